@@ -1,0 +1,39 @@
+"""Labels in a restaurant owner's words."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from absa_demo.schema import NEGATIVE, POSITIVE
+
+_PLAIN = {
+    "anecdotes/miscellaneous": "general",
+    "miscellaneous": "other",
+    "operation_performance": "performance",
+    "design_features": "design and features",
+    "style_options": "choice and portions",
+    "os": "operating system",
+    "cpu": "processor",
+    "hard_disc": "storage",
+    "hard_disk": "storage",
+}
+
+
+def _plain_name(aspect: str) -> str:
+    parts = [_PLAIN.get(part.lower(), part) for part in aspect.split("#")]
+    if len(parts) == 2 and parts[1].lower() == "general":
+        parts[1] = "overall"
+    name = ": ".join(re.sub("_", " ", p.lower() if p.isupper() else p) for p in parts)
+    return name[:1].upper() + name[1:]
+
+
+def plain_names(aspects: Sequence[str]) -> dict[str, str]:
+    """`BATTERY#OPERATION_PERFORMANCE` -> "Battery: performance". No two aspects share a name."""
+    names = {aspect: _plain_name(aspect) for aspect in aspects}
+    uses = Counter(names.values())
+    return {aspect: name if uses[name] == 1 else aspect for aspect, name in names.items()}
+
+
+def valence(polarity: str) -> int:
+    """1 for praise, -1 for complaint and 0 for the rest, also for names such as very_positive."""
+    return (POSITIVE in polarity) - (NEGATIVE in polarity)

@@ -1,0 +1,147 @@
+"""What a corpus says per aspect, over time, by group and by rating. The unit is the review."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from absa_demo.analysis.corpus import Corpus, Passage
+from absa_demo.analysis.names import valence
+from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, NOT_REACHED, TOO_LONG
+
+_Z = 1.96  # 95% intervals
+_MAX_PERIODS, _REVIEWS_PER_PERIOD = 40, 25
+_PERIODS = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The sentences behind one bar, cell or point."""
+
+    aspect: str
+    valence: int | None = None
+    by: str | None = None  # "period", "group" or "rating", with its `value`
+    value: str | None = None
+    role: str | None = None  # "subject" or "opinion", with its `word`
+    word: str | None = None
+
+
+def account(rows: pd.DataFrame) -> dict[str, int]:
+    """Every row under exactly one status."""
+    counts = rows["status"].value_counts()
+    statuses = (ANALYZED, EMPTY, DUPLICATE, TOO_LONG, NOT_REACHED)
+    return {status: int(counts.get(status, 0)) for status in statuses}
+
+
+def describe_account(rows: pd.DataFrame) -> str:
+    parts = [f"{n:,} {status}" for status, n in account(rows).items() if n or status != NOT_REACHED]
+    return f"{len(rows):,} rows: {', '.join(parts)}."
+
+
+def wilson(hits: pd.Series, total: pd.Series | int) -> tuple[pd.Series, pd.Series]:
+    centre = (hits + _Z**2 / 2) / (total + _Z**2)
+    half = _Z / (total + _Z**2) * np.sqrt(hits * (total - hits) / total + _Z**2 / 4)
+    return (centre - half).clip(0, 1), (centre + half).clip(0, 1)
+
+
+def _tally(verdicts: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """Praise, complaint and net sentiment, which is their difference as a share of the reviews."""
+    signs = _valences(verdicts["polarity"])
+    table = (
+        verdicts.assign(praise=signs > 0, complaint=signs < 0)
+        .groupby(list(keys), observed=True)
+        .agg(reviews=("row", "size"), praise=("praise", "sum"), complaint=("complaint", "sum"))
+        .reset_index()
+    )
+    table["other"] = table["reviews"] - table["praise"] - table["complaint"]
+    table["net"] = (table["praise"] - table["complaint"]) / table["reviews"]
+    # Two imagined reviews on each side (as in Agresti-Coull) keep 3 out of 3 from looking certain.
+    total = table["reviews"] + 4
+    centre = (table["praise"] - table["complaint"]) / total
+    variance = (table["praise"] + table["complaint"] + 4) / total - centre**2
+    half = _Z * np.sqrt(variance / total)
+    table["low"] = np.minimum((centre - half).clip(-1, 1), table["net"])
+    table["high"] = np.maximum((centre + half).clip(-1, 1), table["net"])
+    return table
+
+
+def _valences(polarities: pd.Series) -> pd.Series:
+    return polarities.map({name: valence(name) for name in polarities.unique()}).astype(int)
+
+
+class Summary:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        rows = corpus.rows[corpus.rows["status"] == ANALYZED]
+        self.reviews = len(rows)
+        periods, self.period_name = _periods(rows["date"].dropna())
+        ratings = rows["rating"].dropna()
+        if ratings.nunique() > 11:
+            ratings = ratings.round()
+        # Every value is a string, which is what a click on a chart sends back.
+        self._facets = pd.DataFrame(
+            {"period": periods, "group": rows["group"], "rating": ratings.map("{:g}".format)},
+            index=corpus.rows.index,
+        )
+
+    def aspects(self) -> pd.DataFrame:
+        """One row per aspect that comes up, the commonest first."""
+        table = _tally(self.corpus.verdicts, ["aspect"])
+        table["share"] = table["reviews"] / self.reviews
+        table["share_low"], table["share_high"] = wilson(table["reviews"], self.reviews)
+        for side in ("praise", "complaint"):
+            table[f"{side}_low"], table[f"{side}_high"] = wilson(table[side], table["reviews"])
+        return table.sort_values("reviews", ascending=False, kind="stable", ignore_index=True)
+
+    def most_criticised(self) -> str:
+        """The aspect with the most complaints: where an analyst should look first."""
+        table = self.aspects().nlargest(1, "complaint")
+        return str(next(iter(table["aspect"]), self.corpus.info.aspects[0]))
+
+    def by(self, facet: str) -> pd.DataFrame:
+        """One row per aspect and "period", "group" or "rating", in the column `value`."""
+        verdicts = self.corpus.verdicts
+        values = self._facets[facet].to_numpy()[verdicts["row"]]
+        return _tally(verdicts.assign(value=values), ["aspect", "value"])
+
+    def top_words(self, aspect: str, sign: int, role: str, count: int = 10) -> pd.DataFrame:
+        """The commonest strongest words of praise (sign 1) or complaint (-1), by sentences."""
+        found = self._select(Selection(aspect))
+        words = found[role][_valences(found["polarity"]) == sign]
+        counts = words[words != ""].value_counts().head(count)
+        return pd.DataFrame({"word": counts.index, "count": counts.to_numpy()})
+
+    def passages(self, selection: Selection, limit: int) -> tuple[list[Passage], int]:
+        """The surest sentences behind a selection, and how many there are in all."""
+        found = self._select(selection)
+        surest = found.nlargest(limit, "probability").index
+        return [self.corpus.passage(mention, None) for mention in surest], len(found)
+
+    def _select(self, selection: Selection) -> pd.DataFrame:
+        mentions = self.corpus.mentions
+        found = mentions[mentions["aspect"] == selection.aspect]
+        if selection.by in self._facets.columns:
+            found = found[self._facets[selection.by].to_numpy()[found["row"]] == selection.value]
+        if selection.role in ("subject", "opinion"):
+            found = found[found[selection.role] == selection.word]
+        if selection.valence is not None and selection.role:
+            found = found[_valences(found["polarity"]) == selection.valence]
+        elif selection.valence is not None:
+            # A bar counts reviews by their verdict, so it lists the sentences of those reviews.
+            verdicts = self.corpus.verdicts[self.corpus.verdicts["aspect"] == selection.aspect]
+            rows = verdicts["row"][_valences(verdicts["polarity"]) == selection.valence]
+            found = found[found["row"].isin(rows)]
+        return found
+
+
+def _periods(dates: pd.Series) -> tuple[pd.Series, str]:
+    """Each date's period, as its first day: the finest that leaves enough reviews in each."""
+    if dates.empty:
+        return pd.Series(dtype=object), "month"
+    most = min(_MAX_PERIODS, max(4, len(dates) // _REVIEWS_PER_PERIOD))
+    codes = ["M", "Q", "Y"] if (dates.dt.day == 1).all() else list(_PERIODS)
+    code = next(
+        (c for c in codes if len(pd.period_range(dates.min(), dates.max(), freq=c)) <= most), "Y"
+    )
+    return dates.dt.to_period(code).dt.start_time.dt.strftime("%Y-%m-%d"), _PERIODS[code]

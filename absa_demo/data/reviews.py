@@ -1,0 +1,120 @@
+"""A table with its columns settled, and every row accounted for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import pandas as pd
+
+from absa_demo.data.columns import (
+    Columns,
+    as_text,
+    find_column,
+    guess_columns,
+    guess_text_column,
+    parse_rating,
+)
+from absa_demo.data.dates import DateOrder, parse_dates
+from absa_demo.data.headers import names_a_text_column
+from absa_demo.data.tables import Table
+from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, TOO_LONG, InputError
+
+
+@dataclass(frozen=True)
+class Reviews:
+    table: Table
+    columns: Columns
+    # Per row of the table: text, date, rating, group, status, and `source`, the row whose result
+    # it takes (its own, or for a duplicate the first one's).
+    rows: pd.DataFrame
+    notes: list[str]
+    ambiguous_date: str | None  # a date that reads both ways, while no order is given
+
+    @property
+    def date_question(self) -> str:
+        return (
+            f"Dates such as {self.ambiguous_date} in '{self.columns.date}' read both day first and "
+            "month first, so they are left as typed."
+        )
+
+
+def settle_columns(table: Table, **chosen: str | None) -> Columns:
+    """The guessed columns, overruled by those chosen. "" means that there is none."""
+    named = {
+        role: find_column(table.frame, name) if name else None
+        for role, name in chosen.items()
+        if name is not None
+    }
+    text = named.pop("text", None)
+    return replace(guess_columns(table, text), **named)
+
+
+def prepare_reviews(table: Table, columns: Columns, date_order: DateOrder | None = None) -> Reviews:
+    if date_order not in (None, *get_args(DateOrder)):
+        raise InputError(f"The order of dates is day-first or month-first, not '{date_order}'.")
+    notes = list(table.notes)
+
+    def cells(column: str | None) -> list[str]:
+        if column is None:
+            return [""] * len(table.frame)
+        return [cell.strip() for cell in as_text(table.frame[column])]
+
+    texts = _texts(table, columns.text, notes)
+    typed_dates, typed_ratings, groups = map(cells, (columns.date, columns.rating, columns.group))
+    dates = parse_dates(typed_dates, date_order)
+    known_ratings = {cell: parse_rating(cell) for cell in set(typed_ratings)}
+    ratings = [known_ratings[cell] for cell in typed_ratings]
+    if not dates.ambiguous:
+        notes += _unread("date", typed_dates, dates.values, "the chart over time")
+    notes += _unread("rating", typed_ratings, ratings, "the chart by rating")
+
+    spellings: dict[str, str] = {}
+    groups = [spellings.setdefault(group.lower(), group) for group in groups]
+    firsts: dict[tuple[str, ...], int] = {}
+    statuses, sources = [], []
+    for row, key in enumerate(zip(texts, typed_dates, typed_ratings, groups, strict=True)):
+        text = key[0].strip()
+        source = firsts.setdefault((text, *key[1:]), row)
+        if not text or len(key[0]) > MAX_TEXT_CHARACTERS:
+            statuses.append(TOO_LONG if text else EMPTY)
+        else:
+            statuses.append(ANALYZED if source == row else DUPLICATE)
+        sources.append(source)
+    rows = pd.DataFrame(
+        {
+            "text": pd.Series(texts, dtype=object),
+            "date": pd.to_datetime(pd.Series(dates.values, dtype=object)),
+            "rating": pd.Series(ratings, dtype=float),
+            "group": pd.Series([group or None for group in groups], dtype=object),
+            "status": statuses,
+            "source": sources,
+        }
+    )
+    return Reviews(table, columns, rows, notes, dates.ambiguous)
+
+
+def _texts(table: Table, column: str, notes: list[str]) -> list[str]:
+    """A sheet or file that lacks the chosen column gives the texts of its own."""
+    texts = table.frame[column].astype(object).copy()
+    if table.origin:
+        for name, part in table.frame.groupby(table.origin, sort=False):
+            if part[column].isna().all():
+                own = guess_text_column(part.drop(columns=table.origin).dropna(axis=1, how="all"))
+                if own and names_a_text_column(own):
+                    texts[part.index] = part[own]
+                    notes.append(f"In {name} the text is read from '{own}'.")
+                else:
+                    notes.append(
+                        f"{name} has nothing under '{column}', so its rows count as empty."
+                    )
+    return as_text(texts)
+
+
+def _unread(kind: str, typed: list[str], parsed: Sequence[object], chart: str) -> list[str]:
+    unread = [cell for cell, value in zip(typed, parsed, strict=True) if cell and value is None]
+    if not unread:
+        return []
+    return [
+        f"No {kind} can be read from {len(unread):,} row(s), such as '{unread[0][:40]}'. "
+        f"They are analyzed, and left out of {chart}."
+    ]

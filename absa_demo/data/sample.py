@@ -1,0 +1,34 @@
+"""The bundled sample: invented reviews, model-written and model-labelled."""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+import pandas as pd
+
+from absa_demo.data.tables import Table
+
+SAMPLE_NAME = "invented-sample"
+
+
+def _reviews() -> list[dict[str, Any]]:
+    lines = (files("absa_demo.data") / "sample.jsonl").read_bytes().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def sample_reviews() -> Table:
+    reviews = _reviews()
+    for review in reviews:
+        review["review"] = " ".join(sentence["text"] for sentence in review.pop("sentences"))
+    return Table(SAMPLE_NAME, pd.DataFrame(reviews, dtype=object))
+
+
+def sample_labels() -> Table:
+    """The same sentences as a long table, one row per label."""
+    rows = [
+        (sentence["text"], aspect, polarity)
+        for review in _reviews()
+        for sentence in review["sentences"]
+        for aspect, polarity in sentence["labels"].items()
+    ]
+    return Table(SAMPLE_NAME, pd.DataFrame(rows, columns=["text", "aspect", "polarity"]))

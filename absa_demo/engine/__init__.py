@@ -1,0 +1,1 @@
+"""What a user can do: analyze, train, save, load, publish."""

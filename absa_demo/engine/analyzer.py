@@ -1,0 +1,192 @@
+"""The front door: texts in, Predictions out."""
+
+from array import array
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from absa_demo.data.files import StrPath
+from absa_demo.data.language import identify, language_name
+from absa_demo.data.text import split_for_model
+from absa_demo.data.vocabulary import UNKNOWN
+from absa_demo.engine import hub
+from absa_demo.engine.card import write_card
+from absa_demo.engine.checkpoint import (
+    Checkpoint,
+    Config,
+    checkpoint_files,
+    read_checkpoint,
+    write_folder,
+)
+from absa_demo.engine.devices import choose_device
+from absa_demo.engine.locate import DEFAULT_MODEL, bundled_for_language, locate
+from absa_demo.models.batch import Batch, group_rows
+from absa_demo.schema import (
+    MAX_TEXT_CHARACTERS,
+    InputError,
+    ModelInfo,
+    Prediction,
+    Sentence,
+    Token,
+    is_word,
+    word_key,
+)
+
+_MAX_BATCH_ROWS = 256
+_MAX_BATCH_CELLS = 10_000  # sentences x aspects x words: small enough to stay in a CPU's cache
+
+# Identifying the language is slow and unsure on short texts, so it only confirms a suspicion.
+_SUSPECT_UNKNOWN_SHARE = 0.2
+_SURE_OF_LANGUAGE = 0.8
+
+
+class Analyzer:
+    """A trained model, read-only and safe to share between threads."""
+
+    def __init__(self, checkpoint: Checkpoint, name: str, device: str | None = None) -> None:
+        """Not public: use `from_pretrained` or `train`."""
+        self.name = name
+        self.device = choose_device(device)
+        self.checkpoint = checkpoint
+        checkpoint.network.to(self.device)
+        config = checkpoint.config
+        self.info = ModelInfo(config.aspects, config.polarities, checkpoint.network.head.attentions)
+
+    @classmethod
+    def from_pretrained(
+        cls, model: StrPath = DEFAULT_MODEL, *, device: str | None = None
+    ) -> "Analyzer":
+        """Load a bundled name, a folder, a zip of one, or a Hub id (`owner/name[@revision]`).
+
+        Without a `device` it takes CUDA, then MPS, then the CPU.
+        """
+        with locate(model) as folder:
+            return cls(read_checkpoint(folder), str(model), device)
+
+    @property
+    def config(self) -> Config:
+        return self.checkpoint.config
+
+    @property
+    def aspects(self) -> tuple[str, ...]:
+        return self.config.aspects
+
+    @property
+    def polarities(self) -> tuple[str, ...]:
+        return self.config.polarities
+
+    def __repr__(self) -> str:
+        return f"Analyzer({self.name!r}, {len(self.aspects)} aspects, on {self.device})"
+
+    def save_pretrained(self, folder: StrPath) -> None:
+        """Write a checkpoint folder. It may replace another checkpoint, and nothing else."""
+        write_folder(self.files(Path(folder).resolve().name), Path(folder))
+
+    def push_to_hub(self, repo_id: str, *, private: bool = False, token: str | None = None) -> str:
+        """Upload the checkpoint with its card, and return its address."""
+        return hub.upload(repo_id, self.files(repo_id), private=private, token=token)
+
+    def files(self, name: str) -> dict[str, bytes]:
+        """The checkpoint's files, with a card that calls the model `name`."""
+        return checkpoint_files(self.checkpoint, write_card(self.checkpoint, name))
+
+    def predict(
+        self, texts: str | Iterable[str], *, threshold: float | None = None
+    ) -> list[Prediction]:
+        """One Prediction per text, in order. The threshold defaults to the model's own."""
+        texts = [texts] if isinstance(texts, str) else list(texts)
+        for number, text in enumerate(texts, 1):
+            require_text(text, f"Text {number}" if len(texts) > 1 else "The text")
+        config, vocabulary = self.config, self.checkpoint.vocabulary
+        parts = [split_for_model(text, config.level, config.language) for text in texts]
+        rows = [
+            [vocabulary.encode([word_key(text[a:b]) for a, b in part]) for part in text_parts]
+            for text, text_parts in zip(texts, parts, strict=True)
+        ]
+        sentences = iter(
+            self._read([p for ps in parts for p in ps], [r for rs in rows for r in rs])
+        )
+        predictions = [
+            self._assemble(text, tuple(next(sentences) for _ in text_rows), text_rows)
+            for text, text_rows in zip(texts, rows, strict=True)
+        ]
+        if threshold is None:
+            return predictions
+        return [prediction.with_threshold(threshold) for prediction in predictions]
+
+    @torch.inference_mode()
+    def _read(self, parts: list[list[Token]], rows: list[list[int]]) -> list[Sentence]:
+        """Run the network over batches of similar length."""
+        lengths = [len(row) for row in rows]
+        order = sorted(range(len(rows)), key=lengths.__getitem__)
+        max_words = max(_MAX_BATCH_CELLS // len(self.aspects), 1000)
+        sentences = {}
+        for group in group_rows(order, lengths, _MAX_BATCH_ROWS, max_words):
+            batch = Batch.of([rows[i] for i in group], self.device)
+            scores = self.checkpoint.network(batch)
+            # A sentence without one known word is evidence of nothing, whatever the biases say.
+            legible = self._is_word[batch.ids].any(1, keepdim=True)
+            probabilities = (scores.detection.sigmoid() * legible).cpu().numpy()
+            sentiments = scores.polarity.softmax(-1).cpu().numpy()
+            stacked = torch.stack([scores.attentions[name] for name in self.info.attentions], 2)
+            attentions = stacked.cpu().numpy()  # (B, A, attentions, T)
+            for position, index in enumerate(group):
+                starts, ends = zip(*parts[index], strict=True)
+                sentences[index] = Sentence(
+                    self.info,
+                    array("i", starts),
+                    array("i", ends),
+                    _floats(probabilities[position]),
+                    _floats(sentiments[position]),
+                    _floats(attentions[position, ..., : lengths[index]]),
+                )
+        return [sentences[index] for index in range(len(rows))]
+
+    @cached_property
+    def _is_word(self) -> torch.Tensor:
+        """Per row of the vocabulary: false for punctuation, and for the unknown word."""
+        words = self.checkpoint.vocabulary.words
+        return torch.tensor([False, *map(is_word, words)], device=self.device)
+
+    def _assemble(
+        self, text: str, sentences: tuple[Sentence, ...], rows: list[list[int]]
+    ) -> Prediction:
+        language, notes = None, []
+        unknown = sum(row.count(UNKNOWN) for row in rows)
+        if unknown > _SUSPECT_UNKNOWN_SHARE * sum(map(len, rows)):
+            language = self._other_language(text)
+        if language:
+            notes.append(self._language_note(language))
+        elif sentences and not any(any(sentence.probabilities) for sentence in sentences):
+            notes.append("The model knows none of these words.")
+        return Prediction(text, sentences, self.info, self.config.threshold, language, tuple(notes))
+
+    def _other_language(self, text: str) -> str | None:
+        language, probability = identify(text)
+        differs = probability > _SURE_OF_LANGUAGE and language != self.config.language
+        return language if differs else None
+
+    def _language_note(self, language: str) -> str:
+        fitting = bundled_for_language(language)
+        advice = f"Try {' or '.join(fitting)}." if fitting else "You can train a model for it."
+        return (
+            f"This looks like {language_name(language)}, and the model reads "
+            f"{language_name(self.config.language)}, so do not trust this result. {advice}"
+        )
+
+
+def _floats(values: np.ndarray) -> "array[float]":
+    return array("f", values.tobytes())
+
+
+def require_text(text: object, called: str) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"{called} is {text!r:.40}, not a string. Pass '' where there is no text.")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError(
+            f"{called} has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}. "
+            "Split it into separate reviews."
+        )

@@ -1,0 +1,101 @@
+"""Run a model over a table of reviews, a chunk at a time."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+import pandas as pd
+from tqdm.auto import tqdm
+
+from absa_demo.analysis.corpus import Corpus, CorpusBuilder
+from absa_demo.analysis.results import result_columns
+from absa_demo.data.reviews import Reviews
+from absa_demo.data.tables import unused_name
+from absa_demo.engine.analyzer import Analyzer
+from absa_demo.schema import (
+    ANALYZED,
+    DUPLICATE,
+    MAX_TEXT_CHARACTERS,
+    NOT_REACHED,
+    Prediction,
+)
+
+_CHUNK_CELLS = 600_000  # characters x aspects: about half a second, so that Stop answers soon
+_CHUNK_TEXTS = 2000
+
+
+def _chunks(texts: Sequence[str], aspects: int) -> Iterator[slice]:
+    first, size = 0, 0
+    for last, text in enumerate(texts, 1):
+        size += len(text) * aspects
+        if size >= _CHUNK_CELLS or last - first == _CHUNK_TEXTS or last == len(texts):
+            yield slice(first, last)
+            first, size = last, 0
+
+
+def predict_rows(
+    analyzer: Analyzer, texts: Sequence[str], threshold: float | None = None
+) -> Iterator[Prediction]:
+    """One Prediction per text, in order. A text that is too long gets a note and no result."""
+    for chunk in _chunks(texts, len(analyzer.aspects)):
+        readable = {text: None for text in texts[chunk] if len(text) <= MAX_TEXT_CHARACTERS}
+        predictions = dict(
+            zip(readable, analyzer.predict(readable, threshold=threshold), strict=True)
+        )
+        for text in texts[chunk]:
+            if text in predictions:
+                yield predictions[text]
+            else:
+                note = f"Not analyzed: over {MAX_TEXT_CHARACTERS:,} characters."
+                yield Prediction(text, (), analyzer.info, analyzer.config.threshold, notes=(note,))
+
+
+class Run:
+    """One model over one table. It can be left after any step, and keeps what is done."""
+
+    def __init__(
+        self, analyzer: Analyzer, reviews: Reviews, threshold: float | None = None
+    ) -> None:
+        self._analyzer, self._reviews, self._threshold = analyzer, reviews, threshold
+        self._wanted = reviews.rows["text"][reviews.rows["status"] == ANALYZED]
+        self._builder = CorpusBuilder(analyzer.info, analyzer.checkpoint.vocabulary.training_words)
+        self._foreign: list[str] = []
+        self.done, self.total = 0, len(self._wanted)
+        self.seconds_left = 0.0
+
+    def steps(self) -> Iterator[int]:
+        """Analyze chunk after chunk, and yield the number of reviews in each."""
+        texts, started = self._wanted.tolist(), time.monotonic()
+        characters, read = sum(map(len, texts)), 0
+        for chunk in _chunks(texts, len(self._analyzer.aspects)):
+            predictions = self._analyzer.predict(texts[chunk], threshold=self._threshold)
+            self._builder.add(self._wanted.index[chunk], predictions)
+            self._foreign += [p.notes[0] for p in predictions if p.other_language]
+            self.done, read = chunk.stop, read + sum(map(len, texts[chunk]))
+            self.seconds_left = (time.monotonic() - started) * (characters - read) / read
+            yield len(predictions)
+
+    def complete(self, progress: bool) -> Self:
+        with tqdm(total=self.total, unit=" reviews", disable=not progress) as bar:
+            for count in self.steps():
+                bar.update(count)
+        return self
+
+    def notes(self) -> list[str]:
+        if not self._foreign:
+            return []
+        commonest = max(set(self._foreign), key=self._foreign.count)
+        return [f"{len(self._foreign):,} review(s) seem to be in another language. {commonest}"]
+
+    def corpus(self) -> Corpus:
+        rows = self._reviews.rows.copy()
+        waiting = rows["source"].isin(self._wanted.index[self.done :])
+        rows.loc[waiting & rows["status"].isin([ANALYZED, DUPLICATE]), "status"] = NOT_REACHED
+        return self._builder.finish(rows)
+
+
+def with_results(frame: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    """The user's own columns, rows and index, untouched, and the results to their right."""
+    results = result_columns(corpus).set_axis(frame.index)
+    results.columns = pd.Index([unused_name(name, frame.columns) for name in results.columns])
+    return pd.concat([frame, results], axis=1)

@@ -1,0 +1,107 @@
+"""The model card, written from what a checkpoint records about itself."""
+
+import re
+from collections.abc import Iterable
+
+from huggingface_hub import EvalResult, ModelCardData
+
+from absa_demo.analysis.metrics import HEADLINE, percent
+from absa_demo.data.language import language_name
+from absa_demo.engine.checkpoint import Checkpoint, Config
+from absa_demo.models.presets import TITLES
+
+
+def _plain(text: object) -> str:
+    """Aspects and file names are users' text, and must stay text in Markdown."""
+    return re.sub(r"([\\`*_\[\]<>|#$&!])", r"\\\1", " ".join(str(text).split()))
+
+
+def _listed(names: Iterable[object]) -> str:
+    return ", ".join(map(_plain, names))
+
+
+def _front_matter(config: Config, name: str) -> str:
+    results = [
+        EvalResult(
+            task_type="text-classification",
+            dataset_type=re.sub(r"[^a-z0-9]+", "-", data.lower()).strip("-") or "custom",
+            dataset_name=data,
+            metric_type=metric,
+            metric_value=round(value, 4),
+        )
+        for data, scores in config.provenance.scores.items()
+        for metric, value in scores.items()
+        if value is not None
+    ]
+    card_data = ModelCardData(
+        language=config.language,
+        library_name="absa-demo",
+        pipeline_tag="text-classification",
+        tags=["aspect-based-sentiment-analysis", "absa-demo", config.architecture.head],
+        model_name=name,
+        eval_results=results or None,
+    )
+    return str(card_data.to_yaml())
+
+
+def _score_table(config: Config) -> str:
+    if not config.provenance.scores:
+        return "None were recorded."
+    rows = [["Data", *HEADLINE.values()], ["---"] * (len(HEADLINE) + 1)]
+    for data, scores in config.provenance.scores.items():
+        rows.append([_plain(data), *(percent(scores.get(metric)) for metric in HEADLINE)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def write_card(checkpoint: Checkpoint, name: str) -> str:
+    config, provenance = checkpoint.config, checkpoint.config.provenance
+    architecture, language = config.architecture, language_name(config.language)
+    settings = {"width": architecture.width, "cell": architecture.cell} | provenance.settings
+    return f"""---
+{_front_matter(config, name)}
+---
+
+# {_plain(name)}
+
+Finds what a review talks about, how it feels about each aspect, and which words show it.
+{_plain(provenance.summary)}
+
+- Architecture: {TITLES[architecture.head]}
+- Reads: {language}, one {config.level} at a time
+- Aspects: {_listed(config.aspects)}
+- Polarities: {_listed(config.polarities)}
+- Detection threshold: {config.threshold}
+
+## How to load it
+
+```python
+from absa_demo import Analyzer
+
+analyzer = Analyzer.from_pretrained({name!r})
+[prediction] = analyzer.predict([{next(iter(provenance.examples), "A review.")!r}])
+```
+
+## Scores
+
+In percent, through `predict`.
+
+{_score_table(config)}
+
+## Data and its terms
+
+{_plain(provenance.data)}
+
+Word vectors: {_plain(provenance.vectors)}.
+
+## Training
+
+{_listed(f"{key} {value}" for key, value in settings.items())}.
+
+## Limits
+
+It knows only the aspects above, in {language}, and reviews like those it was trained on. It has
+vectors for {len(checkpoint.vocabulary.words):,} words, and reads all others as one unknown word.
+Sarcasm and opinions that need knowledge of the world often mislead it. Attention shows where the
+model looked, which is not proof of why it decided. Its vocabulary file lists the words of its
+training texts.
+"""

@@ -1,0 +1,62 @@
+"""Score a model on labelled texts, through the same `predict` that users call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from absa_demo.analysis.metrics import HEADLINE, Answer, score
+from absa_demo.analysis.mistakes import Mistake, worst_mistakes
+from absa_demo.engine.analyzer import Analyzer
+from absa_demo.schema import Example, InputError
+
+_CHUNK = 1000
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: dict[str, Any]
+    mistakes: list[Mistake]  # the most confident first
+
+    @property
+    def headline(self) -> dict[str, float | None]:
+        return {metric: self.scores[metric] for metric in HEADLINE}
+
+
+def respell(analyzer: Analyzer, examples: Sequence[Example]) -> list[Example]:
+    """The examples with aspects spelled as the model spells them: `Food` is `food`."""
+    names = {aspect.lower(): aspect for aspect in analyzer.aspects}
+    respelled = []
+    for example in examples:
+        if example.labels is None:
+            raise InputError(f"Text {example.id} has no labels, so it cannot be scored.")
+        labels = {names.get(a.lower(), a): polarity for a, polarity in example.labels.items()}
+        respelled.append(replace(example, labels=labels))
+    return respelled
+
+
+def examine(
+    analyzer: Analyzer, examples: Sequence[Example], threshold: float | None = None
+) -> Evaluation:
+    examples = respell(analyzer, examples)
+    gold = [example.labels or {} for example in examples]
+    named = sorted({aspect for labels in gold for aspect in labels})
+    if named and not set(named) & set(analyzer.aspects):
+        raise InputError(
+            f"The model and the labels share no aspect. The model has "
+            f"{', '.join(analyzer.aspects[:5])}; the labels have {', '.join(named[:5])}."
+        )
+    answers: list[Answer] = []
+    mistakes: list[Mistake] = []
+    for first in range(0, len(examples), _CHUNK):
+        texts = [example.text for example in examples[first : first + _CHUNK]]
+        predictions = analyzer.predict(texts, threshold=threshold)
+        answers += map(Answer.of, predictions)
+        mistakes = worst_mistakes(gold[first : first + _CHUNK], predictions, mistakes)
+    return Evaluation(score(gold, answers), mistakes)
+
+
+def evaluate(
+    analyzer: Analyzer, examples: Sequence[Example], *, threshold: float | None = None
+) -> dict[str, Any]:
+    """The metrics of both papers, from 0 to 1, with details per aspect and per polarity."""
+    return examine(analyzer, examples, threshold).scores

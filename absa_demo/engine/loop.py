@@ -1,0 +1,162 @@
+"""The one training loop. It knows networks and tensors, and no model by name."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+
+from absa_demo.analysis.metrics import Answer, score
+from absa_demo.data.vocabulary import UNKNOWN
+from absa_demo.models.base import Network
+from absa_demo.models.batch import Batch, group_rows
+from absa_demo.models.presets import Preset, Schedule
+
+_MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
+_MAX_GRADIENT_NORM = 5.0
+_WARM_UP = 0.1
+_THRESHOLDS = (0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    rows: Sequence[Sequence[int]]
+    targets: Tensor  # (texts, aspects)
+
+    def groups(self, batch_size: int, shuffler: random.Random | None = None) -> list[list[int]]:
+        """Batches of similar length. Jitter gives a text new neighbours in every epoch."""
+        lengths = [len(row) for row in self.rows]
+        keys = [n * shuffler.uniform(0.7, 1.3) if shuffler else n for n in lengths]
+        order = sorted(range(len(lengths)), key=keys.__getitem__)
+        groups = list(group_rows(order, lengths, batch_size, _MAX_CELLS // self.targets.size(1)))
+        if shuffler:
+            shuffler.shuffle(groups)
+        return groups
+
+    def take(self, group: list[int], device: torch.device) -> tuple[Batch, Tensor]:
+        return Batch.of([self.rows[i] for i in group], device), self.targets[group].to(device)
+
+
+@dataclass(frozen=True)
+class Validation:
+    loss: float
+    threshold: float
+    detection_f1: float
+    polarity_accuracy: float
+    pair_f1: float
+    epoch: float = 0.0
+
+    @property
+    def merit(self) -> tuple[float, float]:
+        return self.detection_f1 + self.polarity_accuracy + self.pair_f1, -self.loss
+
+
+@dataclass(frozen=True)
+class Progress:
+    """One training step. The last step of an epoch carries its validation."""
+
+    epoch: float
+    epochs: int
+    loss: float
+    seconds: float
+    validation: Validation | None = None
+
+    @property
+    def seconds_left(self) -> float:
+        return self.seconds * (self.epochs - self.epoch) / self.epoch
+
+
+# Called after every step. It returns True to stop, keeping the best model so far.
+Watcher = Callable[[Progress], bool | None]
+
+
+def fit(
+    network: Network,
+    training: Dataset,
+    held_out: Dataset,
+    preset: Preset,
+    seed: int,
+    watch: Watcher,
+) -> Validation:
+    """Train in place, and leave the network at its best epoch."""
+    schedule, started = preset.schedule, time.monotonic()
+    best: tuple[Validation, dict[str, Tensor]] | None = None
+
+    def validate_and_keep(epoch: float) -> Validation:
+        nonlocal best
+        result = replace(validate(network, held_out, preset.threshold), epoch=epoch)
+        if best is None or result.merit > best[0].merit:
+            best = result, {name: t.clone() for name, t in network.state_dict().items()}
+        return result
+
+    for epoch, loss in _steps(network, training, schedule, random.Random(seed)):
+        result = validate_and_keep(epoch) if epoch.is_integer() else None
+        if watch(Progress(epoch, schedule.epochs, loss, time.monotonic() - started, result)):
+            if result is None:
+                validate_and_keep(epoch)
+            break
+    assert best is not None
+    network.load_state_dict(best[1])
+    return best[0]
+
+
+def _steps(
+    network: Network, training: Dataset, schedule: Schedule, shuffler: random.Random
+) -> Iterator[tuple[float, float]]:
+    """Take optimizer steps, and yield the epochs done and the loss after each."""
+    vectors = network.encoder.vectors
+    vectors.requires_grad_(schedule.vector_rate > 0)
+    others = [weights for weights in network.parameters() if weights is not vectors]
+    optimizer = torch.optim.AdamW(
+        [{"params": others}, {"params": [vectors], "weight_decay": 0.0}],
+        weight_decay=schedule.weight_decay,
+        fused=True,
+    )
+    for epoch in range(schedule.epochs):
+        groups = training.groups(schedule.batch_size, shuffler)
+        for step, group in enumerate(groups):
+            done = (epoch + (step + 0.5) / len(groups)) / schedule.epochs
+            pace = min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+            optimizer.param_groups[0]["lr"] = pace * schedule.rate
+            optimizer.param_groups[1]["lr"] = pace * schedule.vector_rate
+
+            batch, targets = training.take(group, vectors.device)
+            hidden = torch.rand(batch.ids.shape, device=vectors.device) < schedule.word_dropout
+            scores = network.train()(Batch(batch.ids.masked_fill(hidden, UNKNOWN), batch.mask))
+            loss = network.head.loss(scores, targets)
+            optimizer.zero_grad()
+            torch.autograd.backward(loss)
+            torch.nn.utils.clip_grad_norm_(others, _MAX_GRADIENT_NORM)
+            optimizer.step()
+            yield epoch + (step + 1) / len(groups), loss.item()
+
+
+@torch.no_grad()
+def validate(network: Network, held_out: Dataset, threshold: float | None) -> Validation:
+    """Score the held-out texts, at the given threshold or else at the best one."""
+    network.eval()
+    losses, gold, probabilities, likeliest = [], [], [], []
+    for group in held_out.groups(batch_size=128):
+        batch, targets = held_out.take(group, network.encoder.vectors.device)
+        scores = network(batch)
+        losses.append(network.head.loss(scores, targets).item() * len(group))
+        gold += [{str(a): str(p) for a, p in enumerate(row) if p >= 0} for row in targets.tolist()]
+        probabilities += scores.detection.sigmoid().tolist()
+        likeliest += [
+            {str(a): str(p) for a, p in enumerate(row)}
+            for row in scores.polarity.argmax(-1).tolist()
+        ]
+
+    def judge(cut: float) -> Validation:
+        answers = [
+            Answer({a: p for (a, p), x in zip(row.items(), xs, strict=True) if x >= cut}, row)
+            for row, xs in zip(likeliest, probabilities, strict=True)
+        ]
+        found = score(gold, answers)
+        figures = (found[name] or 0.0 for name in ("detection_f1", "polarity_accuracy", "pair_f1"))
+        return Validation(math.fsum(losses) / len(gold), cut, *figures)
+
+    return max(map(judge, [threshold] if threshold else _THRESHOLDS), key=lambda v: v.merit)

@@ -1,0 +1,104 @@
+"""The models that a server holds: those that its host lists, and a bounded number of guests."""
+
+import tempfile
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from tqdm.auto import tqdm
+
+from absa_demo.data.files import MEGABYTE
+from absa_demo.data.tables import unused_name
+from absa_demo.engine import hub
+from absa_demo.engine.analyzer import Analyzer
+from absa_demo.engine.checkpoint import read_checkpoint
+from absa_demo.schema import InputError
+
+MAX_GUEST_BYTES = 1000 * MEGABYTE
+_MAX_DOWNLOADS = 2
+
+
+def memory_of(analyzer: Analyzer) -> int:
+    weights = sum(tensor.nbytes for tensor in analyzer.checkpoint.network.parameters())
+    return weights + 200 * len(analyzer.checkpoint.vocabulary.words)
+
+
+class ModelStore:
+    def __init__(
+        self, models: Sequence[str], device: str | None = None, max_bytes: int = MAX_GUEST_BYTES
+    ) -> None:
+        self.device, self._max_bytes = device, max_bytes
+        self.served: dict[str, Analyzer] = {}
+        self.problems: list[str] = []  # for the host: these may name paths
+        self.missing: list[str] = []  # for visitors
+        self._guests: OrderedDict[object, Analyzer] = OrderedDict()
+        self._lock = threading.Lock()
+        self._downloads = threading.Semaphore(_MAX_DOWNLOADS)
+        for model in dict.fromkeys(models):
+            self._serve(model)
+        if not self.served:
+            raise InputError(f"No model could be loaded. {' '.join(self.problems)}")
+
+    def _serve(self, model: str) -> None:
+        # A folder is served under its last name, since its path is no visitor's business.
+        is_path = Path(model).exists() or (not hub.is_hub_id(model) and "/" in model)
+        name = Path(model).resolve().name.removesuffix(".zip") if is_path else model
+        try:
+            analyzer = Analyzer.from_pretrained(model, device=self.device)
+        except InputError as error:
+            self.problems.append(f"{model} is not served. {error}")
+            self.missing.append(name)
+        else:
+            analyzer.name = unused_name(name, self.served)
+            self.served[analyzer.name] = analyzer
+
+    @property
+    def default(self) -> str:
+        return next(iter(self.served))
+
+    def for_language(self, language: str) -> list[Analyzer]:
+        return [model for model in self.served.values() if model.config.language == language]
+
+    def get(self, name: str, *, as_host: bool = False, bar: type[tqdm] | None = None) -> Analyzer:
+        """A served name or a Hub id, and never a path.
+
+        Only the host may use the host's token and Hub cache, which can hold private models.
+        """
+        if name in self.served:
+            return self.served[name]
+        if not hub.is_hub_id(name):
+            raise InputError(
+                f"There is no model '{name[:100]}'. Use one of {', '.join(self.served)}, "
+                "or a Hub id such as owner/name."
+            )
+
+        def fetch() -> Analyzer:
+            with self._downloads, tempfile.TemporaryDirectory() as scratch:
+                token, cache = (None, None) if as_host else (False, Path(scratch))
+                return self._load(hub.download(name, token, cache, bar), name)
+
+        return self._remember((name, as_host), fetch)
+
+    def own(self, folder: Path) -> Analyzer:
+        """A visitor's model. The folder is the server's choice, never the visitor's."""
+        return self._remember(folder, lambda: self._load(folder, folder.name))
+
+    def forget(self, folder: Path) -> None:
+        with self._lock:
+            self._guests.pop(folder, None)
+
+    def _load(self, folder: Path, name: str) -> Analyzer:
+        return Analyzer(read_checkpoint(folder), name, self.device)
+
+    def _remember(self, key: object, load: Callable[[], Analyzer]) -> Analyzer:
+        with self._lock:
+            if key in self._guests:
+                self._guests.move_to_end(key)
+                return self._guests[key]
+        analyzer = load()  # outside the lock: a download must not hold up the others
+        with self._lock:
+            self._guests[key] = analyzer
+            while self._guests and sum(map(memory_of, self._guests.values())) > self._max_bytes:
+                self._guests.popitem(last=False)
+        return analyzer

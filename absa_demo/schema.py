@@ -1,0 +1,260 @@
+"""The types that every layer shares. Standard library only."""
+
+from __future__ import annotations
+
+import heapq
+import unicodedata
+from array import array
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
+
+Level = Literal["sentence", "review"]
+Token = tuple[int, int]  # a start and an end in the original text
+
+POSITIVE, NEUTRAL, NEGATIVE = "positive", "neutral", "negative"
+CONFLICT = "conflict"  # SemEval's label for praise and complaint at once
+MIXED = "mixed"  # our verdict where the sentences of a text disagree
+
+# What became of a row of a table.
+ANALYZED, EMPTY, DUPLICATE, TOO_LONG = "analyzed", "empty", "duplicate", "too long"
+NOT_REACHED = "not reached"  # the run was stopped first
+
+MAX_TEXT_CHARACTERS = 50_000
+_WORDS_LISTED = 5
+
+
+class InputError(ValueError):
+    """A mistake that the user can mend. The message says how."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A text and its labels, aspect -> polarity.
+
+    `labels` is None when nobody labelled the text, and empty when it mentions no aspect.
+    Training ignores the `unjudged` aspects instead of learning that they are absent.
+    """
+
+    id: str
+    text: str
+    labels: Mapping[str, str] | None = None
+    level: Level = "sentence"
+    unjudged: frozenset[str] = frozenset()
+
+
+class WeightedWord(NamedTuple):
+    word: str
+    start: int
+    end: int
+    weight: float
+
+
+@lru_cache(maxsize=100_000)
+def word_key(word: str) -> str:
+    """The form under which a word is looked up and counted."""
+    return unicodedata.normalize("NFKC", word.replace("’", "'").replace("İ", "i")).lower()
+
+
+def is_word(token: str) -> bool:
+    """False for punctuation and emoji."""
+    return token.isalnum() or any(character.isalnum() for character in token)
+
+
+def merge_polarities(polarities: Iterable[str], disagreement: str = MIXED) -> str:
+    """One polarity for several mentions. A neutral mention contradicts no opinion."""
+    opinions = set(polarities) - {NEUTRAL}
+    if len(opinions) > 1:
+        return disagreement
+    return opinions.pop() if opinions else NEUTRAL
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """What a model can offer, for the views that draw its results."""
+
+    aspects: tuple[str, ...]
+    polarities: tuple[str, ...]
+    attentions: tuple[str, ...]
+
+    def find_aspect(self, name: str) -> str:
+        return _find("aspect", name, self.aspects)
+
+    def find_polarity(self, name: str) -> str:
+        return _find("polarity", name, self.polarities)
+
+
+def _find(kind: str, name: str, known: tuple[str, ...]) -> str:
+    """The model's own spelling of a name that a user typed."""
+    for candidate in (name, *known):
+        if candidate in known and candidate.lower() == name.lower():
+            return candidate
+    raise InputError(f"The model has no {kind} '{name}'. It has: {', '.join(known)}.")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A stretch of text that the model read at once: for a review-level model, the review.
+
+    The numbers are flat arrays, so that a corpus costs no Python object per word.
+    """
+
+    info: ModelInfo = field(repr=False)
+    starts: array[int] = field(repr=False)
+    ends: array[int] = field(repr=False)
+    probabilities: array[float]  # (aspects)
+    sentiments: array[float] = field(repr=False)  # (aspects, polarities)
+    attentions: array[float] = field(repr=False)  # (aspects, attentions, words)
+
+    @property
+    def start(self) -> int:
+        return self.starts[0]
+
+    @property
+    def end(self) -> int:
+        return self.ends[-1]
+
+    def sentiment(self, aspect: int) -> array[float]:
+        width = len(self.info.polarities)
+        return self.sentiments[aspect * width : (aspect + 1) * width]
+
+    def polarity(self, aspect: int) -> str:
+        sentiment = self.sentiment(aspect)
+        return self.info.polarities[sentiment.index(max(sentiment))]
+
+    def attention(self, aspect: int, name: str) -> array[float]:
+        row = aspect * len(self.info.attentions) + self.info.attentions.index(name)
+        return self.attentions[row * len(self.starts) : (row + 1) * len(self.starts)]
+
+
+@dataclass(frozen=True)
+class AspectResult:
+    """What a whole text says about one aspect."""
+
+    aspect: str
+    probability: float
+    detected: bool
+    polarity: str | None
+    sentiment: Mapping[str, float]
+    _text: str = field(repr=False)
+    _index: int = field(repr=False)
+    _evidence: tuple[Sentence, ...] = field(repr=False)
+
+    @property
+    def aspect_words(self) -> list[WeightedWord]:
+        return self._strongest("aspect")
+
+    @property
+    def sentiment_words(self) -> list[WeightedWord]:
+        return self._strongest("sentiment")
+
+    def _strongest(self, attention: str) -> list[WeightedWord]:
+        weighed = (
+            (weight * sentence.probabilities[self._index], start, end)
+            for sentence in self._evidence
+            for weight, start, end in zip(
+                sentence.attention(self._index, attention),
+                sentence.starts,
+                sentence.ends,
+                strict=True,
+            )
+            if is_word(self._text[start:end])
+        )
+        return [
+            WeightedWord(self._text[start:end], start, end, weight)
+            for weight, start, end in heapq.nlargest(_WORDS_LISTED, weighed)
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "aspect": self.aspect,
+            "probability": self.probability,
+            "detected": self.detected,
+            "polarity": self.polarity,
+            "sentiment": dict(self.sentiment),
+            "aspect_words": [word._asdict() for word in self.aspect_words],
+            "sentiment_words": [word._asdict() for word in self.sentiment_words],
+        }
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A text, its sentences and the result for every aspect of the model."""
+
+    text: str
+    sentences: tuple[Sentence, ...] = field(repr=False)
+    info: ModelInfo = field(repr=False)
+    threshold: float
+    other_language: str | None = None  # set when the text is not in the model's language
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def aspects(self) -> tuple[AspectResult, ...]:
+        return tuple(self._merge(index) for index in range(len(self.info.aspects)))
+
+    @property
+    def detected(self) -> list[AspectResult]:
+        """The aspects that the text talks about, likeliest first."""
+        found = {index for sentence in self.sentences for index in self.detected_in(sentence)}
+        return sorted(map(self._merge, sorted(found)), key=lambda result: -result.probability)
+
+    def with_threshold(self, threshold: float) -> Prediction:
+        """The same scores, judged again without running the model."""
+        if not 0 < threshold <= 1:
+            raise InputError(f"A threshold is above 0 and at most 1, not {threshold}.")
+        return replace(self, threshold=threshold)
+
+    def detected_in(self, sentence: Sentence) -> list[int]:
+        """The indices of the aspects that one sentence talks about."""
+        return [i for i, value in enumerate(sentence.probabilities) if value >= self.threshold]
+
+    def _merge(self, index: int) -> AspectResult:
+        # The maximum, not a sum or a noisy-or: many faint sentences never add up to a detection.
+        probability = max((s.probabilities[index] for s in self.sentences), default=0.0)
+        detected = probability >= self.threshold
+        if detected:
+            evidence = [s for s in self.sentences if s.probabilities[index] >= self.threshold]
+        else:
+            evidence = [s for s in self.sentences if s.probabilities[index] == probability][:1]
+        evidence = [s for s in evidence if s.polarity(index) != NEUTRAL] or evidence
+        return AspectResult(
+            aspect=self.info.aspects[index],
+            probability=probability,
+            detected=detected,
+            polarity=merge_polarities(s.polarity(index) for s in evidence) if detected else None,
+            sentiment=self._mean_sentiment(evidence, index),
+            _text=self.text,
+            _index=index,
+            _evidence=tuple(evidence),
+        )
+
+    def _mean_sentiment(self, evidence: list[Sentence], index: int) -> dict[str, float]:
+        names = self.info.polarities
+        if not evidence:
+            return dict.fromkeys(names, 1 / len(names))
+        columns = zip(*(sentence.sentiment(index) for sentence in evidence), strict=True)
+        return {name: sum(c) / len(evidence) for name, c in zip(names, columns, strict=True)}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "aspects": [result.to_dict() for result in self.aspects],
+            "sentences": [
+                {
+                    "start": sentence.start,
+                    "end": sentence.end,
+                    "aspects": [
+                        {
+                            "aspect": self.info.aspects[index],
+                            "probability": sentence.probabilities[index],
+                            "polarity": sentence.polarity(index),
+                        }
+                        for index in self.detected_in(sentence)
+                    ],
+                }
+                for sentence in self.sentences
+            ],
+            "threshold": self.threshold,
+            "notes": list(self.notes),
+        }

@@ -1,0 +1,1 @@
+"""Recipes for the bundled checkpoints, and measurements. Run them from the repository's root."""

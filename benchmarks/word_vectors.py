@@ -1,0 +1,92 @@
+"""Choose the words of a bundled model, and cut their vectors from a spaCy pipeline."""
+
+import io
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from spacy.vocab import Vocab
+from wordfreq import top_n_list
+
+from absa_demo.data.files import read_sources
+from absa_demo.data.text import fingerprint, split_sentences, word_keys
+from absa_demo.data.vocabulary import WordVectors
+from absa_demo.schema import Example
+
+_NEIGHBOURS_SHARE = 0.1
+_CANDIDATES = 300_000
+
+
+def english_reviews(exports: Path) -> Iterator[str]:
+    """Unlabelled reviews. yelp-restaurants.json is the case study, so it chooses no words."""
+    for line in (exports / "yelp-mixed.json").read_bytes().splitlines():
+        yield json.loads(line)["text"]
+    for name, column in [
+        ("google-maps.csv", "text"),
+        ("tripadvisor.csv", "Review"),
+        ("zomato-8bit.csv", "Review"),
+    ]:
+        text = read_sources(exports / name)[0].text().replace("\r", "\n")
+        yield from pd.read_csv(io.StringIO(text), dtype=str)[column].dropna()
+
+
+def count_words(reviews: Iterator[str], held_out: set[str]) -> Counter[str]:
+    """Counts over the sentences that are in no validation or test set."""
+    counts: Counter[str] = Counter()
+    for review in reviews:
+        for words in split_sentences(review):
+            sentence = review[words[0][0] : words[-1][1]]
+            if fingerprint(sentence) not in held_out:
+                counts.update(word_keys(sentence))
+    return counts
+
+
+def choose_vectors(
+    pipeline: Path, language: str, training: Sequence[Example], in_reviews: Counter[str], size: int
+) -> WordVectors:
+    """Training words, then words of reviews, their rare kin, and the language's commonest words."""
+    spacy = Vocab().from_disk(pipeline / "vocab")
+    candidates = [w for w in top_n_list(language, _CANDIDATES) if word_keys(w) == [w]]
+    common = [word for word in candidates if spacy.has_vector(word)]
+
+    chosen = dict.fromkeys(key for example in training for key in word_keys(example.text))
+    chosen |= dict.fromkeys(word for word, count in in_reviews.most_common() if count > 1)
+    chosen |= dict.fromkeys(common[: size // 3])
+    words = [word for word in chosen if spacy.has_vector(word)][:size]
+
+    # Dish names are rare everywhere, but their vectors lie near those of the dishes in training.
+    typical = [word for word in _topical_words(training) if spacy.has_vector(word)]
+    typical = sorted(set(typical) - set(common[: size // 5]))
+    rest = [word for word in common if word not in chosen]
+    if typical:
+        kin = _closeness(spacy, rest, typical)
+        room = min(int(size * _NEIGHBOURS_SHARE), size - len(words))
+        words += [rest[index] for index in np.argsort(-kin, kind="stable")[:room]]
+    words = list(dict.fromkeys([*words, *rest]))[:size]
+
+    meta = json.loads((pipeline / "meta.json").read_bytes())
+    source = f"spaCy's {meta['lang']}_{meta['name']} {meta['version']} (vectors: CC0)"
+    return WordVectors(words, _table(spacy, words), source)
+
+
+def _topical_words(training: Sequence[Example]) -> list[str]:
+    """Words that recur in training, and always in texts about the commonest aspect."""
+    [(topic, _)] = Counter(aspect for e in training for aspect in e.labels or ()).most_common(1)
+    inside: Counter[str] = Counter()
+    outside: set[str] = set()
+    for example in training:
+        (inside if topic in (example.labels or ()) else outside).update(word_keys(example.text))
+    return [word for word, count in inside.items() if count >= 3 and word not in outside]
+
+
+def _table(spacy: Vocab, words: Sequence[str]) -> np.ndarray:
+    return np.array([spacy.get_vector(word) for word in words], dtype=np.float32)
+
+
+def _closeness(spacy: Vocab, words: list[str], anchors: list[str]) -> np.ndarray:
+    """Each word's cosine to the centre of the anchors."""
+    rows = _table(spacy, words)
+    return rows @ _table(spacy, anchors).mean(0) / (np.linalg.norm(rows, axis=1) + 1e-9)
