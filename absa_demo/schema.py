@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import math
 import unicodedata
 from array import array
 from collections.abc import Iterable, Mapping
@@ -16,6 +17,7 @@ Token = tuple[int, int]  # a start and an end in the original text
 POSITIVE, NEUTRAL, NEGATIVE = "positive", "neutral", "negative"
 CONFLICT = "conflict"  # SemEval's label for praise and complaint at once
 MIXED = "mixed"  # our verdict where the sentences of a text disagree
+NO_POLARITY = "n/a"  # the one "polarity" of a model that only detects
 
 # What became of a row of a table.
 ANALYZED, EMPTY, DUPLICATE, TOO_LONG = "analyzed", "empty", "duplicate", "too long"
@@ -77,6 +79,20 @@ class ModelInfo:
     aspects: tuple[str, ...]
     polarities: tuple[str, ...]
     attentions: tuple[str, ...]
+    detects: bool = True  # if not, every aspect is taken as mentioned
+
+    @property
+    def judges(self) -> bool:
+        return self.polarities != (NO_POLARITY,)
+
+    def lacks(self) -> list[str]:
+        """What a baseline cannot do, for its users."""
+        notes = {
+            "does not detect aspects (n/a), so it judges each as if it came up": self.detects,
+            "does not judge polarity (n/a)": self.judges,
+            "has no attention (n/a), so it cannot point at words": self.attentions,
+        }
+        return [f"This model {note}." for note, has in notes.items() if not has]
 
     def find_aspect(self, name: str) -> str:
         return _find("aspect", name, self.aspects)
@@ -133,7 +149,7 @@ class AspectResult:
     """What a whole text says about one aspect."""
 
     aspect: str
-    probability: float
+    probability: float  # NaN if the model does not detect
     detected: bool
     polarity: str | None
     sentiment: Mapping[str, float]
@@ -153,6 +169,7 @@ class AspectResult:
         weighed = (
             (weight * sentence.probabilities[self._index], start, end)
             for sentence in self._evidence
+            if attention in sentence.info.attentions
             for weight, start, end in zip(
                 sentence.attention(self._index, attention),
                 sentence.starts,
@@ -167,12 +184,13 @@ class AspectResult:
         ]
 
     def to_dict(self) -> dict[str, Any]:
+        detects, judges = not math.isnan(self.probability), NO_POLARITY not in self.sentiment
         return {
             "aspect": self.aspect,
-            "probability": self.probability,
-            "detected": self.detected,
-            "polarity": self.polarity,
-            "sentiment": dict(self.sentiment),
+            "probability": self.probability if detects else None,
+            "detected": self.detected if detects else None,
+            "polarity": self.polarity if judges else None,
+            "sentiment": dict(self.sentiment) if judges else None,
             "aspect_words": [word._asdict() for word in self.aspect_words],
             "sentiment_words": [word._asdict() for word in self.sentiment_words],
         }
@@ -220,7 +238,7 @@ class Prediction:
         evidence = [s for s in evidence if s.polarity(index) != NEUTRAL] or evidence
         return AspectResult(
             aspect=self.info.aspects[index],
-            probability=probability,
+            probability=probability if self.info.detects else math.nan,
             detected=detected,
             polarity=merge_polarities(s.polarity(index) for s in evidence) if detected else None,
             sentiment=self._mean_sentiment(evidence, index),
@@ -237,6 +255,7 @@ class Prediction:
         return {name: sum(c) / len(evidence) for name, c in zip(names, columns, strict=True)}
 
     def to_dict(self) -> dict[str, Any]:
+        info = self.info
         return {
             "text": self.text,
             "aspects": [result.to_dict() for result in self.aspects],
@@ -246,9 +265,9 @@ class Prediction:
                     "end": sentence.end,
                     "aspects": [
                         {
-                            "aspect": self.info.aspects[index],
-                            "probability": sentence.probabilities[index],
-                            "polarity": sentence.polarity(index),
+                            "aspect": info.aspects[index],
+                            "probability": sentence.probabilities[index] if info.detects else None,
+                            "polarity": sentence.polarity(index) if info.judges else None,
                         }
                         for index in self.detected_in(sentence)
                     ],

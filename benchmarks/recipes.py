@@ -78,7 +78,9 @@ RECIPES = {
     "as-capsules-restaurants": Recipe(
         "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed.",
         restaurants,
-        Preset(Architecture("as-capsules", 64, 0.5, "gru"), Schedule(10, 32, 2e-3, 2e-4, 0.05), 0.5),
+        Preset(
+            Architecture("as-capsules", 64, 0.5, "gru"), Schedule(10, 32, 2e-3, 2e-4, 0.05), 0.5
+        ),
     ),
     "joint-restaurants": Recipe(
         "The joint model at its paper's size, with the default model's five aspects.",

@@ -18,6 +18,7 @@ from absa_demo.schema import Example
 
 _NEIGHBOURS_SHARE = 0.1
 _CANDIDATES = 300_000
+_CHINESE_NORM = 6.0
 
 
 def english_reviews(exports: Path) -> Iterator[str]:
@@ -67,9 +68,24 @@ def choose_vectors(
         words += [rest[index] for index in np.argsort(-kin, kind="stable")[:room]]
     words = list(dict.fromkeys([*words, *rest]))[:size]
 
+    return _cut(pipeline, spacy, words)
+
+
+def general_vectors(pipeline: Path, language: str, training: Sequence[Example]) -> WordVectors:
+    """Training words and the language's own, so that no test text has a say in the vocabulary."""
+    spacy = Vocab().from_disk(pipeline / "vocab")
+    words = [key for example in training for key in word_keys(example.text)]
+    words += top_n_list(language, _CANDIDATES // 2)
+    return _cut(pipeline, spacy, [word for word in dict.fromkeys(words) if spacy.has_vector(word)])
+
+
+def _cut(pipeline: Path, spacy: Vocab, words: list[str]) -> WordVectors:
     meta = json.loads((pipeline / "meta.json").read_bytes())
+    table = _table(spacy, words)
+    if meta["lang"] == "zh":  # five times as long as the English ones, which saturates an LSTM
+        table *= _CHINESE_NORM / (np.linalg.norm(table, axis=1, keepdims=True) + 1e-9)
     source = f"spaCy's {meta['lang']}_{meta['name']} {meta['version']} (vectors: CC0)"
-    return WordVectors(words, _table(spacy, words), source)
+    return WordVectors(words, table, source)
 
 
 def _topical_words(training: Sequence[Example]) -> list[str]:

@@ -95,9 +95,10 @@ class CorpusBuilder:
             self._end += sentence.ends
             strongest = {}
             for name, weights in self._weights.items():
-                attention = sentence.attention(aspect, name)
+                has = name in self._info.attentions
+                attention = sentence.attention(aspect, name) if has else [0.0] * len(keys)
                 weights.extend([probability * share for share in attention])
-                strongest[name] = max(telling, key=attention.__getitem__, default=None)
+                strongest[name] = max(telling * has, key=attention.__getitem__, default=None)
             subject = "" if strongest["aspect"] is None else keys[strongest["aspect"]]
             self._mentions.append((
                 row, self._info.aspects[aspect], sentence.polarity(aspect), probability,

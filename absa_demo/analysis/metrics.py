@@ -75,7 +75,25 @@ def _summarize(cells: list[_Cell]) -> dict[str, Any]:
     }
 
 
-def score(gold: Sequence[Mapping[str, str]], answers: Sequence[Answer]) -> dict[str, Any]:
+def score(
+    gold: Sequence[Mapping[str, str]],
+    answers: Sequence[Answer],
+    detects: bool = True,
+    judges: bool = True,
+) -> dict[str, Any]:
+    """What needs detection or polarity is None for a model without it."""
+    scores = _score(gold, answers)
+    lacking = set() if detects and judges else {"joint_accuracy", "pair_f1", "joint_f1"}
+    lacking |= set() if detects else {"detection_f1", "detection_macro_f1"}
+    lacking |= set() if judges else {"polarity_accuracy", "f1"}
+    for part in (scores, *scores["aspects"].values(), *scores["polarities"].values()):
+        part.update(dict.fromkeys(lacking & part.keys()))
+    if not detects:
+        scores["confusion"] = [cell for cell in scores["confusion"] if cell["gold"]]
+    return scores
+
+
+def _score(gold: Sequence[Mapping[str, str]], answers: Sequence[Answer]) -> dict[str, Any]:
     cells = _count_cells(gold, answers)
     labelled = [cell for cell in cells if cell.gold is not None]
     aspects = {

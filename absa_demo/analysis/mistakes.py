@@ -19,14 +19,16 @@ class Mistake:
 
 
 def _mistakes(labels: Mapping[str, str], prediction: Prediction) -> Iterator[Mistake]:
+    info = prediction.info
     for result in prediction.aspects:
         gold = labels.get(result.aspect)
+        if (gold is None and not info.detects) or (gold and result.detected and not info.judges):
+            continue
         if gold == result.polarity or (gold, result.polarity) == (CONFLICT, MIXED):
             continue
-        if gold is None:
-            surprise = result.probability
-        else:
-            surprise = 1 - result.probability * result.sentiment.get(gold, 0.0)
+        surprise = result.probability if info.detects else 1.0
+        if gold is not None:
+            surprise = 1 - surprise * (result.sentiment.get(gold, 0.0) if info.judges else 1.0)
         yield Mistake(prediction, result.aspect, gold, result.polarity, surprise)
 
 

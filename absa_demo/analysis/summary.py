@@ -45,7 +45,7 @@ def wilson(hits: pd.Series, total: pd.Series | int) -> tuple[pd.Series, pd.Serie
     return (centre - half).clip(0, 1), (centre + half).clip(0, 1)
 
 
-def _tally(verdicts: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+def _tally(verdicts: pd.DataFrame, keys: Sequence[str], judges: bool) -> pd.DataFrame:
     """Praise, complaint and net sentiment, which is their difference as a share of the reviews."""
     signs = _valences(verdicts["polarity"])
     table = (
@@ -63,6 +63,8 @@ def _tally(verdicts: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     half = _Z * np.sqrt(variance / total)
     table["low"] = np.minimum((centre - half).clip(-1, 1), table["net"])
     table["high"] = np.maximum((centre + half).clip(-1, 1), table["net"])
+    if not judges:
+        table[["praise", "complaint", "net", "low", "high"]] = np.nan
     return table
 
 
@@ -87,7 +89,7 @@ class Summary:
 
     def aspects(self) -> pd.DataFrame:
         """One row per aspect that comes up, the commonest first."""
-        table = _tally(self.corpus.verdicts, ["aspect"])
+        table = _tally(self.corpus.verdicts, ["aspect"], self.corpus.info.judges)
         table["share"] = table["reviews"] / self.reviews
         table["share_low"], table["share_high"] = wilson(table["reviews"], self.reviews)
         for side in ("praise", "complaint"):
@@ -103,7 +105,7 @@ class Summary:
         """One row per aspect and "period", "group" or "rating", in the column `value`."""
         verdicts = self.corpus.verdicts
         values = self._facets[facet].to_numpy()[verdicts["row"]]
-        return _tally(verdicts.assign(value=values), ["aspect", "value"])
+        return _tally(verdicts.assign(value=values), ["aspect", "value"], self.corpus.info.judges)
 
     def top_words(self, aspect: str, sign: int, role: str, count: int = 10) -> pd.DataFrame:
         """The commonest strongest words of praise (sign 1) or complaint (-1), by sentences."""

@@ -65,6 +65,8 @@ class WordIndex:
         info = self.corpus.info
         if chosen.attention not in ATTENTIONS:
             raise InputError(f"The attention is aspect or sentiment, not '{chosen.attention}'.")
+        if chosen.attention not in info.attentions:
+            raise InputError(f"This model has no {chosen.attention} attention (n/a).")
         keep = np.ones(len(aspects), dtype=bool)
         if chosen.aspect is not None:
             keep &= aspects == info.aspects.index(info.find_aspect(chosen.aspect))
@@ -73,9 +75,13 @@ class WordIndex:
         return keep
 
     def knows(self, chosen: WordFilter) -> bool:
-        """Whether this model has the filter's aspect and polarity."""
+        """Whether this model has the filter's aspect, polarity and attention."""
         info = self.corpus.info
-        return chosen.aspect in (None, *info.aspects) and chosen.polarity in (None, *info.polarities)
+        return (
+            chosen.aspect in (None, *info.aspects)
+            and chosen.polarity in (None, *info.polarities)
+            and chosen.attention in info.attentions
+        )
 
     def table(self, chosen: WordFilter) -> pd.DataFrame:
         """Per word: its count, mean weight, significance, and whether training saw it."""

@@ -22,7 +22,7 @@ Codes = Mapping[str, str]
 _ASPECT_WORDS = ("category", "aspectcategory", "aspect", "subject", "topic", "categoría", "类别")
 _POLARITY_WORDS = ("polarity", "sentiment", "label", "polaridad", "情感")
 _NOT_ASPECT_WORDS = frozenset("id index star stars rating split fold date source language".split())
-_MAX_CODES = 8
+MAX_CODES = 12  # in a whole table
 
 
 class UnconfirmedCodesError(InputError):
@@ -109,6 +109,11 @@ def _read_wide(name: str, texts: list[str], frame: pd.DataFrame, meanings: Codes
         if text.strip() or set(cells) != {BLANK}
     ]
     counts = Counter(code for _, _, cells in rows for code in cells)
+    if len(counts) > MAX_CODES:
+        raise InputError(
+            f"The columns {', '.join(columns)} of {name} hold over {MAX_CODES} different codes. "
+            "Keep only the text and the columns that are aspects."
+        )
     if counts.keys() - meanings.keys():
         raise UnconfirmedCodesError(name, list(columns), counts)
     records = []
@@ -124,7 +129,7 @@ def _aspect_columns(frame: pd.DataFrame) -> dict[str, list[str]]:
     for name in frame.columns:
         cells = [_code(cell) for cell in as_text(frame[name])]
         codes = set(cells) - {BLANK}
-        is_coded = 0 < len(codes) <= _MAX_CODES and max(map(len, codes)) <= 20
+        is_coded = 0 < len(codes) <= MAX_CODES and max(map(len, codes)) <= 20
         if is_coded and not _NOT_ASPECT_WORDS.issuperset(name_words(name)):
             columns[str(name)] = cells
     uses = Counter(code for cells in columns.values() for code in set(cells) - {BLANK})

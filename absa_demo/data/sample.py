@@ -32,3 +32,14 @@ def sample_labels() -> Table:
         for aspect, polarity in sentence["labels"].items()
     ]
     return Table(SAMPLE_NAME, pd.DataFrame(rows, columns=["text", "aspect", "polarity"]))
+
+
+def label_template() -> Table:
+    """A long table to fill in: a row per label, and blank labels for a text with no opinion."""
+    rows = [
+        ("The soup was great, but parking was hard.", "food", "positive"),
+        ("The soup was great, but parking was hard.", "parking", "negative"),
+        ("We had the set menu.", "food", "neutral"),
+        ("We came on a Tuesday.", "", ""),
+    ]
+    return Table("template", pd.DataFrame(rows, columns=["text", "aspect", "polarity"]))

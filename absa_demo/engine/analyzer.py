@@ -23,11 +23,11 @@ from absa_demo.engine.checkpoint import (
 )
 from absa_demo.engine.devices import choose_device
 from absa_demo.engine.locate import DEFAULT_MODEL, bundled_for_language, locate
+from absa_demo.models.base import describe
 from absa_demo.models.batch import Batch, group_rows
 from absa_demo.schema import (
     MAX_TEXT_CHARACTERS,
     InputError,
-    ModelInfo,
     Prediction,
     Sentence,
     Token,
@@ -52,8 +52,8 @@ class Analyzer:
         self.device = choose_device(device)
         self.checkpoint = checkpoint
         checkpoint.network.to(self.device)
-        config = checkpoint.config
-        self.info = ModelInfo(config.aspects, config.polarities, checkpoint.network.head.attentions)
+        self.info = describe(checkpoint.network.head, self.aspects, self.polarities)
+        self._lacks = self.info.lacks()
 
     @classmethod
     def from_pretrained(
@@ -131,7 +131,8 @@ class Analyzer:
             legible = self._is_word[batch.ids].any(1, keepdim=True)
             probabilities = (scores.detection.sigmoid() * legible).cpu().numpy()
             sentiments = scores.polarity.softmax(-1).cpu().numpy()
-            stacked = torch.stack([scores.attentions[name] for name in self.info.attentions], 2)
+            named = [scores.attentions[name] for name in self.info.attentions]
+            stacked = torch.stack(named, 2) if named else torch.empty(len(group), 0)
             attentions = stacked.cpu().numpy()  # (B, A, attentions, T)
             for position, index in enumerate(group):
                 starts, ends = zip(*parts[index], strict=True)
@@ -154,12 +155,12 @@ class Analyzer:
     def _assemble(
         self, text: str, sentences: tuple[Sentence, ...], rows: list[list[int]]
     ) -> Prediction:
-        language, notes = None, []
+        language, notes = None, list(self._lacks)
         unknown = sum(row.count(UNKNOWN) for row in rows)
         if unknown > _SUSPECT_UNKNOWN_SHARE * sum(map(len, rows)):
             language = self._other_language(text)
         if language:
-            notes.append(self._language_note(language))
+            notes.insert(0, self._language_note(language))
         elif sentences and not any(any(sentence.probabilities) for sentence in sentences):
             notes.append("The model knows none of these words.")
         return Prediction(text, sentences, self.info, self.config.threshold, language, tuple(notes))

@@ -17,6 +17,7 @@ from absa_demo.schema import (
     DUPLICATE,
     MAX_TEXT_CHARACTERS,
     NOT_REACHED,
+    InputError,
     Prediction,
 )
 
@@ -56,6 +57,11 @@ class Run:
     def __init__(
         self, analyzer: Analyzer, reviews: Reviews, threshold: float | None = None
     ) -> None:
+        if not analyzer.info.detects:
+            raise InputError(
+                f"{analyzer.name} does not detect aspects (n/a), so it cannot sum up a file. "
+                "Choose another model."
+            )
         self._analyzer, self._reviews, self._threshold = analyzer, reviews, threshold
         self._wanted = reviews.rows["text"][reviews.rows["status"] == ANALYZED]
         self._builder = CorpusBuilder(analyzer.info, analyzer.checkpoint.vocabulary.training_words)
@@ -82,10 +88,12 @@ class Run:
         return self
 
     def notes(self) -> list[str]:
+        lacks = self._analyzer.info.lacks()
         if not self._foreign:
-            return []
+            return lacks
         commonest = max(set(self._foreign), key=self._foreign.count)
-        return [f"{len(self._foreign):,} review(s) seem to be in another language. {commonest}"]
+        count = len(self._foreign)
+        return [f"{count:,} review(s) seem to be in another language. {commonest}", *lacks]
 
     def corpus(self) -> Corpus:
         rows = self._reviews.rows.copy()

@@ -8,7 +8,7 @@ from huggingface_hub import EvalResult, ModelCardData
 from absa_demo.analysis.metrics import HEADLINE, percent
 from absa_demo.data.language import language_name
 from absa_demo.engine.checkpoint import Checkpoint, Config
-from absa_demo.models.presets import TITLES
+from absa_demo.models.presets import SYSTEMS
 
 
 def _plain(text: object) -> str:
@@ -56,6 +56,7 @@ def _score_table(config: Config) -> str:
 def write_card(checkpoint: Checkpoint, name: str) -> str:
     config, provenance = checkpoint.config, checkpoint.config.provenance
     architecture, language = config.architecture, language_name(config.language)
+    system = SYSTEMS[architecture.head]
     settings = {"width": architecture.width, "cell": architecture.cell} | provenance.settings
     return f"""---
 {_front_matter(config, name)}
@@ -66,7 +67,7 @@ def write_card(checkpoint: Checkpoint, name: str) -> str:
 Finds what a review talks about, how it feels about each aspect, and which words show it.
 {_plain(provenance.summary)}
 
-- Architecture: {TITLES[architecture.head]}
+- Architecture: {system.name} ({system.source})
 - Reads: {language}, one {config.level} at a time
 - Aspects: {_listed(config.aspects)}
 - Polarities: {_listed(config.polarities)}

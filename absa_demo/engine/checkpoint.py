@@ -16,7 +16,7 @@ from torch import Tensor
 from absa_demo.data.files import MEGABYTE
 from absa_demo.data.vocabulary import Vocabulary
 from absa_demo.models.base import Architecture, Network, Sizes
-from absa_demo.models.presets import HEADS, build_network
+from absa_demo.models.presets import SYSTEMS, build_network
 from absa_demo.schema import InputError, Level
 
 FORMAT = "absa-demo"
@@ -83,6 +83,12 @@ def compress(network: Network) -> dict[str, Tensor]:
     }
 
 
+def stored_bytes(checkpoint: Checkpoint) -> int:
+    """The size of the weights on disk."""
+    network = checkpoint.network
+    return 2 * sum(map(torch.numel, network.parameters())) - network.encoder.vectors.numel()
+
+
 def restore(config: Config, vocabulary: Vocabulary, stored: dict[str, Tensor]) -> Network:
     """The inverse of `compress`. Every tensor must be there, in the shape the config implies."""
     sizes = config.sizes(vocabulary)
@@ -139,10 +145,10 @@ def read_config(folder: Path) -> Config:
             f"reads version {FORMAT_VERSION}. Upgrade absa-demo to open it."
         )
     config = _read_json(folder / CONFIG, Config)
-    if config.architecture.head not in HEADS:
+    if config.architecture.head not in SYSTEMS:
         raise InputError(
             f"The checkpoint is a '{config.architecture.head}' model, and this release knows "
-            f"{', '.join(HEADS)}. Upgrade absa-demo to open it."
+            f"{', '.join(SYSTEMS)}. Upgrade absa-demo to open it."
         )
     return config
 

@@ -52,7 +52,16 @@ def examine(
         predictions = analyzer.predict(texts, threshold=threshold)
         answers += map(Answer.of, predictions)
         mistakes = worst_mistakes(gold[first : first + _CHUNK], predictions, mistakes)
-    return Evaluation(score(gold, answers), mistakes)
+    return Evaluation(score(gold, answers, analyzer.info.detects, analyzer.info.judges), mistakes)
+
+
+def compare(analyzer: Analyzer, examples: Sequence[Example]) -> tuple[Evaluation | None, str]:
+    """Another model on a new model's held-out texts, if it has their aspects, and a caveat."""
+    labelled = {aspect for e in respell(analyzer, examples) for aspect in e.labels or ()}
+    if not labelled or not labelled <= set(analyzer.aspects):
+        return None, "The model selected before has other aspects, so it is not scored here."
+    caveat = "The model selected before is scored on the same texts, which it may have trained on."
+    return examine(analyzer, examples), caveat
 
 
 def evaluate(

@@ -18,6 +18,7 @@ from absa_demo.models.presets import Preset, Schedule
 _MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
 _MAX_GRADIENT_NORM = 5.0
 _WARM_UP = 0.1
+_METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
 _THRESHOLDS = (0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)
 
 
@@ -44,14 +45,12 @@ class Dataset:
 class Validation:
     loss: float
     threshold: float
-    detection_f1: float
-    polarity_accuracy: float
-    pair_f1: float
+    scores: dict[str, float]  # those of _METRICS that the model can have
     epoch: float = 0.0
 
     @property
     def merit(self) -> tuple[float, float]:
-        return self.detection_f1 + self.polarity_accuracy + self.pair_f1, -self.loss
+        return sum(self.scores.values()), -self.loss
 
 
 @dataclass(frozen=True)
@@ -125,8 +124,9 @@ def _steps(
 
             batch, targets = training.take(group, vectors.device)
             hidden = torch.rand(batch.ids.shape, device=vectors.device) < schedule.word_dropout
-            scores = network.train()(Batch(batch.ids.masked_fill(hidden, UNKNOWN), batch.mask))
-            loss = network.head.loss(scores, targets)
+            batch = replace(batch, ids=batch.ids.masked_fill(hidden, UNKNOWN))
+            with torch.autocast(vectors.device.type, torch.bfloat16, enabled=schedule.bfloat16):
+                loss = network.head.loss(network.train()(batch), targets)
             optimizer.zero_grad()
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(others, _MAX_GRADIENT_NORM)
@@ -155,8 +155,8 @@ def validate(network: Network, held_out: Dataset, threshold: float | None) -> Va
             Answer({a: p for (a, p), x in zip(row.items(), xs, strict=True) if x >= cut}, row)
             for row, xs in zip(likeliest, probabilities, strict=True)
         ]
-        found = score(gold, answers)
-        figures = (found[name] or 0.0 for name in ("detection_f1", "polarity_accuracy", "pair_f1"))
-        return Validation(math.fsum(losses) / len(gold), cut, *figures)
+        found = score(gold, answers, network.head.detects, network.head.judges)
+        figures = {name: found[name] for name in _METRICS if found[name] is not None}
+        return Validation(math.fsum(losses) / len(gold), cut, figures)
 
     return max(map(judge, [threshold] if threshold else _THRESHOLDS), key=lambda v: v.merit)

@@ -35,7 +35,8 @@ def terminal_watcher(split: Split) -> Iterator[Watcher]:
         def watch(step: Progress) -> bool:
             bar.total = step.epochs
             if step.validation:
-                bar.set_postfix_str(f"validation pair F1 {step.validation.pair_f1:.1%}", False)
+                scores = "/".join(f"{value:.0%}" for value in step.validation.scores.values())
+                bar.set_postfix_str(f"validation {scores}", refresh=False)
             bar.update(step.epoch - bar.n)
             return stopping.is_set()
 

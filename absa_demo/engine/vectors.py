@@ -18,6 +18,7 @@ from absa_demo.schema import InputError, word_key
 
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VECTOR_CHOICES = ("auto", "multilingual", "none")
+_BUNDLED_LANGUAGES = ("en", "zh")
 _PIECE_TABLE = "embeddings.word_embeddings.weight"
 _RANDOM_WIDTH = 100
 _TYPICAL_NORM = 6.0  # of GloVe-like vectors, which the presets' learning rates assume
@@ -34,6 +35,13 @@ def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVec
     if choice in ("auto", "multilingual"):
         return _multilingual(words)
     return read_glove(Path(choice), words)
+
+
+def stand_in_vectors(language: str, served: Iterable[Checkpoint]) -> WordVectors | None:
+    """A Space bundles no models, but serves the same ones from the Hub."""
+    if language not in _BUNDLED_LANGUAGES or bundled_for_language(language):
+        return None
+    return next((vectors_of(model) for model in served if model.config.language == language), None)
 
 
 def vectors_of(checkpoint: Checkpoint) -> WordVectors:

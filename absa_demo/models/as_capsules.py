@@ -49,7 +49,7 @@ class ASCapsules(Head):
 
     def forward(self, encoded: Encoded) -> Scores:
         low, mask = encoded.states, encoded.mask  # H1, eq. 2
-        high = self._read_per_capsule(low, mask)  # H2, eq. 3
+        high = self.shared_rnn.per_aspect(low, self.capsules, mask)  # H2 (B, T, A, H), eq. 3
         weights = {name: attend(high, self.capsules, mask) for name, attend in self.attend.items()}
 
         def pool_high(name: str) -> Tensor:  # eq. 7, 8 and 12
@@ -65,14 +65,6 @@ class ASCapsules(Head):
             polarity=self.classify(self.dropout(represent("sentiment"))),  # eq. 14
             attentions=weights,
         )
-
-    def _read_per_capsule(self, low: Tensor, mask: Tensor) -> Tensor:
-        """Run the shared RNN over each text joined to each capsule: (B, T, H) -> (B, T, A, H)."""
-        aspects, (texts, steps) = len(self.capsules), mask.shape
-        capsules = self.capsules[:, None, None].expand(-1, texts, steps, -1)
-        joined = torch.cat([low.expand(aspects, -1, -1, -1), capsules], -1)  # (A, B, T, H + E)
-        high: Tensor = self.shared_rnn(joined.flatten(0, 1), mask.repeat(aspects, 1))
-        return high.unflatten(0, (aspects, texts)).permute(1, 2, 0, 3)
 
     def loss(self, scores: Scores, targets: Tensor) -> Tensor:
         detection = detection_losses(scores, targets).mean(1)  # eq. 15

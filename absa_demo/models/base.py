@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from absa_demo.models.batch import Batch, Scores
 from absa_demo.models.layers import BiRNN, Cell
+from absa_demo.schema import NO_POLARITY, ModelInfo
 
 
 @dataclass(frozen=True)
@@ -34,34 +35,43 @@ class Sizes:
 @dataclass(frozen=True)
 class Encoded:
     vectors: Tensor  # (B, T, D), after dropout
-    states: Tensor  # (B, T, 2 * width)
+    states: Tensor  # (B, T, 2 * width); the vectors again if the head reads no states
     mask: Tensor  # (B, T)
 
 
-class RecurrentEncoder(nn.Module):
-    def __init__(self, architecture: Architecture, sizes: Sizes) -> None:
+class Encoder(nn.Module):
+    def __init__(self, architecture: Architecture, sizes: Sizes, recurrent: bool) -> None:
         super().__init__()
         self.vectors = nn.Parameter(torch.zeros(sizes.words, sizes.vector_width))
         self.dropout = nn.Dropout(architecture.dropout)
-        self.rnn = BiRNN(architecture.cell, sizes.vector_width, architecture.width)
+        cell, width = architecture.cell, architecture.width
+        self.rnn = BiRNN(cell, sizes.vector_width, width) if recurrent else None
 
     def forward(self, batch: Batch) -> Encoded:
         vectors = self.dropout(nn.functional.embedding(batch.ids, self.vectors))
-        return Encoded(vectors, self.rnn(vectors, batch.mask), batch.mask)
+        return Encoded(vectors, self.rnn(vectors, batch.mask) if self.rnn else vectors, batch.mask)
 
 
 class Head(nn.Module):
     """Turns an encoding into Scores, and owns its loss."""
 
-    attentions: ClassVar[tuple[str, ...]]
+    attentions: ClassVar[tuple[str, ...]] = ()
+    detects: ClassVar[bool] = True  # if not, it takes every aspect as given
+    judges: ClassVar[bool] = True  # if not, its polarity axis has length 1
+    reads_states: ClassVar[bool] = True
 
     def loss(self, scores: Scores, targets: Tensor) -> Tensor:
         """The mean over the batch, for targets (B, A)."""
         raise NotImplementedError
 
 
+def describe(head: Head, aspects: tuple[str, ...], polarities: tuple[str, ...]) -> ModelInfo:
+    polarities = polarities if head.judges else (NO_POLARITY,)
+    return ModelInfo(aspects, polarities, head.attentions, head.detects)
+
+
 class Network(nn.Module):
-    def __init__(self, encoder: RecurrentEncoder, head: Head) -> None:
+    def __init__(self, encoder: Encoder, head: Head) -> None:
         super().__init__()
         self.encoder = encoder
         self.head = head

@@ -30,6 +30,7 @@ class Scores:
     detection: Tensor  # logits (B, A)
     polarity: Tensor  # logits (B, A, P)
     attentions: dict[str, Tensor]  # each (B, A, T)
+    reconstruction: Tensor | None = None  # (B, A), for RNN-Capsule's loss
 
 
 def group_rows(

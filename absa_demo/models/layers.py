@@ -16,6 +16,12 @@ def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
     return scores.masked_fill(~mask[:, None], -torch.inf).softmax(-1)
 
 
+def masked_max(values: Tensor, mask: Tensor) -> Tensor:
+    """Pool over the words: values (B, T, ...), mask (B, T) -> (B, ...)."""
+    padding = ~mask.view(*mask.shape, *[1] * (values.dim() - 2))
+    return values.masked_fill(padding, -torch.inf).amax(1)
+
+
 def uniform_parameter(*shape: int, bound: float) -> nn.Parameter:
     return nn.Parameter(torch.empty(shape).uniform_(-bound, bound))
 
@@ -80,3 +86,11 @@ class BiRNN(nn.Module):
 
         leftward = reverse(self.leftward(reverse(inputs))[0])
         return torch.cat([self.rightward(inputs)[0], leftward], -1)
+
+    def per_aspect(self, inputs: Tensor, embeddings: Tensor, mask: Tensor) -> Tensor:
+        """Read each text joined to each embedding: (B, T, I), (A, E) -> (B, T, A, 2 * width)."""
+        aspects, (texts, steps) = len(embeddings), mask.shape
+        repeated = embeddings[:, None, None].expand(-1, texts, steps, -1)
+        joined = torch.cat([inputs.expand(aspects, -1, -1, -1), repeated], -1)  # (A, B, T, I + E)
+        states: Tensor = self(joined.flatten(0, 1), mask.repeat(aspects, 1))
+        return states.unflatten(0, (aspects, texts)).permute(1, 2, 0, 3)

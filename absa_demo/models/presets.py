@@ -2,21 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from absa_demo.models import baselines
 from absa_demo.models.as_capsules import ASCapsules
-from absa_demo.models.base import Architecture, Head, Network, RecurrentEncoder, Sizes
+from absa_demo.models.base import Architecture, Encoder, Head, Network, Sizes
 from absa_demo.models.joint import Joint, UnsharedJoint
 from absa_demo.schema import InputError
 
-HEADS: dict[str, Callable[[Architecture, Sizes], Head]] = {
-    "as-capsules": ASCapsules,
-    "joint": Joint,
-    "joint-unshared": UnsharedJoint,
-}
-TITLES = {
-    "as-capsules": "AS-Capsules (Wang et al., 2019)",
-    "joint": "Joint model with a shared sentiment layer (Li et al., 2020)",
-    "joint-unshared": "Joint model with a sentiment layer per aspect (Li et al., 2020)",
+
+class System(NamedTuple):
+    head: Callable[[Architecture, Sizes], Head]
+    name: str
+    source: str
+
+
+SYSTEMS = {
+    "as-capsules": System(ASCapsules, "AS-Capsules", "Wang et al., 2019"),
+    "joint": System(Joint, "Joint model", "Li et al., 2020"),
+    "joint-unshared": System(UnsharedJoint, "Joint model, unshared", "Li et al., 2020"),
+    "bi-lstm": System(baselines.BiLSTM, "Bi-LSTM", "a baseline of Wang et al., 2019"),
+    "ae-lstm": System(baselines.AELSTM, "AE-LSTM", "Wang et al., 2016"),
+    "at-lstm": System(baselines.ATLSTM, "AT-LSTM", "Wang et al., 2016"),
+    "atae-lstm": System(baselines.ATAELSTM, "ATAE-LSTM", "Wang et al., 2016"),
+    "rnn-capsule": System(baselines.RNNCapsule, "RNN-Capsule", "Wang et al., 2018"),
+    "end-to-end-lstm": System(baselines.EndToEndLSTM, "End-to-end LSTM", "Schmitt et al., 2018"),
+    "end-to-end-cnn": System(baselines.EndToEndCNN, "End-to-end CNN", "Schmitt et al., 2018"),
 }
 
 # AS-Capsules runs an RNN per aspect, so its cost grows with their number.
@@ -31,6 +42,7 @@ class Schedule:
     vector_rate: float = 0.0  # 0 keeps the word vectors frozen
     weight_decay: float = 0.01
     word_dropout: float = 0.05  # also teaches the model what an unknown word is
+    bfloat16: bool = False  # twice as fast where the processor has it, and far slower elsewhere
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,14 @@ PRESETS = {
     "joint-unshared": Preset(
         Architecture("joint-unshared", 100, 0.5), Schedule(20, 32, 3e-3, 1e-4)
     ),
+    **{
+        name: Preset(Architecture(name, 128, 0.5), Schedule(10, 32, 2e-3, 1e-4), 0.5)
+        for name in ("bi-lstm", "ae-lstm", "at-lstm", "atae-lstm", "rnn-capsule")
+    },
+    **{
+        name: Preset(Architecture(name, 100, 0.5), Schedule(20, 32, 2e-3, 1e-4))
+        for name in ("end-to-end-lstm", "end-to-end-cnn")
+    },
     "small-capsules": Preset(Architecture("as-capsules", 48, 0.3), Schedule(6, 32, 5e-3)),
     "small-joint": Preset(Architecture("joint", 64, 0.3), Schedule(12, 32, 4e-3)),
 }
@@ -61,5 +81,5 @@ def find_preset(name: str, aspects: int) -> Preset:
 
 
 def build_network(architecture: Architecture, sizes: Sizes) -> Network:
-    head = HEADS[architecture.head](architecture, sizes)
-    return Network(RecurrentEncoder(architecture, sizes), head)
+    head = SYSTEMS[architecture.head].head(architecture, sizes)
+    return Network(Encoder(architecture, sizes, head.reads_states), head)

@@ -22,7 +22,8 @@ def carry_over(
     old: Network, new: Network, architecture: Architecture, aspects: Matches, polarities: Matches
 ) -> None:
     """Copy every weight but the word vectors. What belongs to a new label keeps its fresh value."""
-    new.encoder.rnn.load_state_dict(old.encoder.rnn.state_dict())
+    if old.encoder.rnn and new.encoder.rnn:
+        new.encoder.rnn.load_state_dict(old.encoder.rnn.state_dict())
 
     # An axis counts aspects if it grows when an aspect is added, so no head has to declare them.
     def shapes(sizes: Sizes) -> dict[str, torch.Size]:

@@ -1,0 +1,3 @@
+from absa_demo.cli import main
+
+raise SystemExit(main())

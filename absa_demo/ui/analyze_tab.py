@@ -1,0 +1,236 @@
+"""Analyze: one review, one or two models."""
+
+import time
+from collections.abc import Sequence
+
+import gradio as gr
+
+from absa_demo.analysis.explain import disagreements
+from absa_demo.analysis.names import plain_names
+from absa_demo.engine.analyzer import Analyzer
+from absa_demo.schema import InputError
+from absa_demo.ui.charts.prediction import probability_chart, sentiment_chart
+from absa_demo.ui.context import Pickers, Services, Updates, chosen_models, on
+from absa_demo.ui.highlight import ATTENTION_NAMES, MAIN_ATTENTIONS, highlighted
+from absa_demo.ui.markup import heading, join, problem, tag
+from absa_demo.ui.verdict import by_sentence, verdict
+from absa_demo.ui.visitors import Reading
+from absa_demo.ui.widgets import pick, picked, plot
+
+_ALL = ""
+_NO_EXAMPLES = ("The pizza was divine, but our waiter ignored us.",)
+
+
+def _examples(analyzer: Analyzer) -> Sequence[str]:
+    return analyzer.config.provenance.examples[:6] or _NO_EXAMPLES
+
+
+def _example_buttons(analyzer: Analyzer) -> str:
+    buttons = (
+        tag("button.chip", text[:80], data_pick=pick(example=number), title=text)
+        for number, text in enumerate(_examples(analyzer))
+    )
+    return tag("div.chips", tag("span.muted", "Try"), *buttons)
+
+
+class _Panel:
+    """One model's column. The controls run across the page between its answer and its charts."""
+
+    def __init__(self, number: int) -> None:
+        self._is_first = number == 1
+        with gr.Column(min_width=320, visible=self._is_first, elem_id=f"reading-{number}") as box:
+            self.answer = gr.HTML()
+        self.boxes = [box]
+
+    def add_charts(self) -> None:
+        with gr.Column(min_width=320, visible=self._is_first) as box:
+            self.name = gr.HTML()
+            with gr.Row():
+                with gr.Column(min_width=320):
+                    gr.HTML(heading("What it talks about", "The probability of each aspect."))
+                    self.probabilities = plot()
+                with gr.Column(min_width=320):
+                    gr.HTML(heading("How it feels", "Faded rows are below the threshold."))
+                    self.sentiments = plot()
+        self.boxes.append(box)
+        self.outputs = [*self.boxes, self.answer, self.name, self.probabilities, self.sentiments]
+
+
+class AnalyzeTab:
+    def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
+        self._services = services
+        model = services.store.served[services.store.default]
+        self._opening = [self._read(model.name, model, _examples(model)[0], [])]
+
+        with gr.Row(elem_classes="ask"):
+            self.text = gr.Textbox(
+                _examples(model)[0],
+                label="Review",
+                placeholder="Paste a sentence or a whole review",
+                lines=2,
+                max_lines=12,
+                scale=6,
+                elem_id="review",
+            )
+            button = gr.Button("Analyze", variant="primary", scale=0, min_width=140)
+        self.examples = gr.HTML(_example_buttons(model))
+        self.message = gr.HTML()
+        with gr.Row(elem_classes="readings"):
+            self.panels = [_Panel(1), _Panel(2)]
+        with gr.Row(elem_classes="lenses"):
+            self.aspect = gr.Dropdown(label="Highlight", min_width=200, filterable=False)
+            self.attention = gr.Dropdown(label="Words to light", min_width=200, filterable=False)
+            self.threshold = gr.Slider(
+                0.05, 0.95, model.config.threshold, step=0.05, label="Threshold", min_width=240
+            )
+        gr.HTML(
+            tag(
+                "p.muted",
+                "Topic words are the papers' aspect attention, and opinion words their sentiment "
+                "attention. Hover over a word for its weights.",
+            )
+        )
+        with gr.Row():
+            for panel in self.panels:
+                panel.add_charts()
+        self._open_with(model.config.threshold)
+
+        view = [self.threshold, self.aspect, self.attention]
+        ask = [pickers.model, pickers.second, *view]
+        drawn = [output for panel in self.panels for output in panel.outputs]
+        outputs = [*drawn, *view, self.message, self.text, self.examples]
+        on([button.click, self.text.submit], self.analyze, [self.text, *ask], outputs)
+        on([pickers.second.change], self.analyze, [self.text, *ask], outputs)
+        on([pickers.model.change], self.change_model, [self.text, *ask], outputs)
+        on([clicks.click], self.try_example, ask, outputs)
+        on(
+            [self.threshold.input, self.aspect.input, self.attention.input],
+            self.redraw,
+            view,
+            drawn,
+        )
+
+    def _open_with(self, threshold: float) -> None:
+        """Put the first result in the page itself, so that it is there when the page appears."""
+        panel, drawn = self.panels[0], self._draw(self._opening, threshold, _ALL, _ALL)
+        panel.answer.value = drawn[panel.answer]
+        for chart in (panel.probabilities, panel.sentiments):
+            chart.value = chart.postprocess(drawn[chart]).model_dump()  # type: ignore[union-attr]
+        for dropdown, choices in self._choices(self._opening).items():
+            dropdown.choices, dropdown.value = list(choices), _ALL
+
+    def _read(self, name: str, model: Analyzer, text: str, others: Sequence[Analyzer]) -> Reading:
+        started = time.perf_counter()
+        [prediction] = model.predict([text])
+        seconds, notes = time.perf_counter() - started, prediction.notes
+        fitting = [o.name for o in others if o.config.language == prediction.other_language]
+        if unnamed := [other for other in fitting if other not in notes[0]]:
+            notes += (f"{' or '.join(unnamed)}, in the model list above, reads this language.",)
+        return Reading(name, prediction, model.device.type, seconds, notes)
+
+    def _choices(self, readings: list[Reading]) -> dict[gr.Dropdown, list[tuple[str, str]]]:
+        infos = [reading.prediction.info for reading in readings]
+        aspects = plain_names(list({aspect: None for info in infos for aspect in info.aspects}))
+        attentions = {name: ATTENTION_NAMES[name] for info in infos for name in info.attentions}
+        return {
+            dropdown: [(everything, _ALL), *((label, name) for name, label in names.items())]
+            for dropdown, everything, names in (
+                (self.aspect, "All detected aspects", aspects),
+                (self.attention, "Topic and opinion", attentions),
+            )
+        }
+
+    def analyze(
+        self,
+        text: str,
+        model: str,
+        second: str,
+        threshold: float,
+        aspect: str,
+        attention: str,
+        request: gr.Request,
+    ) -> Updates:
+        services, visitor = self._services, self._services.visitor(request)
+        own = [services.store.own(folder) for folder in visitor.models.values() if folder]
+        others = [*services.store.served.values(), *own]
+        try:
+            readings = [
+                self._read(name, services.model(name, request), text or "", others)
+                for name in chosen_models(model, second)
+            ]
+        except InputError as error:
+            return {self.message: problem(error), **{panel.answer: "" for panel in self.panels}}
+        before, visitor.readings = self._choices(visitor.readings or self._opening), readings
+        updates: Updates = {self.message: ""}
+        if (choices := self._choices(readings)) != before:
+            aspect = attention = _ALL
+            updates |= {box: gr.update(choices=c, value=_ALL) for box, c in choices.items()}
+        return updates | self._draw(readings, threshold, aspect, attention)
+
+    def change_model(
+        self,
+        text: str,
+        model: str,
+        second: str,
+        _threshold: float,
+        aspect: str,
+        attention: str,
+        request: gr.Request,
+    ) -> Updates:
+        """A model brings its own threshold and examples. A visitor's own text is kept."""
+        analyzer = self._services.model(model, request)
+        previous = (self._services.visitor(request).readings or self._opening)[0].model
+        updates: Updates = {self.examples: _example_buttons(analyzer)}
+        is_example = text in _examples(self._services.model(previous, request))
+        if is_example and text not in _examples(analyzer):
+            text = updates[self.text] = _examples(analyzer)[0]
+        threshold = updates[self.threshold] = analyzer.config.threshold
+        return updates | self.analyze(text, model, second, threshold, aspect, attention, request)
+
+    def try_example(
+        self,
+        model: str,
+        second: str,
+        threshold: float,
+        aspect: str,
+        attention: str,
+        event: gr.EventData,
+        request: gr.Request,
+    ) -> Updates:
+        examples = dict(enumerate(_examples(self._services.model(model, request))))
+        text = examples.get(picked(event).get("example", 0), examples[0])
+        drawn = self.analyze(text, model, second, threshold, aspect, attention, request)
+        return {self.text: text} | drawn
+
+    def redraw(self, threshold: float, aspect: str, attention: str, request: gr.Request) -> Updates:
+        """From the scores at hand: no model runs."""
+        readings = self._services.visitor(request).readings or self._opening
+        return self._draw(readings, threshold, aspect, attention)
+
+    def _draw(
+        self, readings: list[Reading], threshold: float, aspect: str, attention: str
+    ) -> Updates:
+        predictions = [reading.prediction.with_threshold(threshold) for reading in readings]
+        updates: Updates = {
+            box: gr.update(visible=len(readings) > 1) for box in self.panels[1].boxes
+        }
+        for panel, reading, prediction, other in zip(
+            self.panels, readings, predictions, reversed(predictions), strict=False
+        ):
+            lacks = attention and attention not in prediction.info.attentions
+            updates[panel.answer] = join(
+                [
+                    verdict(reading, prediction, disagreements(prediction, other)),
+                    highlighted(
+                        prediction, aspect or None, [attention] if attention else MAIN_ATTENTIONS
+                    ),
+                    tag("p.muted", "This model has no such attention.") if lacks else "",
+                    by_sentence(prediction),
+                ]
+            )
+            updates[panel.name] = (
+                tag("div.byline", tag("h3", reading.model)) if readings[1:] else ""
+            )
+            updates[panel.probabilities] = probability_chart(prediction)
+            updates[panel.sentiments] = sentiment_chart(prediction)
+        return updates

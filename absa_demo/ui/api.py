@@ -1,0 +1,65 @@
+"""The HTTP API. Its routes and arguments are a promise: see docs/api.md."""
+
+from typing import Any
+
+import gradio as gr
+
+from absa_demo.engine.bulk import predict_rows
+from absa_demo.schema import InputError
+from absa_demo.ui.context import Services, explained
+
+MAX_BATCH_TEXTS, MAX_BATCH_CHARACTERS = 1000, 1_000_000
+
+
+def _require_batch(texts: object) -> None:
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise InputError("texts must be a list of strings.")
+    if len(texts) > MAX_BATCH_TEXTS or sum(map(len, texts)) > MAX_BATCH_CHARACTERS:
+        raise InputError(
+            f"A batch holds at most {MAX_BATCH_TEXTS:,} texts and {MAX_BATCH_CHARACTERS:,} "
+            "characters. Send several."
+        )
+
+
+def add_api(services: Services) -> None:
+    store = services.store
+
+    def analyze(text: str, model: str = store.default) -> dict[str, Any]:
+        """Find the aspects of one review, their polarities and the words behind them.
+
+        Args:
+            text: A sentence or a whole review, of up to 50,000 characters.
+            model: A name from /models, or a public Hub id (owner/name[@revision]).
+        """
+        with explained(as_html=False):
+            return store.get(str(model or store.default)).predict([text])[0].to_dict()
+
+    def analyze_batch(texts: list[str], model: str = store.default) -> list[dict[str, Any]]:
+        """The same for many reviews: one result each, in order.
+
+        Args:
+            texts: Up to 1,000 reviews, with up to 1,000,000 characters in all.
+            model: A name from /models, or a public Hub id (owner/name[@revision]).
+        """
+        with explained(as_html=False):
+            _require_batch(texts)
+            analyzer = store.get(str(model or store.default))
+            return [prediction.to_dict() for prediction in predict_rows(analyzer, texts)]
+
+    def models() -> list[dict[str, Any]]:
+        """The served models, the default first."""
+        return [
+            {
+                "name": name,
+                "architecture": analyzer.config.architecture.head,
+                "language": analyzer.config.language,
+                "aspects": list(analyzer.aspects),
+                "polarities": list(analyzer.polarities),
+                "threshold": analyzer.config.threshold,
+            }
+            for name, analyzer in store.served.items()
+        ]
+
+    gr.api(analyze, api_name="analyze", concurrency_limit=8)
+    gr.api(analyze_batch, api_name="analyze_batch", concurrency_limit=2)
+    gr.api(models, api_name="models", concurrency_limit=8)

@@ -1,0 +1,1 @@
+"""Plotly figures. Each takes plain results and holds no logic but layout."""

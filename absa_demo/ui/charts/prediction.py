@@ -1,0 +1,70 @@
+"""Every aspect of one Prediction, likeliest first, a row each however many there are."""
+
+from plotly.graph_objects import Figure
+
+from absa_demo.analysis.names import plain_names
+from absa_demo.schema import AspectResult, Prediction
+from absa_demo.ui.charts.base import LINE, bars, figure, label, row_axis, rows_height
+from absa_demo.ui.palette import ACCENT, GHOST, colour, labelled
+
+_PERCENT = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1], "side": "top"}
+
+
+def _ordered(prediction: Prediction) -> tuple[list[AspectResult], list[str]]:
+    results = sorted(prediction.aspects, key=lambda result: -result.probability)
+    names = plain_names(prediction.info.aspects)
+    return results, [names[result.aspect] for result in results]
+
+
+def probability_chart(prediction: Prediction) -> Figure:
+    results, names = _ordered(prediction)
+    trace = bars(
+        "probability",
+        (result.probability for result in results),
+        [ACCENT if result.detected else GHOST for result in results],
+        text=[f"{result.probability:.0%}" for result in results],
+        textposition="outside",
+        cliponaxis=False,
+        hovertext=[f"{label(r.aspect, 60)}: {r.probability:.1%}" for r in results],
+    )
+    at = prediction.threshold
+    line = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper"}
+    caption = {"x": at, "y": 0, "yref": "paper", "yanchor": "top", "showarrow": False}
+    return figure(
+        [trace],
+        rows_height(len(results)),
+        _PERCENT | {"range": [0, 1.02]},
+        row_axis(names),
+        shapes=[line | {"line": {"color": LINE, "dash": "dash", "width": 1.5}}],
+        annotations=[caption | {"text": f"threshold {at:.0%}"}],
+        margin={"l": 8, "r": 44, "t": 28, "b": 36},
+    )
+
+
+def sentiment_chart(prediction: Prediction) -> Figure:
+    results, names = _ordered(prediction)
+    traces = []
+    for polarity in prediction.info.polarities:
+        shares = [result.sentiment[polarity] for result in results]
+        name = labelled(polarity)
+        trace = bars(
+            name,
+            shares,
+            colour(polarity),
+            text=[f"{name[0]} {share:.0%}" if share >= 0.2 else "" for share in shares],
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            hovertext=[f"{label(name)}: {share:.1%}" for share in shares],
+        )
+        trace["marker"]["opacity"] = [0.85 if result.detected else 0.22 for result in results]
+        traces.append(trace)
+    return figure(
+        traces,
+        rows_height(len(results)),
+        _PERCENT | {"range": [0, 1]},
+        row_axis(names),
+        barmode="stack",
+        legend={"orientation": "h", "traceorder": "normal", "x": 0, "y": 0, "yanchor": "top"},
+        margin={"l": 8, "r": 20, "t": 28, "b": 36},
+    )

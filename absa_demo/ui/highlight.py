@@ -1,0 +1,105 @@
+"""The original text, lit by attention. The pieces always join back to the exact input."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import pandas as pd
+
+from absa_demo.analysis.corpus import Corpus, Passage
+from absa_demo.analysis.explain import glows
+from absa_demo.analysis.names import plain_names, valence
+from absa_demo.schema import Prediction
+from absa_demo.ui.markup import Html, badge, join, tag
+from absa_demo.ui.palette import colour
+
+ATTENTION_NAMES = {
+    "aspect": "Topic",
+    "sentiment": "Opinion",
+    "shared": "Shared",
+    "aspect_states": "Topic, in context",
+    "sentiment_vectors": "Opinion, word alone",
+}
+MAIN_ATTENTIONS = ("aspect", "sentiment")
+_STRONG = 0.5  # from here a word is underlined too, so that colour is not the only cue
+_UNDERLINES = {1: "praise", -1: "complaint", 0: "other"}
+
+
+def _word(
+    text: str, strength: float, polarity: str | None, *extra: str, **attributes: object
+) -> Html:
+    classes = ["span", "word", *extra]
+    if strength >= _STRONG:
+        classes += ["strong", _UNDERLINES[valence(polarity or "")]]
+    style = f"--hue:{colour(polarity)};--glow:{42 * strength:.0f}%"
+    return tag(".".join(classes), text, style=style, **attributes)
+
+
+def _weave(text: str, words: Iterable[tuple[int, int, Html]]) -> Html:
+    pieces, position = [], 0
+    for start, end, word in words:
+        pieces += [text[position:start], word]
+        position = end
+    return join([*pieces, text[position:]])
+
+
+def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence[str]) -> Html:
+    names, text = plain_names(prediction.info.aspects), prediction.text
+    words = (
+        (
+            glow.start,
+            glow.end,
+            _word(
+                text[glow.start : glow.end],
+                glow.strength,
+                glow.polarity,
+                title="\n".join(
+                    f"{names[about]}, {ATTENTION_NAMES[attention].lower()}: {weight:.2f}"
+                    for about, attention, weight in glow.weights
+                ),
+                data_aspect=names[glow.leads] if glow.leads and aspect is None else None,
+            ),
+        )
+        for glow in glows(prediction, aspect, attentions)
+    )
+    return tag("div.lit", _weave(text, words), dir="auto")
+
+
+def _passage(passage: Passage, names: Mapping[str, str], row: pd.Series) -> Html:
+    strongest = max(weight for _, _, weight in passage.words) or 1.0
+    words = (
+        (
+            start,
+            end,
+            _word(
+                passage.text[start:end],
+                weight / strongest,
+                passage.polarity,
+                *(["marked"] if (start, end) in passage.marked else []),
+                title=f"weight {weight:.2f}",
+            ),
+        )
+        for start, end, weight in passage.words
+    )
+    facts = [
+        row["group"],
+        None if pd.isna(row["date"]) else f"{row['date']:%Y-%m-%d}",
+        None if pd.isna(row["rating"]) else f"{row['rating']:g} ★",
+        f"row {passage.row + 1:,}",
+    ]
+    return tag(
+        "li",
+        tag("div.lit", _weave(passage.text, words), dir="auto"),
+        tag(
+            "div.facts",
+            badge(passage.polarity, names[passage.aspect]),
+            tag("span.muted", " · ".join(filter(None, facts))),
+        ),
+    )
+
+
+def passage_list(corpus: Corpus, passages: list[Passage], total: int) -> Html:
+    names = plain_names(corpus.info.aspects)
+    count = f"{total:,} sentence{'' if total == 1 else 's'}"
+    if total > len(passages):
+        count += f"; the {len(passages)} strongest are shown"
+    items = (_passage(passage, names, corpus.rows.iloc[passage.row]) for passage in passages)
+    return join([tag("p.muted", count), tag("ol.passages", *items, tabindex=0)])

@@ -1,0 +1,154 @@
+"""Models: what is served, how it compares with the papers, and how to load or score another."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+from tqdm.auto import tqdm
+
+from absa_demo.data.labelled import read_labelled
+from absa_demo.data.labelled_tables import UnconfirmedCodesError
+from absa_demo.engine.analyzer import Analyzer
+from absa_demo.engine.evaluation import examine
+from absa_demo.engine.hub import is_hub_id
+from absa_demo.schema import InputError
+from absa_demo.ui.codes import CodesForm
+from absa_demo.ui.context import READING, Pickers, Services, Updates, on
+from absa_demo.ui.markup import heading, join, notices, problem, progress
+from absa_demo.ui.model_cards import diagrams, model_card
+from absa_demo.ui.papers_view import PapersView
+from absa_demo.ui.scores import ScoresView
+from absa_demo.ui.widgets import while_running
+
+MAX_SCORED_CHARACTERS = 20_000_000
+
+
+class ModelsTab:
+    def __init__(self, services: Services, pickers: Pickers) -> None:
+        self._services, self._pickers = services, pickers
+        served = services.store.served
+        self._cards = gr.HTML(
+            self._draw_cards(served, services.store.default), elem_id="model-cards"
+        )
+        gr.HTML(heading("Load another", "From the Hugging Face Hub, or a zip from the Train tab."))
+        with gr.Row(elem_classes="ask"):
+            hub_id = gr.Textbox(
+                label="Hub id", placeholder="owner/name or owner/name@revision", scale=4
+            )
+            load = gr.Button("Load from the Hub", scale=0, min_width=170)
+            archive = gr.UploadButton("Upload a zip", scale=0, min_width=170, elem_id="model-zip")
+        self._loaded = gr.HTML(elem_id="model-loaded")
+        gr.HTML(heading("Score the selected model", "On SemEval XML or a labelled table of yours."))
+        labelled = gr.UploadButton(
+            "Upload a labelled file", elem_classes="fit", elem_id="score-file"
+        )
+        self._scored = gr.HTML()
+        self._codes = CodesForm()
+        self._scores = ScoresView()
+        PapersView(pickers)
+        gr.HTML(join([heading("How the two models work"), diagrams()]))
+
+        loaded = [self._loaded, *pickers.outputs]
+        on([load.click, hub_id.submit], self.load_from_hub, [hub_id], loaded, concurrency_limit=4)
+        on([archive.upload], self.load_zip, [archive], loaded, **READING)
+        on([pickers.model.change], self.show_cards, [pickers.model], [self._cards])
+        scored = [self._scored, *self._codes.outputs, *self._scores.outputs]
+        on([labelled.upload], self.take_labelled, [labelled, pickers.model], scored, **READING)
+        on(
+            [self._codes.confirm.click],
+            self.score,
+            [pickers.model, *self._codes.inputs],
+            scored,
+            **READING,
+        )
+
+    @staticmethod
+    def _draw_cards(models: dict[str, Analyzer], selected: str) -> str:
+        return join(model_card(name, model, name == selected) for name, model in models.items())
+
+    def show_cards(self, selected: str, request: gr.Request) -> str:
+        own = {selected: self._services.model(selected, request)}
+        return self._draw_cards(self._services.store.served | own, selected)
+
+    def load_from_hub(self, hub_id: str, request: gr.Request) -> Iterator[Updates]:
+        services, hub_id = (
+            self._services,
+            (hub_id or "").strip().removeprefix("https://huggingface.co/"),
+        )
+        bars: list[tqdm[Any]] = []
+
+        class Silent(tqdm):  # type: ignore[type-arg]
+            """The Hub client's own counters, read here instead of drawn in the terminal."""
+
+            def __init__(self, *arguments: Any, **options: Any) -> None:
+                options.pop("name", None)
+                super().__init__(*arguments, **options | {"disable": False})
+                if self.unit == "B":
+                    bars.append(self)
+
+            def display(self, *arguments: Any, **options: Any) -> None:
+                pass
+
+        def fetch() -> None:
+            services.store.get(hub_id, as_host=services.hosting.is_host(request), bar=Silent)
+
+        try:
+            if not is_hub_id(hub_id):
+                raise InputError("Write a Hub id as owner/name, or owner/name@revision.")
+            services.require_room(services.visitor(request))
+            for _ in while_running(fetch):
+                done, total = max(((bar.n, bar.total or 0) for bar in bars), default=(0, 0))
+                text = f"Downloading {hub_id}" + (
+                    f": {done / 1e6:.1f} of {total / 1e6:.1f} MB" * bool(total)
+                )
+                yield {self._loaded: progress(done / total if total else None, text)}
+            yield self._select(hub_id, None, request)
+        except InputError as error:
+            yield {self._loaded: problem(error)}
+
+    def load_zip(self, upload: str, request: gr.Request) -> Updates:
+        services, visitor = self._services, self._services.visitor(request)
+        path = visitor.take(upload)
+        try:
+            services.require_room(visitor)
+            if path.suffix.lower() != ".zip":
+                raise InputError(f"{path.name} is not a zip. Zip the checkpoint's folder.")
+            folder = visitor.new_folder() / "model"
+            Analyzer.from_pretrained(path, device="cpu").save_pretrained(folder)
+        except InputError as error:
+            return {self._loaded: problem(error)}
+        finally:
+            path.unlink()
+        return self._select(services.new_name(visitor, path.stem[:60]), folder, request)
+
+    def _select(self, name: str, folder: Path | None, request: gr.Request) -> Updates:
+        visitor = self._services.visitor(request)
+        self._services.adopt(visitor, name, folder)
+        told = notices([f"{name} is loaded and selected, for you alone."], "done")
+        return {self._loaded: told} | self._pickers.offer(self._services.names(visitor), name)
+
+    def take_labelled(self, upload: str, model: str, request: gr.Request) -> Iterator[Updates]:
+        self._services.visitor(request).replace_uploads("score", [upload])
+        yield from self.score(request, model, [])
+
+    def score(self, request: gr.Request, model: str, *form: Any) -> Iterator[Updates]:
+        hidden = self._codes.hide() | {self._scores.box: gr.update(visible=False)}
+        yield hidden | {self._scored: progress(None, f"Scoring {model}")}
+        try:
+            files = self._services.visitor(request).uploads.get("score")
+            if not files:
+                raise InputError("Upload a labelled file first.")
+            labelled = read_labelled(*files, codes=CodesForm.read(*form))
+            if sum(len(example.text) for example in labelled.examples) > MAX_SCORED_CHARACTERS:
+                raise InputError(
+                    f"The page scores up to {MAX_SCORED_CHARACTERS:,} characters. Use `absa-demo evaluate`."
+                )
+            evaluation = examine(self._services.model(model, request), labelled.examples)
+        except UnconfirmedCodesError as table:
+            yield {self._scored: ""} | self._codes.ask(table)
+        except InputError as error:
+            yield {self._scored: problem(error)}
+        else:
+            account = notices([f"{', '.join(labelled.files)}: {' '.join(labelled.account())}"])
+            yield {self._scored: ""} | self._scores.draw({model: evaluation}, account)

@@ -1,0 +1,76 @@
+"""The page: the model pickers, and the five tabs under them."""
+
+from functools import partial
+
+import gradio as gr
+
+from absa_demo.ui.analyze_tab import AnalyzeTab
+from absa_demo.ui.api import add_api
+from absa_demo.ui.context import NO_MODEL, Pickers, Services, on, second_choices
+from absa_demo.ui.markup import notices, tag
+from absa_demo.ui.models_tab import ModelsTab
+from absa_demo.ui.reviews_tab import ReviewsTab
+from absa_demo.ui.runs import Runs
+from absa_demo.ui.train_tab import TrainTab
+from absa_demo.ui.visitors import IDLE_SECONDS
+from absa_demo.ui.widgets import click_listener
+from absa_demo.ui.words_tab import WordsTab
+
+_TAGLINE = "What a review talks about, how it feels about each, and which words show it."
+
+
+def _add_masthead(services: Services) -> Pickers:
+    names = list(services.store.served)
+    with gr.Row(elem_classes="masthead"):
+        gr.HTML(
+            tag("header", tag("h1", "absa-demo"), tag("p.muted", _TAGLINE)), scale=4, min_width=300
+        )
+        picker = partial(gr.Dropdown, filterable=False, interactive=True, scale=2, min_width=150)
+        model = picker(names, value=names[0], label="Model", elem_id="model")
+        second = picker(
+            second_choices(names), value=NO_MODEL, label="Compare with", elem_id="second"
+        )
+    if missing := services.store.missing:
+        gr.HTML(
+            notices([f"Not served, as they could not be loaded: {', '.join(missing)}."], "problem")
+        )
+    return Pickers(model, second, gr.State("analyze"))
+
+
+def build_page(services: Services) -> gr.Blocks:
+    with gr.Blocks(
+        title="absa-demo",
+        analytics_enabled=False,
+        delete_cache=(600, IDLE_SECONDS),
+        fill_width=True,
+    ) as page:
+        pickers = _add_masthead(services)
+        clicks = {area: click_listener(area) for area in ("analyze", "reviews", "words")}
+        tabs: list[gr.Tab] = []
+
+        def tab(title: str) -> gr.Tab:
+            tabs.append(gr.Tab(title, elem_id=title.lower()))
+            return tabs[-1]
+
+        with gr.Tabs():
+            with tab("Analyze"):
+                AnalyzeTab(services, pickers, clicks["analyze"])
+            with tab("Reviews"):
+                reviews = ReviewsTab(services, pickers, clicks["reviews"])
+            with tab("Words"):
+                words = WordsTab(services, pickers, clicks["words"])
+            with tab("Train"):
+                TrainTab(services, pickers)
+            with tab("Models"):
+                ModelsTab(services, pickers)
+        for opened in tabs:
+            on([opened.select], lambda name: name, [gr.State(opened.elem_id)], [pickers.open_tab])
+        Runs(services, pickers, reviews, words)
+        add_api(services)
+
+        def leave(request: gr.Request) -> None:
+            services.visitors.leave(request.session_hash)
+
+        page.unload(leave)
+    blocks: gr.Blocks = page
+    return blocks

@@ -1,0 +1,3 @@
+class PapersView:
+    def __init__(self, pickers):
+        pass

@@ -1,0 +1,193 @@
+"""The results half of the Reviews tab: charts, words, sentences and exports."""
+
+from dataclasses import fields
+
+import gradio as gr
+import pandas as pd
+
+from absa_demo.analysis.names import plain_names
+from absa_demo.analysis.summary import Selection, describe_account
+from absa_demo.data.export import write_table
+from absa_demo.data.sample import SAMPLE_NAME
+from absa_demo.engine.bulk import with_results
+from absa_demo.schema import InputError
+from absa_demo.ui.charts.reviews import MAX_GROUPS, aspects_chart, groups_chart, trend_chart
+from absa_demo.ui.context import Pickers, Services, Updates, on
+from absa_demo.ui.highlight import passage_list
+from absa_demo.ui.markup import Html, heading, join, notices, table, tag
+from absa_demo.ui.palette import COMPLAINT, PRAISE
+from absa_demo.ui.visitors import Result
+from absa_demo.ui.widgets import download_button, pick, picked, plot
+
+SHOWN_SENTENCES = 50
+INVENTED = "These reviews are invented: a language model wrote them, about no real restaurant."
+_SIDES = {1: "praise", 0: "mixed or neutral", -1: "complaints"}
+
+
+def account_of(result: Result) -> Html:
+    name = result.reviews.table.name
+    notes = [INVENTED] if name == SAMPLE_NAME else []
+    line = tag("p.account", tag("strong", name), " ", describe_account(result.corpus.rows))
+    return join([line, notices([*notes, *result.notes])])
+
+
+class ReviewsView:
+    def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
+        self._services = services
+        with gr.Column(visible=False) as self.box:
+            self.account = gr.HTML()
+            with gr.Row():
+                with gr.Column(scale=3, min_width=340):
+                    self._add_charts()
+                with gr.Column(scale=2, min_width=300, elem_classes="beside"):
+                    self.evidence = gr.HTML(elem_classes="evidence")
+            gr.HTML(heading("Export", "Your rows and columns, with the results to their right."))
+            with gr.Row():
+                for label, suffix in (
+                    ("CSV", ".csv"),
+                    ("Excel", ".xlsx"),
+                    ("JSON Lines", ".jsonl"),
+                ):
+                    download_button(label, self.export, [pickers.model, gr.State(suffix)])
+
+        closer = [self.top_words, self.period, self.rating, self.evidence]
+        self.outputs = [
+            *(self.box, self.account, self.overview, self.figures, self.groups, self.aspect),
+            *self.sections.values(),
+            *closer,
+        ]
+        on([self.aspect.input], self.choose_aspect, [pickers.model, self.aspect], closer)
+        on([clicks.click], self.drill_down, [pickers.model], [self.evidence])
+
+    def _add_charts(self) -> None:
+        self.sections: dict[str, gr.Column] = {}
+        gr.HTML(
+            heading("What comes up", "Click any bar, cell, point or word to read its sentences.")
+        )
+        self.overview = plot("by-aspect")
+        self.figures = gr.HTML()
+        with gr.Column() as self.sections["group"]:
+            help_text = (
+                f"Net sentiment (reviews) of up to {MAX_GROUPS} groups. Grey: too few to tell."
+            )
+            gr.HTML(heading("By group", help_text))
+            self.groups = plot("by-group")
+        self.aspect = gr.Dropdown(label="Look closer at", filterable=False, interactive=True)
+        self.top_words = gr.HTML()
+        with gr.Column() as self.sections["period"]:
+            gr.HTML(
+                heading("Over time", "Grey bars are 95% intervals: long ones mean few reviews.")
+            )
+            self.period = plot("by-period")
+        with gr.Column() as self.sections["rating"]:
+            gr.HTML(heading("Against the star rating"))
+            self.rating = plot("by-rating")
+
+    def draw(self, result: Result) -> Updates:
+        summary, names = result.summary, plain_names(result.corpus.info.aspects)
+        aspects = summary.aspects()
+        facets = {facet: summary.by(facet) for facet in self.sections}
+        aspect = summary.most_criticised()
+        return {
+            self.box: gr.update(visible=True),
+            self.account: account_of(result),
+            self.overview: aspects_chart(aspects, names),
+            self.figures: _figures(aspects, names),
+            self.groups: groups_chart(facets["group"], names),
+            self.aspect: gr.update(choices=[(n, a) for a, n in names.items()], value=aspect),
+            **{box: gr.update(visible=not facets[f].empty) for f, box in self.sections.items()},
+            **self._closer(result, aspect),
+        }
+
+    def _closer(self, result: Result, aspect: str) -> Updates:
+        summary = result.summary
+        return {
+            self.top_words: _top_words(result, aspect),
+            self.period: trend_chart(summary.by("period"), aspect, "period", summary.period_name),
+            self.rating: trend_chart(summary.by("rating"), aspect, "rating", "stars"),
+            self.evidence: _evidence(result, Selection(aspect, valence=-1)),
+        }
+
+    def choose_aspect(self, model: str, aspect: str, request: gr.Request) -> Updates:
+        result = self._services.visitor(request).result(model)
+        return self._closer(result, result.corpus.info.find_aspect(aspect))
+
+    def drill_down(self, model: str, event: gr.EventData, request: gr.Request) -> str:
+        result, sent = self._services.visitor(request).result(model), picked(event)
+        selection = Selection(**{field.name: sent.get(field.name) for field in fields(Selection)})  # type: ignore[arg-type]
+        if selection.aspect not in result.corpus.info.aspects:
+            raise InputError("That chart is out of date. Open the tab again.")
+        return _evidence(result, selection)
+
+    def export(self, model: str, suffix: str, request: gr.Request) -> str:
+        visitor = self._services.visitor(request)
+        result = visitor.result(model)
+        path = visitor.new_download(f"reviews-analyzed{suffix}")
+        write_table(with_results(result.reviews.table.frame, result.corpus), path)
+        return str(path)
+
+
+def _figures(aspects: pd.DataFrame, names: dict[str, str]) -> Html:
+    def estimate(value: str, low: str, high: str) -> Html:
+        return join([value, tag("small", f"{low} to {high}")])
+
+    def share(count: int, value: float, low: float, high: float) -> Html:
+        return estimate(f"{value:.0%} ({count:,})", f"{low:.0%}", f"{high:.0%}")
+
+    rows = [
+        [
+            tag("button.link", names[row["aspect"]], data_pick=pick(aspect=row["aspect"])),
+            share(row["reviews"], row["share"], row["share_low"], row["share_high"]),
+            *(
+                share(row[s], row[s] / row["reviews"], row[f"{s}_low"], row[f"{s}_high"])
+                for s in ("praise", "complaint")
+            ),
+            estimate(*(f"{row[name]:+.2f}" for name in ("net", "low", "high"))),
+        ]
+        for row in aspects.to_dict("records")
+    ]
+    if not rows:
+        return tag("p.empty", "No aspect was detected in these reviews.")
+    key = "Net is praise minus complaint, from -1 to +1. Small figures are 95% intervals."
+    return join(
+        [table(["Aspect", "Comes up", "Praise", "Complaint", "Net"], rows), tag("p.muted", key)]
+    )
+
+
+def _top_words(result: Result, aspect: str) -> Html:
+    columns = []
+    for sign, title, hue in ((-1, "▼ Top complaints", COMPLAINT), (1, "▲ Top compliments", PRAISE)):
+        lists = []
+        for role, caption in (("opinion", "What they say"), ("subject", "About")):
+            words = result.summary.top_words(aspect, sign, role, count=8)
+            chips = [
+                tag(
+                    "button.chip",
+                    word,
+                    tag("small", f"{count:,}"),
+                    data_pick=pick(aspect=aspect, valence=sign, role=role, word=word),
+                )
+                for word, count in zip(words["word"], words["count"], strict=True)
+            ]
+            lists += [tag("p.muted", caption), tag("div.chips.tinted", *chips or ["None."])]
+        columns.append(tag("div", tag("h3", title), *lists, style=f"--hue:{hue}"))
+    return tag("div.pair", *columns)
+
+
+def _evidence(result: Result, selection: Selection) -> Html:
+    value = selection.value
+    places = {
+        "group": value,
+        "rating": f"{value} ★",
+        "period": f"the {result.summary.period_name} from {value}",
+    }
+    parts = [
+        plain_names(result.corpus.info.aspects)[selection.aspect],
+        None if selection.valence is None else _SIDES.get(selection.valence),
+        places.get(selection.by or ""),
+        selection.word and f"“{selection.word}”",
+    ]
+    passages = result.summary.passages(selection, SHOWN_SENTENCES)
+    return join(
+        [tag("h3", " · ".join(filter(None, parts))), passage_list(result.corpus, *passages)]
+    )

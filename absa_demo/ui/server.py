@@ -1,0 +1,85 @@
+"""Starting the page, at localhost or on a Space."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.resources import files
+
+import gradio as gr
+
+from absa_demo.data.files import MAX_FILE_BYTES
+from absa_demo.engine.locate import bundled_models
+from absa_demo.engine.store import ModelStore
+from absa_demo.schema import InputError
+from absa_demo.ui.context import Services
+from absa_demo.ui.hosting import Hosting
+from absa_demo.ui.page import build_page
+
+MAX_QUEUED_EVENTS = 200
+
+
+def start(services: Services, host: str, port: int | None) -> gr.Blocks:
+    """Serve in the background."""
+    page = build_page(services).queue(max_size=MAX_QUEUED_EVENTS)
+    theme = gr.themes.Base(
+        primary_hue="emerald",
+        neutral_hue="slate",
+        # Fonts that the visitor has, so that the page fetches nothing from elsewhere.
+        font=[
+            gr.themes.Font(name) for name in ("Inter", "ui-sans-serif", "system-ui", "sans-serif")
+        ],
+        font_mono=[gr.themes.Font(name) for name in ("ui-monospace", "monospace")],
+    )
+    try:
+        page.launch(
+            server_name=host,
+            server_port=port,
+            theme=theme,
+            css=(files("absa_demo.ui") / "style.css").read_text(encoding="utf-8"),
+            max_file_size=MAX_FILE_BYTES,
+            footer_links=["api", "settings"],
+            run_history=False,
+            ssr_mode=False,
+            enable_monitoring=False,
+            prevent_thread_lock=True,
+        )
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port or 'from 7860'}. Try another --port."
+        ) from error
+    return page
+
+
+def _register_with_zero_gpu() -> None:
+    """ZeroGPU starts no app without a GPU function.
+
+    Ours is never called: these models answer on the CPU sooner than a GPU is handed over, and
+    so visitors keep their few GPU minutes a day.
+    """
+    import spaces
+
+    spaces.GPU(lambda: None)
+
+
+def launch(
+    models: Sequence[str] | None, host: str | None, port: int | None, device: str | None
+) -> None:
+    """Serve until interrupted."""
+    host = host or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1")
+    hosting = Hosting.from_environment(host)
+    if hosting.zero_gpu:
+        _register_with_zero_gpu()
+        device = "cpu"
+    listed = os.environ.get("ABSA_DEMO_MODELS", "").split(",")
+    names = models or [name.strip() for name in listed if name.strip()] or list(bundled_models())
+    services = Services(ModelStore(names, device), hosting)
+    for problem in services.store.problems:
+        print(problem, file=sys.stderr)
+    signal.signal(
+        signal.SIGTERM, signal.default_int_handler
+    )  # so that uploads are deleted then too
+    try:
+        start(services, host, port).block_thread()
+    finally:
+        services.visitors.close()

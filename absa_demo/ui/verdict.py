@@ -1,0 +1,67 @@
+"""One model's answer for one text: the verdict first, then sentence by sentence."""
+
+from collections.abc import Mapping
+
+from absa_demo.analysis.explain import evidence
+from absa_demo.analysis.names import plain_names
+from absa_demo.schema import Prediction
+from absa_demo.ui.markup import Html, badge, join, notices, tag
+from absa_demo.ui.palette import PLAIN, colour
+from absa_demo.ui.visitors import Reading
+
+
+def verdict(reading: Reading, prediction: Prediction, disputed: Mapping[str, str | None]) -> Html:
+    names = plain_names(prediction.info.aspects)
+
+    def dispute(aspect: str) -> Html | str:
+        if aspect not in disputed:
+            return ""
+        return tag("p.dispute", f"≠ The other model says: {disputed[aspect] or 'not mentioned'}")
+
+    cards = [
+        tag(
+            "li.card",
+            tag("div.top", tag("strong", names[result.aspect]), badge(str(result.polarity))),
+            tag("p.words", " · ".join(evidence(result)), dir="auto"),
+            tag("p.muted", f"{result.probability:.0%} sure that it comes up"),
+            dispute(result.aspect),
+            style=f"--hue:{colour(result.polarity)}",
+        )
+        for result in prediction.detected
+    ]
+    missed = [
+        tag(
+            "li.card.absent",
+            tag("div.top", tag("strong", names[result.aspect]), tag("span.muted", "not mentioned")),
+            dispute(result.aspect),
+            style=f"--hue:{PLAIN}",
+        )
+        for result in prediction.aspects
+        if not result.detected and result.aspect in disputed
+    ]
+    blank = "No aspect was detected." if prediction.sentences else "Type a review to analyze."
+    timing = f"{reading.device.upper()} · {reading.seconds * 1000:,.0f} ms"
+    return join(
+        [
+            tag("div.byline", tag("h3", reading.model), tag("span.muted", timing)),
+            notices(reading.notes),
+            "" if cards else tag("p.empty", blank),
+            tag("ul.cards", *cards, *missed),
+        ]
+    )
+
+
+def by_sentence(prediction: Prediction) -> Html:
+    if len(prediction.sentences) < 2:
+        return Html()
+    names = list(plain_names(prediction.info.aspects).values())
+    items = []
+    for sentence in prediction.sentences:
+        badges = [badge(sentence.polarity(i), names[i]) for i in prediction.detected_in(sentence)]
+        text = tag("span", prediction.text[sentence.start : sentence.end], dir="auto")
+        items.append(
+            tag("li", text, tag("span.facts", *badges or [tag("span.muted", "no aspect")]))
+        )
+    summary = tag("summary", f"Sentence by sentence ({len(items):,})")
+    is_short = len(items) <= 8
+    return tag("details", summary, tag("ol.sentences", *items), open="" if is_short else None)

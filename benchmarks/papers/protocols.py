@@ -1,0 +1,55 @@
+"""Each paper's data sets, split and set up as that paper describes."""
+
+import random
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from absa_demo import Example, read_examples
+from absa_demo.analysis.reproduction import ALL_TEXTS, FIRST_SET, TEST
+from absa_demo.engine.splitting import hold_out
+from absa_demo.models.base import Architecture
+from absa_demo.models.presets import PRESETS, Preset, Schedule
+
+SEEDS = 3
+_THRESHOLD = 0.25  # the second paper's
+
+
+@dataclass(frozen=True)
+class Protocol:
+    training: list[Example]
+    validation: list[Example]
+    tests: dict[str, list[Example]]
+    language: str
+
+
+def with_opinions(examples: list[Example]) -> list[Example]:
+    return [example for example in examples if example.labels]
+
+
+def load_protocol(data: Path, name: str) -> Protocol:
+    examples, test = (read_examples(data / name / f"{part}.xml") for part in ("train", "test"))
+    if name == FIRST_SET:
+        random.Random(0).shuffle(examples)
+        eighth = len(examples) // 8
+        return Protocol(examples[eighth:], examples[:eighth], {TEST: test}, "en")
+    if name.endswith("-zh"):
+        tests = {TEST: with_opinions(test), ALL_TEXTS: test}
+        return Protocol(*hold_out(with_opinions(examples), 0.1), tests, "zh")
+    return Protocol(*hold_out(examples, 0.1), {TEST: test}, "en")
+
+
+def has_many_aspects(name: str) -> bool:
+    return not name.startswith("restaurants")
+
+
+def find_settings(name: str, system: str) -> Preset:
+    if name == FIRST_SET:
+        return PRESETS[system]
+    schedule = Schedule(30, 32 if name.endswith("-zh") else 10, 4e-3, 1e-4)
+    architecture = Architecture(system, 100, 0.5)
+    if system == "as-capsules":  # an RNN per aspect: at its own width one run would take hours
+        architecture = replace(architecture, width=32 if has_many_aspects(name) else 100)
+    elif system.startswith("joint"):
+        weight = 1.0 if has_many_aspects(name) else 0.6
+        architecture = replace(architecture, polarity_weight=weight, l2=1e-4)
+    return Preset(architecture, schedule, _THRESHOLD)
