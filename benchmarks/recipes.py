@@ -5,8 +5,10 @@ python -m benchmarks.recipes as-capsules-restaurants --data DATA --spacy PIPELIN
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -21,6 +23,8 @@ from absa_demo.engine.fitting import fit_checkpoint
 from absa_demo.engine.loop import Progress
 from absa_demo.models.base import Architecture
 from absa_demo.models.presets import Preset, Schedule
+from benchmarks.papers.protocols import with_opinions
+from benchmarks.product_data import load_chinese, load_laptops
 from benchmarks.restaurant_data import joined_sentences, load_restaurants
 from benchmarks.word_vectors import choose_vectors, count_words, english_reviews
 
@@ -59,7 +63,8 @@ def restaurants(data: Path, pipeline: Path) -> Materials:
         data=(
             f"Trained on {len(sets.training):,} restaurant sentences of SemEval-2014 Task 4, and "
             f"{len(sets.extra):,} of SemEval-2016 Task 5 (both Pontiki et al.) and MEMD-ABSA (Cai "
-            "et al.) mapped to the same five aspects, with 1,500 pairs of them joined by a program. "
+            "et al.) mapped to the same five aspects, with 1,500 pairs of them joined by a "
+            "program. "
             "Unlabelled public reviews helped to choose the vocabulary. No validation or test text "
             "was used for either. These sets state no licence or allow research use only, and "
             "that may bind the weights too."
@@ -74,6 +79,53 @@ def restaurants(data: Path, pipeline: Path) -> Materials:
     )
 
 
+_TERMS = (
+    "No validation or test text was used for training or to choose the vocabulary. The set states "
+    "no licence or allows research use only, and that may bind the weights too."
+)
+
+
+def laptops(data: Path, pipeline: Path) -> Materials:
+    sets = load_laptops(data)
+    return Materials(
+        training=sets.training,
+        validation={"validation": sets.validation},
+        tests=sets.tests,
+        vectors=choose_vectors(pipeline, "en", sets.training, Counter(), 12_000),
+        language="en",
+        data=(
+            "Trained on the laptop reviews of SemEval-2016 Task 5 (Pontiki et al.), whole and "
+            f"sentence by sentence: {len(sets.training):,} texts. {_TERMS}"
+        ),
+        examples=(
+            "The screen is gorgeous, but the battery dies after two hours.",
+            "Fast, light and worth every penny.",
+            "It crashed twice in the first week, and customer support was useless.",
+        ),
+    )
+
+
+def chinese(name: str, examples: tuple[str, ...], data: Path, pipeline: Path) -> Materials:
+    sets = load_chinese(data, f"{name}-2016-zh")
+    opinions = with_opinions(sets.training)
+    return Materials(
+        training=sets.training
+        + opinions * 3,  # so that the texts with no opinion do not drown them
+        validation={"validation": sets.validation + with_opinions(sets.validation) * 3},
+        tests=sets.tests,
+        vectors=choose_vectors(pipeline, "zh", sets.training, Counter(), 8000),
+        language="zh",
+        data=(
+            f"Trained on {len(sets.training):,} Chinese sentences about {name} of SemEval-2016 "
+            f"Task 5 (Pontiki et al.), of which {len(opinions):,} hold an opinion. {_TERMS}"
+        ),
+        examples=examples,
+    )
+
+
+_CHINESE = Preset(
+    Architecture("joint", 100, 0.5, attention_width=16, l2=1e-5), Schedule(6, 32, 6e-3, 2e-3, 0.1)
+)
 RECIPES = {
     "as-capsules-restaurants": Recipe(
         "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed.",
@@ -86,6 +138,35 @@ RECIPES = {
         "The joint model at its paper's size, with the default model's five aspects.",
         restaurants,
         Preset(Architecture("joint", 100, 0.5, l2=1e-4), Schedule(12, 32, 3e-3, 5e-4, 0.05), 0.5),
+    ),
+    "joint-laptops": Recipe(
+        "The joint model for whole laptop reviews.",
+        laptops,
+        Preset(
+            Architecture("joint", 100, 0.5, attention_width=16, l2=2e-5),
+            Schedule(14, 16, 4e-3, 2e-4),
+        ),
+        seeds=1,
+    ),
+    "joint-cameras-zh": Recipe(
+        "The joint model for Chinese reviews of cameras.",
+        partial(
+            chinese,
+            "cameras",
+            ("镜头很锐利，就是电池不耐用。", "对焦速度很快。", "价格有点贵，不过画质非常好。"),
+        ),
+        _CHINESE,
+        seeds=1,
+    ),
+    "joint-phones-zh": Recipe(
+        "The joint model for Chinese reviews of phones.",
+        partial(
+            chinese,
+            "phones",
+            ("屏幕很清晰，但是电池不耐用。", "外观很漂亮。", "系统反应太慢，价格也贵。"),
+        ),
+        _CHINESE,
+        seeds=1,
     ),
 }
 
@@ -128,7 +209,8 @@ def bundle(name: str, data: Path, pipeline: Path, runs: Path, output: Path) -> N
     best = max(trained, key=lambda analyzer: validation_merit(analyzer, materials))
     # The test sets are read only now, when the choice is made.
     provenance = Provenance(
-        summary=f"{recipe.summary} The best of {recipe.seeds} seed(s) on validation data.",
+        summary=recipe.summary
+        + f" The best of {recipe.seeds} seeds on validation data." * (recipe.seeds > 1),
         data=materials.data,
         vectors=materials.vectors.source,
         settings=best.config.provenance.settings,

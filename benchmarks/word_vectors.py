@@ -18,7 +18,7 @@ from absa_demo.schema import Example
 
 _NEIGHBOURS_SHARE = 0.1
 _CANDIDATES = 300_000
-_CHINESE_NORM = 6.0
+_CHINESE_NORM = 4.0
 
 
 def english_reviews(exports: Path) -> Iterator[str]:

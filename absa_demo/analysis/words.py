@@ -149,8 +149,8 @@ def rank_words(table: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:
 
 def strongest_words(table: pd.DataFrame, limit: int) -> pd.DataFrame:
     """The best of both rankings in turn, the rare first."""
-    both = pd.concat([rank_words(table, by, limit // 2) for by in reversed(RANKS)])
-    return both.sort_index(kind="stable").drop_duplicates("word")
+    both = pd.concat([rank_words(table, by, limit) for by in reversed(RANKS)])
+    return both.sort_index(kind="stable").drop_duplicates("word").head(limit)
 
 
 def _printable(word: str) -> str:

@@ -15,7 +15,7 @@ from absa_demo.ui.highlight import ATTENTION_NAMES, MAIN_ATTENTIONS, highlighted
 from absa_demo.ui.markup import heading, join, problem, tag
 from absa_demo.ui.verdict import by_sentence, verdict
 from absa_demo.ui.visitors import Reading
-from absa_demo.ui.widgets import pick, picked, plot
+from absa_demo.ui.widgets import html_block, pick, picked, plot
 
 _ALL = ""
 _NO_EXAMPLES = ("The pizza was divine, but our waiter ignored us.",)
@@ -39,18 +39,18 @@ class _Panel:
     def __init__(self, number: int) -> None:
         self._is_first = number == 1
         with gr.Column(min_width=320, visible=self._is_first, elem_id=f"reading-{number}") as box:
-            self.answer = gr.HTML()
+            self.answer = html_block()
         self.boxes = [box]
 
     def add_charts(self) -> None:
         with gr.Column(min_width=320, visible=self._is_first) as box:
-            self.name = gr.HTML()
+            self.name = html_block()
             with gr.Row():
                 with gr.Column(min_width=320):
-                    gr.HTML(heading("What it talks about", "The probability of each aspect."))
+                    html_block(heading("What it talks about", "The probability of each aspect."))
                     self.probabilities = plot()
                 with gr.Column(min_width=320):
-                    gr.HTML(heading("How it feels", "Faded rows are below the threshold."))
+                    html_block(heading("How it feels", "Faded rows are below the threshold."))
                     self.sentiments = plot()
         self.boxes.append(box)
         self.outputs = [*self.boxes, self.answer, self.name, self.probabilities, self.sentiments]
@@ -73,8 +73,8 @@ class AnalyzeTab:
                 elem_id="review",
             )
             button = gr.Button("Analyze", variant="primary", scale=0, min_width=140)
-        self.examples = gr.HTML(_example_buttons(model))
-        self.message = gr.HTML()
+        self.examples = html_block(_example_buttons(model))
+        self.message = html_block()
         with gr.Row(elem_classes="readings"):
             self.panels = [_Panel(1), _Panel(2)]
         with gr.Row(elem_classes="lenses"):
@@ -83,7 +83,7 @@ class AnalyzeTab:
             self.threshold = gr.Slider(
                 0.05, 0.95, model.config.threshold, step=0.05, label="Threshold", min_width=240
             )
-        gr.HTML(
+        html_block(
             tag(
                 "p.muted",
                 "Topic words are the papers' aspect attention, and opinion words their sentiment "

@@ -6,6 +6,7 @@ from absa_demo.data.labelled_tables import ABSENT, MAX_CODES, UnconfirmedCodesEr
 from absa_demo.schema import CONFLICT, NEGATIVE, NEUTRAL, POSITIVE
 from absa_demo.ui.context import Updates
 from absa_demo.ui.markup import heading
+from absa_demo.ui.widgets import html_block
 
 _MEANINGS = [("not mentioned", ABSENT), *((m, m) for m in (POSITIVE, NEUTRAL, NEGATIVE, CONFLICT))]
 
@@ -13,7 +14,7 @@ _MEANINGS = [("not mentioned", ABSENT), *((m, m) for m in (POSITIVE, NEUTRAL, NE
 class CodesForm:
     def __init__(self) -> None:
         with gr.Column(visible=False, elem_classes="panel") as self._box:
-            self._question = gr.HTML()
+            self._question = html_block()
             with gr.Row():
                 self._meanings = [
                     gr.Dropdown(_MEANINGS, allow_custom_value=True, min_width=170, visible=False)

@@ -19,7 +19,7 @@ from absa_demo.ui.markup import heading, join, notices, problem, progress
 from absa_demo.ui.model_cards import diagrams, model_card
 from absa_demo.ui.papers_view import PapersView
 from absa_demo.ui.scores import ScoresView
-from absa_demo.ui.widgets import while_running
+from absa_demo.ui.widgets import html_block, while_running
 
 MAX_SCORED_CHARACTERS = 20_000_000
 
@@ -28,26 +28,30 @@ class ModelsTab:
     def __init__(self, services: Services, pickers: Pickers) -> None:
         self._services, self._pickers = services, pickers
         served = services.store.served
-        self._cards = gr.HTML(
+        self._cards = html_block(
             self._draw_cards(served, services.store.default), elem_id="model-cards"
         )
-        gr.HTML(heading("Load another", "From the Hugging Face Hub, or a zip from the Train tab."))
+        html_block(
+            heading("Load another", "From the Hugging Face Hub, or a zip from the Train tab.")
+        )
         with gr.Row(elem_classes="ask"):
             hub_id = gr.Textbox(
                 label="Hub id", placeholder="owner/name or owner/name@revision", scale=4
             )
             load = gr.Button("Load from the Hub", scale=0, min_width=170)
             archive = gr.UploadButton("Upload a zip", scale=0, min_width=170, elem_id="model-zip")
-        self._loaded = gr.HTML(elem_id="model-loaded")
-        gr.HTML(heading("Score the selected model", "On SemEval XML or a labelled table of yours."))
+        self._loaded = html_block(elem_id="model-loaded")
+        html_block(
+            heading("Score the selected model", "On SemEval XML or a labelled table of yours.")
+        )
         labelled = gr.UploadButton(
             "Upload a labelled file", elem_classes="fit", elem_id="score-file"
         )
-        self._scored = gr.HTML()
+        self._scored = html_block()
         self._codes = CodesForm()
         self._scores = ScoresView()
         PapersView(pickers)
-        gr.HTML(join([heading("How the two models work"), diagrams()]))
+        html_block(join([heading("How the two models work"), diagrams()]))
 
         loaded = [self._loaded, *pickers.outputs]
         on([load.click, hub_id.submit], self.load_from_hub, [hub_id], loaded, concurrency_limit=4)

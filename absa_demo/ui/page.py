@@ -13,7 +13,7 @@ from absa_demo.ui.reviews_tab import ReviewsTab
 from absa_demo.ui.runs import Runs
 from absa_demo.ui.train_tab import TrainTab
 from absa_demo.ui.visitors import IDLE_SECONDS
-from absa_demo.ui.widgets import click_listener
+from absa_demo.ui.widgets import click_listener, html_block
 from absa_demo.ui.words_tab import WordsTab
 
 _TAGLINE = "What a review talks about, how it feels about each, and which words show it."
@@ -22,7 +22,7 @@ _TAGLINE = "What a review talks about, how it feels about each, and which words 
 def _add_masthead(services: Services) -> Pickers:
     names = list(services.store.served)
     with gr.Row(elem_classes="masthead"):
-        gr.HTML(
+        html_block(
             tag("header", tag("h1", "absa-demo"), tag("p.muted", _TAGLINE)), scale=4, min_width=300
         )
         picker = partial(gr.Dropdown, filterable=False, interactive=True, scale=2, min_width=150)
@@ -31,7 +31,7 @@ def _add_masthead(services: Services) -> Pickers:
             second_choices(names), value=NO_MODEL, label="Compare with", elem_id="second"
         )
     if missing := services.store.missing:
-        gr.HTML(
+        html_block(
             notices([f"Not served, as they could not be loaded: {', '.join(missing)}."], "problem")
         )
     return Pickers(model, second, gr.State("analyze"))
@@ -64,7 +64,8 @@ def build_page(services: Services) -> gr.Blocks:
             with tab("Models"):
                 ModelsTab(services, pickers)
         for opened in tabs:
-            on([opened.select], lambda name: name, [gr.State(opened.elem_id)], [pickers.open_tab])
+            name = gr.State(opened.elem_id)
+            on([opened.select], lambda name: name, [name], [pickers.open_tab], queue=True)
         Runs(services, pickers, reviews, words)
         add_api(services)
 

@@ -1,5 +1,6 @@
 """Reviews: upload a file and settle its columns. `reviews_view` draws the results."""
 
+import time
 from collections.abc import Iterator
 
 import gradio as gr
@@ -16,7 +17,7 @@ from absa_demo.ui.context import READING, Pickers, Services, Updates, on
 from absa_demo.ui.markup import Html, join, notices, problem, progress, table, tag
 from absa_demo.ui.reviews_view import ReviewsView
 from absa_demo.ui.visitors import Visitor
-from absa_demo.ui.widgets import RunStatus
+from absa_demo.ui.widgets import RunStatus, html_block
 
 MAX_PAGE_ROWS = 500_000
 _ROLES = {
@@ -36,9 +37,9 @@ class ReviewsTab:
             self.upload = gr.File(label="Your reviews", height=130, scale=3, elem_id="reviews-file")
             with gr.Column(scale=2, min_width=260):
                 limits = f"Up to {MAX_FILE_BYTES // MEGABYTE} MB and {MAX_PAGE_ROWS:,} rows."
-                gr.HTML(tag("p.muted", f"Drop in an export as it is: {FORMATS}. {limits}"))
+                html_block(tag("p.muted", f"Drop in an export as it is: {FORMATS}. {limits}"))
                 self.sample = gr.Button("Try 150 invented reviews", variant="primary")
-        self.message = gr.HTML()
+        self.message = html_block()
         with gr.Accordion("Columns", visible=False) as self.settings:
             with gr.Row():
                 self.columns = [
@@ -50,8 +51,9 @@ class ReviewsTab:
                 label="Which comes first in these dates?",
                 visible=False,
             )
-            self.preview = gr.HTML()
+            self.preview = html_block()
             self.start = gr.Button("Analyze reviews", variant="primary", elem_classes="fit")
+        self.confirmed = gr.State(0.0)  # changes whenever a table is ready to be analyzed
         self.status = RunStatus()
         self.view = ReviewsView(services, pickers, clicks)
 
@@ -62,6 +64,7 @@ class ReviewsTab:
             self.settings,
             self.preview,
             self.start,
+            self.confirmed,
             *self.choices,
         ]
         on([self.upload.upload], self.read, [self.upload], self.outputs, **READING)
@@ -123,7 +126,7 @@ class ReviewsTab:
 
     def confirm(self, request: gr.Request) -> Updates:
         self._services.visitor(request).begin_analysis()
-        return {self.settings: gr.update(visible=True, open=False)}
+        return {self.settings: gr.update(visible=True, open=False), self.confirmed: time.time()}
 
     def _preview(self, reviews: Reviews) -> Updates:
         count = account(reviews.rows)[ANALYZED]

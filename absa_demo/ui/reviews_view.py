@@ -17,7 +17,7 @@ from absa_demo.ui.highlight import passage_list
 from absa_demo.ui.markup import Html, heading, join, notices, table, tag
 from absa_demo.ui.palette import COMPLAINT, PRAISE
 from absa_demo.ui.visitors import Result
-from absa_demo.ui.widgets import download_button, pick, picked, plot
+from absa_demo.ui.widgets import download_button, html_block, pick, picked, plot
 
 SHOWN_SENTENCES = 50
 INVENTED = "These reviews are invented: a language model wrote them, about no real restaurant."
@@ -35,13 +35,13 @@ class ReviewsView:
     def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
         self._services = services
         with gr.Column(visible=False) as self.box:
-            self.account = gr.HTML()
+            self.account = html_block()
             with gr.Row():
                 with gr.Column(scale=3, min_width=340):
                     self._add_charts()
                 with gr.Column(scale=2, min_width=300, elem_classes="beside"):
-                    self.evidence = gr.HTML(elem_classes="evidence")
-            gr.HTML(heading("Export", "Your rows and columns, with the results to their right."))
+                    self.evidence = html_block("", "evidence")
+            html_block(heading("Export", "Your rows and columns, with the results to their right."))
             with gr.Row():
                 for label, suffix in (
                     ("CSV", ".csv"),
@@ -61,26 +61,26 @@ class ReviewsView:
 
     def _add_charts(self) -> None:
         self.sections: dict[str, gr.Column] = {}
-        gr.HTML(
+        html_block(
             heading("What comes up", "Click any bar, cell, point or word to read its sentences.")
         )
         self.overview = plot("by-aspect")
-        self.figures = gr.HTML()
+        self.figures = html_block()
         with gr.Column() as self.sections["group"]:
             help_text = (
                 f"Net sentiment (reviews) of up to {MAX_GROUPS} groups. Grey: too few to tell."
             )
-            gr.HTML(heading("By group", help_text))
+            html_block(heading("By group", help_text))
             self.groups = plot("by-group")
         self.aspect = gr.Dropdown(label="Look closer at", filterable=False, interactive=True)
-        self.top_words = gr.HTML()
+        self.top_words = html_block()
         with gr.Column() as self.sections["period"]:
-            gr.HTML(
+            html_block(
                 heading("Over time", "Grey bars are 95% intervals: long ones mean few reviews.")
             )
             self.period = plot("by-period")
         with gr.Column() as self.sections["rating"]:
-            gr.HTML(heading("Against the star rating"))
+            html_block(heading("Against the star rating"))
             self.rating = plot("by-rating")
 
     def draw(self, result: Result) -> Updates:

@@ -26,12 +26,11 @@ class Runs:
         outputs = [*reviews.view.outputs, *words.outputs]
         outputs += [output for status in self._statuses for output in status.outputs]
 
-        started = [
-            on([reviews.sample.click, words.sample.click], reviews.use_sample, [], reviews.outputs),
-            on([reviews.start.click], reviews.confirm, [], reviews.outputs),
-        ]
-        triggers = [event.success for event in started]
-        triggers += [pickers.model.change, pickers.second.change, pickers.open_tab.change]
+        # One event for every cause, so that a visitor never has two runs at once.
+        triggers = [control.change for control in (*inputs, reviews.confirmed)]
+        samples = [reviews.sample.click, words.sample.click]
+        on(samples, reviews.use_sample, [], reviews.outputs, queue=True)
+        on([reviews.start.click], reviews.confirm, [], reviews.outputs, queue=True)
         on(triggers, self.show, inputs, outputs, concurrency_limit=8)
         on([status.stop.click for status in self._statuses], self.stop)
 

@@ -12,7 +12,7 @@ from absa_demo.ui.charts.training import confusion_chart
 from absa_demo.ui.context import Updates
 from absa_demo.ui.highlight import MAIN_ATTENTIONS, highlighted
 from absa_demo.ui.markup import Html, badge, heading, join, table, tag
-from absa_demo.ui.widgets import plot
+from absa_demo.ui.widgets import html_block, plot
 
 _PER_ASPECT = ("detection_f1", "polarity_accuracy", "pair_f1")
 _KEY = (
@@ -29,14 +29,16 @@ def score_table(first_column: str, scores: Mapping[str, Mapping[str, float | Non
 class ScoresView:
     def __init__(self) -> None:
         with gr.Column(visible=False) as self.box:
-            self._headline = gr.HTML()
+            self._headline = html_block()
             with gr.Row():
                 with gr.Column(min_width=320):
-                    self._aspects = gr.HTML()
+                    self._aspects = html_block()
                 with gr.Column(min_width=320):
-                    gr.HTML(heading("What it confuses", "Each label, against the model's answer."))
+                    html_block(
+                        heading("What it confuses", "Each label, against the model's answer.")
+                    )
                     self._confusion = plot()
-            self._mistakes = gr.HTML()
+            self._mistakes = html_block()
         self.outputs = [self.box, self._headline, self._aspects, self._confusion, self._mistakes]
 
     def draw(self, evaluations: Mapping[str, Evaluation], remarks: Html) -> Updates:

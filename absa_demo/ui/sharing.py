@@ -8,29 +8,29 @@ import gradio as gr
 from absa_demo.schema import InputError
 from absa_demo.ui.context import Services, on
 from absa_demo.ui.markup import heading, problem, tag
-from absa_demo.ui.widgets import download_button
+from absa_demo.ui.widgets import download_button, html_block
 
 
 class Sharing:
     def __init__(self, services: Services) -> None:
         self._services = services
         hosting = services.hosting
-        gr.HTML(
+        html_block(
             heading("Keep it", "It is deleted when you leave. The Models tab loads a zip again.")
         )
-        download_button("Download the model (zip)", self.download).elem_classes = ["fit"]
+        download_button("Download the model (zip)", self.download, fit=True)
         if not (hosting.sign_in or hosting.private):
             return
         with gr.Accordion("Publish on the Hugging Face Hub", open=False):
             whose = "your Hub sign-in" if hosting.sign_in else "the token of `hf auth login`"
-            gr.HTML(
+            html_block(
                 tag("p.muted", f"This uses {whose}. A model lists the words of its training texts.")
             )
             with gr.Row(elem_classes="ask"):
                 repo_id = gr.Textbox(label="Repository", placeholder="your-name/my-model", scale=3)
                 private = gr.Checkbox(True, label="Private")
                 button = gr.Button("Publish", scale=0)
-            outcome = gr.HTML(elem_id="published")
+            outcome = html_block(elem_id="published")
         publish = self.publish_signed_in if hosting.sign_in else self.publish_as_host
         on([button.click], publish, [repo_id, private], [outcome], queue=True, show_progress="full")
 

@@ -18,7 +18,7 @@ from absa_demo.ui.context import READING, Services, Updates, on
 from absa_demo.ui.markup import heading, join, notices, problem, progress, tag
 from absa_demo.ui.reviews_view import INVENTED
 from absa_demo.ui.visitors import Visitor
-from absa_demo.ui.widgets import download_button, plot
+from absa_demo.ui.widgets import download_button, html_block, plot
 
 _HELP = (
     "SemEval 2014, 2015 or 2016 XML, a zip of it, or a table with the columns text, aspect and "
@@ -38,16 +38,16 @@ class TrainData:
                 elem_id="train-files",
             )
             with gr.Column(scale=2, min_width=260):
-                gr.HTML(tag("p.muted", _HELP))
+                html_block(tag("p.muted", _HELP))
                 sample = gr.Button("Use the invented sample", variant="primary")
                 with gr.Row():
                     download_button("Get a template", self.template)
                     download_button("Get the sample", self.sample_file)
-        self._message = gr.HTML(elem_id="train-message")
+        self._message = html_block(elem_id="train-message")
         self._codes = CodesForm()
         with gr.Column(visible=False) as self.ready, gr.Row():
             with gr.Column(min_width=320):
-                self._report = gr.HTML(elem_id="train-report")
+                self._report = html_block(elem_id="train-report")
                 with gr.Row():
                     test = gr.UploadButton("Add a test file", size="md", elem_id="test-file")
                     self._remove_test = gr.Button("Remove the test file", size="md", visible=False)

@@ -16,7 +16,7 @@ from absa_demo.ui.scores import ScoresView
 from absa_demo.ui.sharing import Sharing
 from absa_demo.ui.train_data import TrainData
 from absa_demo.ui.train_settings import TrainSettings
-from absa_demo.ui.widgets import RunStatus, plot
+from absa_demo.ui.widgets import RunStatus, html_block, plot
 
 _REDRAW_SECONDS = 1.0
 
@@ -25,10 +25,12 @@ class TrainTab:
     def __init__(self, services: Services, pickers: Pickers) -> None:
         self._services, self._pickers = services, pickers
         if not services.hosting.training.enabled:
-            gr.HTML(tag("p.empty", "Training is turned off on this server. Run `absa-demo train`."))
+            html_block(
+                tag("p.empty", "Training is turned off on this server. Run `absa-demo train`.")
+            )
             return
         if services.hosting.sign_in:
-            gr.HTML(
+            html_block(
                 tag("p.muted", "To publish a model, sign in first: signing in reloads the page.")
             )
             gr.LoginButton(size="md", elem_classes="fit")
@@ -36,13 +38,15 @@ class TrainTab:
             self._settings = TrainSettings(services)
             self._start = gr.Button("Train a model", variant="primary", elem_classes="fit")
         self._status = RunStatus()
-        self._message = gr.HTML(elem_id="train-outcome")
+        self._message = html_block(elem_id="train-outcome")
         with gr.Row(visible=False) as self._curves:
             with gr.Column(min_width=320):
-                gr.HTML(heading("Loss", "How wrong it is. Lower is better."))
+                html_block(heading("Loss", "How wrong it is. Lower is better."))
                 self._loss = plot("loss-curve")
             with gr.Column(min_width=320):
-                gr.HTML(heading("Validation scores", "On texts set aside. The best epoch is kept."))
+                html_block(
+                    heading("Validation scores", "On texts set aside. The best epoch is kept.")
+                )
                 self._validation = plot()
         self._scores = ScoresView()
         with self._scores.box:

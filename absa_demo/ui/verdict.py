@@ -1,5 +1,6 @@
 """One model's answer for one text: the verdict first, then sentence by sentence."""
 
+import math
 from collections.abc import Mapping
 
 from absa_demo.analysis.explain import evidence
@@ -8,6 +9,12 @@ from absa_demo.schema import Prediction
 from absa_demo.ui.markup import Html, badge, join, notices, tag
 from absa_demo.ui.palette import PLAIN, colour
 from absa_demo.ui.visitors import Reading
+
+
+def _sureness(probability: float) -> str:
+    if math.isnan(probability):
+        return "If it comes up (detection: n/a)"
+    return f"{min(probability, 0.99):.0%} sure that it comes up"
 
 
 def verdict(reading: Reading, prediction: Prediction, disputed: Mapping[str, str | None]) -> Html:
@@ -23,7 +30,7 @@ def verdict(reading: Reading, prediction: Prediction, disputed: Mapping[str, str
             "li.card",
             tag("div.top", tag("strong", names[result.aspect]), badge(str(result.polarity))),
             tag("p.words", " · ".join(evidence(result)), dir="auto"),
-            tag("p.muted", f"{result.probability:.0%} sure that it comes up"),
+            tag("p.muted", _sureness(result.probability)),
             dispute(result.aspect),
             style=f"--hue:{colour(result.polarity)}",
         )

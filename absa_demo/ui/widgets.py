@@ -17,13 +17,24 @@ _SAVE = """(file) => {
 }"""
 
 
+def html_block(markup: str = "", *classes: str, **options: Any) -> gr.HTML:
+    """Our own markup, in our own style sheet."""
+    return gr.HTML(
+        markup,
+        apply_default_css=False,
+        js_on_load=None,
+        elem_classes=["markup", *classes],
+        **options,
+    )
+
+
 def click_listener(area: str) -> gr.HTML:
     """Fires `click` when a chart's point, or an element with `data-pick`, is clicked in #area.
 
     Create it outside the tabs: a tab's content does not exist until the tab is opened.
     """
     script = (files("absa_demo.ui") / "clicks.js").read_text(encoding="utf-8")
-    return gr.HTML(js_on_load=f"const area = '#{area}';\n{script}", elem_classes="listener")
+    return gr.HTML(js_on_load=f"const area = '#{area}';\n{script}", elem_classes="unseen")
 
 
 def pick(**fields: object) -> str:
@@ -41,15 +52,16 @@ def picked(event: gr.EventData) -> dict[str, Any]:
     return fields
 
 
-def download_button(label: str, make: Callable[..., str], inputs: Sequence[Any] = ()) -> gr.Button:
+def download_button(
+    label: str, make: Callable[..., str], inputs: Sequence[Any] = (), fit: bool = False
+) -> None:
     """A button that writes its file only when it is pressed."""
-    button = gr.Button(label, size="md", min_width=120)
-    file = gr.File(visible="hidden")
+    button = gr.Button(label, size="md", min_width=100, elem_classes="fit" if fit else None)
+    file = gr.File(interactive=False, elem_classes="unseen")
     made = on(
         [button.click], make, inputs, [file], queue=True, concurrency_limit=2, trigger_mode="once"
     )
     made.success(None, file, js=_SAVE, api_visibility="private")
-    return button
 
 
 def plot(name: str | None = None) -> gr.Plot:
@@ -71,7 +83,7 @@ class RunStatus:
 
     def __init__(self) -> None:
         with gr.Row(visible=False, elem_classes="status") as self._row:
-            self._bar = gr.HTML(scale=5)
+            self._bar = html_block(scale=5)
             self.stop = gr.Button("Stop", variant="stop", scale=0, min_width=110)
         self.outputs = [self._row, self._bar]
 

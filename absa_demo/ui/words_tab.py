@@ -15,12 +15,12 @@ from absa_demo.ui.markup import Html, heading, join, table, tag
 from absa_demo.ui.palette import colour, labelled
 from absa_demo.ui.reviews_view import SHOWN_SENTENCES, account_of
 from absa_demo.ui.visitors import Result
-from absa_demo.ui.widgets import RunStatus, download_button, pick, picked, plot
+from absa_demo.ui.widgets import RunStatus, download_button, html_block, pick, picked, plot
 
 _ALL = ""
 _TOP = 20
 _RANKINGS = (
-    ("mean", "Rare finds", "By mean weight: the paper's low-frequency words."),
+    ("mean", "Rare finds", "By mean weight."),
     ("significant", "Significant", "By mean weight × log frequency."),
 )
 
@@ -51,7 +51,7 @@ class WordsTab:
     def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
         self._services = services
         with gr.Column(elem_classes="invitation") as self.invitation:
-            gr.HTML(
+            html_block(
                 heading(
                     "Find the words that the model attends to",
                     "Even those that occur once, and that it never met in training. Start with "
@@ -61,18 +61,20 @@ class WordsTab:
             self.sample = gr.Button("Explore 150 invented reviews", variant="primary")
         self.status = RunStatus()
         with gr.Column(visible=False) as self.box:
-            self.account = gr.HTML()
+            self.account = html_block()
             self._add_filters()
             with gr.Row():
                 with gr.Column(scale=1, min_width=340):
                     help_text = "Weight is aspect probability × attention. Click a point or a word."
-                    gr.HTML(heading("How often, and how strongly", help_text))
+                    html_block(heading("How often, and how strongly", help_text))
                     self.chart = plot("word-chart")
                 with gr.Column(scale=1, min_width=340):
-                    self.lists = gr.HTML(elem_id="word-lists")
-            self.evidence = gr.HTML(elem_classes="evidence")
+                    self.lists = html_block(elem_id="word-lists")
+            self.evidence = html_block("", "evidence")
             inputs = [pickers.model, pickers.second, *self.filters]
-            download_button("Download these words as a lexicon (CSV)", self.lexicon, inputs)
+            download_button(
+                "Download these words as a lexicon (CSV)", self.lexicon, inputs, fit=True
+            )
 
         drawn = [self.chart, self.lists, self.evidence]
         self.outputs = [self.invitation, self.box, self.account, *self.filters, *drawn]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ def run_classical(system: str, protocol: Protocol) -> tuple[dict[str, Any], dict
     def fit(choice: float) -> Detector:
         if system == "knn":
             return _nearest_neighbours(protocol.training, int(choice))
-        kind = LogisticRegression if system == "lr" else LinearSVC
+        kind = partial(LogisticRegression, solver="liblinear") if system == "lr" else LinearSVC
         return _linear(protocol.training, kind(C=choice, max_iter=5000, random_state=0))
 
     fitted = {choice: fit(choice) for choice in _CHOICES[system]}

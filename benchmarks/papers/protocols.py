@@ -45,11 +45,19 @@ def has_many_aspects(name: str) -> bool:
 def find_settings(name: str, system: str) -> Preset:
     if name == FIRST_SET:
         return PRESETS[system]
-    schedule = Schedule(30, 32 if name.endswith("-zh") else 10, 4e-3, 1e-4)
-    architecture = Architecture(system, 100, 0.5)
+    many = has_many_aspects(name)
+    architecture, schedule = Architecture(system, 100, 0.5), Schedule(30, 10, 4e-3, 1e-4)
+    if name.endswith("-zh"):
+        schedule = Schedule(20, 32, 8e-3, 2e-3, weight_decay=0.1)
+    elif many:
+        schedule = replace(schedule, epochs=20)
     if system == "as-capsules":  # an RNN per aspect: at its own width one run would take hours
-        architecture = replace(architecture, width=32 if has_many_aspects(name) else 100)
+        architecture = replace(architecture, width=32 if many else 64)
     elif system.startswith("joint"):
-        weight = 1.0 if has_many_aspects(name) else 0.6
-        architecture = replace(architecture, polarity_weight=weight, l2=1e-4)
+        architecture = replace(
+            architecture,
+            attention_width=16 if many else 32,
+            polarity_weight=1.0 if many else 0.6,
+            l2=1e-5 if name.endswith("-zh") else 1e-4,
+        )
     return Preset(architecture, schedule, _THRESHOLD)

@@ -42,7 +42,13 @@ def figure(
     y: dict[str, Any],
     **layout: Any,
 ) -> Figure:
-    axis = {"automargin": True, "fixedrange": True, "gridcolor": GRID, "zeroline": False}
+    axis = {
+        "automargin": True,
+        "fixedrange": True,
+        "gridcolor": GRID,
+        "zeroline": False,
+        "ticks": "",
+    }
     shared = {
         "template": {},
         "height": height,

@@ -57,7 +57,7 @@ def sentiment_chart(prediction: Prediction) -> Figure:
             textangle=0,
             hovertext=[f"{label(name)}: {share:.1%}" for share in shares],
         )
-        trace["marker"]["opacity"] = [0.85 if result.detected else 0.22 for result in results]
+        trace["marker"]["opacity"] = [0.72 if result.detected else 0.22 for result in results]
         traces.append(trace)
     return figure(
         traces,

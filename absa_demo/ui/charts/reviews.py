@@ -38,7 +38,7 @@ def aspects_chart(table: pd.DataFrame, names: Names) -> Figure:
             textposition="inside",
             insidetextanchor="middle",
             textangle=0,
-            opacity=0.85,
+            opacity=0.72,
             hovertext=[f"{title}: {row[side]:,} of {row['reviews']:,} reviews" for row in rows],
         )
         for side, sign, title, colour in (

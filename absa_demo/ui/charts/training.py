@@ -28,7 +28,7 @@ def labels_chart(counts: Counter[tuple[str, str]]) -> Figure:
             labelled(polarity),
             [counts[aspect, polarity] for aspect in aspects],
             colour(polarity),
-            opacity=0.85,
+            opacity=0.72,
             hovertext=[f"{label(labelled(polarity))}: {counts[a, polarity]:,}" for a in aspects],
         )
         for polarity in sorted({polarity for _, polarity in counts}, reverse=True)

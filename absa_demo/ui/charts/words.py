@@ -9,19 +9,19 @@ from plotly.graph_objects import Figure
 from absa_demo.ui.charts.base import figure, label
 from absa_demo.ui.widgets import pick
 
-MAX_POINTS = 400
+MAX_POINTS = 500
 _LABELS = 22
 
 
 def _spread(word: str, count: int) -> float:
     """Most words occur once or twice. A fixed nudge keeps each within reach of a click."""
     nudge = crc32(word.encode()) % 1000 / 1000 - 0.5
-    return count + nudge * 0.5
+    return count + nudge * 0.7
 
 
 def _labelled(words: list[str], places: list[float], weights: list[float]) -> list[str]:
     """Name the strongest words, leaving out any whose name would overlap an earlier one."""
-    width = math.log10(max(places, default=1) * 1.6 / 0.6)
+    width = math.log10(max(places, default=1) * 1.6 / 0.5)
     taken: list[tuple[float, float, int]] = []
     names = []
     for word, place, weight in zip(words, places, weights, strict=True):
@@ -48,6 +48,8 @@ def words_chart(strongest: pd.DataFrame, hue: str) -> Figure:
         (False, "never seen", "diamond"),
     ):
         points = [index for index, flag in enumerate(seen) if flag == was_seen]
+        # Plotly draws a legend's symbol like the first point, so the labelled ones go first.
+        points.sort(key=lambda index: not names[index])
         traces.append(
             {
                 "type": "scatter",
@@ -80,7 +82,7 @@ def words_chart(strongest: pd.DataFrame, hue: str) -> Figure:
         "type": "log",
         "title": {"text": "times it occurs (log scale)"},
         "tickvals": ticks,
-        "range": [math.log10(min(counts, default=1) * 0.6), math.log10(most * 1.6)],
+        "range": [math.log10(min(counts, default=1) * 0.5), math.log10(most * 1.6)],
     }
     weight = {"title": {"text": "mean weight"}, "range": [0, max(weights, default=1) * 1.1]}
-    return figure(traces, 500, frequency, weight, showlegend=True)
+    return figure(traces, 560, frequency, weight, showlegend=True)
