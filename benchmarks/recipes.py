@@ -109,8 +109,8 @@ def chinese(name: str, examples: tuple[str, ...], data: Path, pipeline: Path) ->
     sets = load_chinese(data, f"{name}-2016-zh")
     opinions = with_opinions(sets.training)
     return Materials(
-        training=sets.training
-        + opinions * 3,  # so that the texts with no opinion do not drown them
+        # Repeated, so that the texts with no opinion do not drown them.
+        training=sets.training + opinions * 3,
         validation={"validation": sets.validation + with_opinions(sets.validation) * 3},
         tests=sets.tests,
         vectors=choose_vectors(pipeline, "zh", sets.training, Counter(), 8000),

@@ -105,4 +105,5 @@ def _table(spacy: Vocab, words: Sequence[str]) -> np.ndarray:
 def _closeness(spacy: Vocab, words: list[str], anchors: list[str]) -> np.ndarray:
     """Each word's cosine to the centre of the anchors."""
     rows = _table(spacy, words)
-    return rows @ _table(spacy, anchors).mean(0) / (np.linalg.norm(rows, axis=1) + 1e-9)
+    centre = _table(spacy, anchors).mean(0)
+    return np.asarray(rows @ centre / (np.linalg.norm(rows, axis=1) + 1e-9))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from absa_demo.analysis.stop_words import NEGATIONS, is_filler
-from absa_demo.schema import AspectResult, Prediction, Sentence, word_key
+from absa_demo.schema import AspectResult, Prediction, Sentence, is_word, word_key
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,10 @@ def _sentence_glows(
     rows = [(index, name, sentence.attention(index, name)) for index in shown for name in names]
     # An aspect that the sentence hardly mentions glows faintly, but can still be inspected.
     scales = [max(sentence.probabilities[index], 0.25) / max(row) for index, _, row in rows]
-    leads = {row.index(max(row)): index for index, name, row in rows if name == names[0]}
-    for position, span in enumerate(zip(sentence.starts, sentence.ends, strict=True)):
+    spans = list(zip(sentence.starts, sentence.ends, strict=True))
+    words = [at for at, (a, b) in enumerate(spans) if is_word(prediction.text[a:b])] or [0]
+    leads = {max(words, key=row.__getitem__): i for i, name, row in rows if name == names[0]}
+    for position, span in enumerate(spans):
         strength, index = max(
             (row[position] * scale, index)
             for (index, _, row), scale in zip(rows, scales, strict=True)

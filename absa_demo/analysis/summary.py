@@ -98,7 +98,7 @@ class Summary:
 
     def most_criticised(self) -> str:
         """The aspect with the most complaints: where an analyst should look first."""
-        table = self.aspects().nlargest(1, "complaint")
+        table = self.aspects().sort_values("complaint", ascending=False, kind="stable")
         return str(next(iter(table["aspect"]), self.corpus.info.aspects[0]))
 
     def by(self, facet: str) -> pd.DataFrame:

@@ -43,8 +43,8 @@ class WordIndex:
             }
         )
         info, mentions = corpus.info, corpus.mentions
-        self._aspects = pd.Index(info.aspects).get_indexer(mentions["aspect"])
-        self._polarities = pd.Index(info.polarities).get_indexer(mentions["polarity"])
+        self._aspects = pd.Index(info.aspects).get_indexer(pd.Index(mentions["aspect"]))
+        self._polarities = pd.Index(info.polarities).get_indexer(pd.Index(mentions["polarity"]))
         blocks = [self._sum(slice(i, i + _BLOCK)) for i in range(0, len(mentions) + 1, _BLOCK)]
         self._sums = pd.concat(blocks).groupby(level=[0, 1, 2]).sum().reset_index()
 
@@ -55,7 +55,7 @@ class WordIndex:
         found = self.corpus.occurrences.iloc[first : first + lengths.sum()]
         weights = found[list(ATTENTIONS)].astype(float).assign(count=1)
         keys = {
-            "number": found["word"],
+            "number": found["word"].to_numpy(),
             "about": np.repeat(self._aspects[block], lengths),
             "polarity": np.repeat(self._polarities[block], lengths),
         }

@@ -1,5 +1,6 @@
 """What each command does: read the options, call the library, print."""
 
+import math
 from argparse import Namespace
 from collections.abc import Iterable
 from typing import Any
@@ -91,13 +92,17 @@ def predict(arguments: Namespace) -> None:
         _print_summary(Summary(corpus))
 
 
+def _number(value: float, style: str) -> str:
+    return "n/a" if math.isnan(value) else format(value, style)
+
+
 def _print_verdict(prediction: Prediction) -> None:
     print(printable(prediction.text))
     rows = [
         (
             result.aspect,
             result.polarity,
-            f"{result.probability:.2f}",
+            _number(result.probability, ".2f"),
             ", ".join(evidence(result)),
         )
         for result in prediction.detected
@@ -110,9 +115,9 @@ def _print_summary(summary: Summary) -> None:
     rows = [
         (
             row["aspect"],
-            *(row[name] for name in ("reviews", "praise", "complaint")),
-            f"{row['net']:+.2f}",
-            f"{row['low']:+.2f} to {row['high']:+.2f}",
+            *(_number(row[name], ".0f") for name in ("reviews", "praise", "complaint")),
+            _number(row["net"], "+.2f"),
+            " to ".join({_number(row[end], "+.2f"): None for end in ("low", "high")}),
         )
         for row in summary.aspects().to_dict("records")
     ]

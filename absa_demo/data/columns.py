@@ -54,9 +54,11 @@ def parse_rating(value: str) -> float | None:
 
 def find_column(frame: pd.DataFrame, name: str) -> str:
     """The column that a user means, whatever its letter case."""
-    for matches in (lambda c: c == name, lambda c: c.lower() == name.strip().lower()):
-        if found := [column for column in frame.columns if matches(column)]:
-            return str(found[0])
+    if name in frame.columns:
+        return name
+    for column in frame.columns:
+        if column.lower() == name.strip().lower():
+            return str(column)
     raise InputError(f"There is no column '{name}'. The columns are: {', '.join(frame.columns)}.")
 
 

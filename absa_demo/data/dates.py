@@ -87,7 +87,7 @@ def readings(value: str) -> tuple[date | None, date | None]:
 
 
 def parse_dates(values: Iterable[str], order: DateOrder | None = None) -> Dates:
-    """A value such as 25/03/2024 settles the order for its column, unless another contradicts it."""
+    """A value such as 25/03/2024 settles its column's order, unless another contradicts it."""
     values = list(values)
     both = {value: readings(value) for value in dict.fromkeys(values)}
     if order is None:

@@ -55,9 +55,9 @@ def _records_in(document: Any, depth: int = 0) -> list[Any]:
         return [document]
     values = list(document.values())
     lists = [value for value in values if isinstance(value, list)]
-    if len(values) > 1 and len(lists) == len(values) and len(set(map(len, lists))) == 1:
-        if not any(isinstance(item, dict) for column in lists for item in column[:1]):
-            return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
+    are_columns = len(values) > 1 and len(lists) == len(values) and len(set(map(len, lists))) == 1
+    if are_columns and not any(isinstance(item, dict) for column in lists for item in column[:1]):
+        return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
     if values and all(isinstance(v, dict) and v and all(map(str.isdigit, v)) for v in values):
         # pandas' default layout: {column: {row number: value}}
         return [{name: cells.get(row) for name, cells in document.items()} for row in values[0]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
+from typing import Any, get_args
 
 import pandas as pd
 
@@ -40,7 +40,7 @@ class Reviews:
 
 def settle_columns(table: Table, **chosen: str | None) -> Columns:
     """The guessed columns, overruled by those chosen. "" means that there is none."""
-    named = {
+    named: dict[str, Any] = {
         role: find_column(table.frame, name) if name else None
         for role, name in chosen.items()
         if name is not None

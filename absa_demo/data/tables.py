@@ -125,9 +125,8 @@ def _from_grid(name: str, rows: Sequence[Sequence[Any]]) -> Table:
         notes.append(f"Skipped in {name}: {repeats} repeat(s) of the header.")
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
-        names[unused_name(f"column {number}" if is_blank(cell) else str(cell).strip(), names)] = (
-            None
-        )
+        typed = f"column {number}" if is_blank(cell) else str(cell).strip()
+        names[unused_name(typed, names)] = None
     return Table(name, pd.DataFrame(body, columns=list(names), dtype=object), notes)
 
 

@@ -24,7 +24,7 @@ _TOKEN = regex.compile(
     | [nN]['’][tT]\b                          # did|n't: one token negates every verb
     | (?<=\w)['’](?i:s|m|d|ll|re|ve)\b
     | {_LETTER}+(?!(?<=[nN])['’][tT]\b)
-    | (?=[^\s\p{{Cc}}\p{{Cf}}])\X             # a mark, a whole emoji, a letter of a spaceless script
+    | (?=[^\s\p{{Cc}}\p{{Cf}}])\X             # a mark, an emoji, a letter of a spaceless script
     """,
     regex.VERBOSE | regex.V1,
 )

@@ -77,7 +77,7 @@ def fit_checkpoint(
     table[rows] = network.cpu().encoder.vectors.detach()
     network.encoder.vectors = nn.Parameter(table)
 
-    settings = asdict(preset.schedule) | {
+    settings = {name: value for name, value in asdict(preset.schedule).items() if value} | {
         "epoch_kept": round(best.epoch, 2),
         "seed": seed,
         "training_texts": len(training),

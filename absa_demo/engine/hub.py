@@ -8,7 +8,6 @@ from typing import Any
 
 import httpx2
 from huggingface_hub import CommitOperationAdd, HfApi, errors, snapshot_download
-from tqdm.auto import tqdm
 
 from absa_demo.data.files import MEGABYTE
 from absa_demo.engine.checkpoint import MAX_CHECKPOINT_BYTES, REQUIRED_FILES
@@ -16,6 +15,7 @@ from absa_demo.schema import InputError
 
 # None is the token of whoever runs the process; False is no token.
 Token = str | bool | None
+Bar = type[Any]  # a subclass of tqdm
 
 _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,95}"
 _REPO_ID = re.compile(rf"{_NAME}/{_NAME}")
@@ -33,7 +33,7 @@ def require_repo_id(repo_id: str) -> None:
 
 
 def download(
-    hub_id: str, token: Token = None, cache: Path | None = None, bar: type[tqdm] | None = None
+    hub_id: str, token: Token = None, cache: Path | None = None, bar: Bar | None = None
 ) -> Path:
     """The folder of `owner/name[@revision]`: from the Hub or, with no connection, the cache."""
     repo_id, _, revision = hub_id.partition("@")

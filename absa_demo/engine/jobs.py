@@ -57,7 +57,7 @@ class Job:
         self._lock = threading.Lock()
 
     def stop(self) -> None:
-        """Keep the best model so far. Before the first step there is none, and the job is dropped."""
+        """Keep the best model so far. Before the first step there is none, so the job ends."""
         self._stopping = True
         if not self.history:
             self.cancel()
@@ -140,7 +140,7 @@ class TrainingQueue:
         self._lock = threading.Lock()
 
     def submit(self, split: Split, options: Options, folder: Path) -> Job:
-        """Queue a training that saves to `folder`. Its parent is deleted if no model comes of it."""
+        """Queue a training that saves to `folder`. Its parent goes if no model comes of it."""
         self.limits.check(split)
         job = Job(split, options, folder)
         with self._lock:

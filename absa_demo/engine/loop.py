@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -109,11 +110,8 @@ def _steps(
     vectors = network.encoder.vectors
     vectors.requires_grad_(schedule.vector_rate > 0)
     others = [weights for weights in network.parameters() if weights is not vectors]
-    optimizer = torch.optim.AdamW(
-        [{"params": others}, {"params": [vectors], "weight_decay": 0.0}],
-        weight_decay=schedule.weight_decay,
-        fused=True,
-    )
+    parts: list[dict[str, Any]] = [{"params": others}, {"params": [vectors], "weight_decay": 0.0}]
+    optimizer = torch.optim.AdamW(parts, weight_decay=schedule.weight_decay, fused=True)
     for epoch in range(schedule.epochs):
         groups = training.groups(schedule.batch_size, shuffler)
         for step, group in enumerate(groups):

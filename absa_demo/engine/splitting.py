@@ -104,8 +104,8 @@ def _require_trainable(
     usable = sum(bool(example.labels) for example in examples)
     if usable < MIN_TEXTS:
         raise InputError(
-            f"Training needs at least {MIN_TEXTS} labelled texts, and found {usable}. A few hundred "
-            f"give a useful model. What was read: {' '.join(report)}"
+            f"Training needs at least {MIN_TEXTS} labelled texts, and found {usable}. A few "
+            f"hundred give a useful model. What was read: {' '.join(report)}"
         )
     if len({example.level for example in examples}) > 1:
         raise InputError(

@@ -6,8 +6,6 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tqdm.auto import tqdm
-
 from absa_demo.data.files import MEGABYTE
 from absa_demo.data.tables import unused_name
 from absa_demo.engine import hub
@@ -60,7 +58,7 @@ class ModelStore:
     def for_language(self, language: str) -> list[Analyzer]:
         return [model for model in self.served.values() if model.config.language == language]
 
-    def get(self, name: str, *, as_host: bool = False, bar: type[tqdm] | None = None) -> Analyzer:
+    def get(self, name: str, *, as_host: bool = False, bar: hub.Bar | None = None) -> Analyzer:
         """A served name or a Hub id, and never a path.
 
         Only the host may use the host's token and Hub cache, which can hold private models.

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import regex
@@ -25,7 +26,7 @@ _TYPICAL_NORM = 6.0  # of GloVe-like vectors, which the presets' learning rates 
 
 
 def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVectors:
-    """`choice` is one of VECTOR_CHOICES or a GloVe file; `words` are those of the training texts."""
+    """`choice` is one of VECTOR_CHOICES or a GloVe file; `words` are the training texts' own."""
     if choice == "none":
         return WordVectors(
             [], np.zeros((0, _RANDOM_WIDTH), np.float32), "none; learned from scratch"
@@ -74,7 +75,7 @@ def _multilingual(words: Counter[str]) -> WordVectors:
             f"Word vectors for this language come from {MULTILINGUAL_MODEL} on the Hub (480 MB, "
             "once), which cannot be had now. Connect, give a GloVe file, or choose no vectors."
         ) from error
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
     pieces = tokenizer.get_vocab()
     # Beyond the training words: the commonest pieces that are words in the data's own alphabet.
     alphabet = set("".join(word for word, count in words.items() if count > 1))

@@ -174,5 +174,5 @@ class RNNCapsule(Head):
         assert scores.reconstruction is not None
         signs = torch.where(targets >= 0, -1, 1) * (targets != UNJUDGED)
         rebuilding = (1 + (signs * scores.reconstruction).sum(1)).relu()
-        # The original's hinge on probabilities is met by one active capsule, and texts have several.
+        # The original's hinge on probabilities suits one active capsule, and texts have several.
         return (detection_losses(scores, targets).sum(1) + rebuilding).mean()

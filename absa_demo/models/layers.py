@@ -55,7 +55,7 @@ class AspectLinear(nn.Module):
     def spread(self, inputs: Tensor) -> Tensor:
         """Give every aspect the same input: (..., inputs) -> (..., A, outputs)."""
         outputs = functional.linear(inputs, self.weight.flatten(0, 1))
-        return self._add_bias(outputs.unflatten(-1, self.weight.shape[:2]))
+        return self._add_bias(torch.unflatten(outputs, -1, self.weight.shape[:2]))
 
     def _add_bias(self, outputs: Tensor) -> Tensor:
         return outputs if self.bias is None else outputs + self.bias
@@ -82,7 +82,7 @@ class BiRNN(nn.Module):
         index = (mirrored + steps * torch.arange(rows, device=mask.device)[:, None]).flatten()
 
         def reverse(sequence: Tensor) -> Tensor:
-            return sequence.flatten(0, 1).index_select(0, index).unflatten(0, (rows, steps))
+            return sequence.flatten(0, 1).index_select(0, index).view(rows, steps, -1)
 
         leftward = reverse(self.leftward(reverse(inputs))[0])
         return torch.cat([self.rightward(inputs)[0], leftward], -1)
@@ -93,4 +93,4 @@ class BiRNN(nn.Module):
         repeated = embeddings[:, None, None].expand(-1, texts, steps, -1)
         joined = torch.cat([inputs.expand(aspects, -1, -1, -1), repeated], -1)  # (A, B, T, I + E)
         states: Tensor = self(joined.flatten(0, 1), mask.repeat(aspects, 1))
-        return states.unflatten(0, (aspects, texts)).permute(1, 2, 0, 3)
+        return states.view(aspects, texts, steps, -1).permute(1, 2, 0, 3)

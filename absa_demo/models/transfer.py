@@ -8,7 +8,7 @@ import torch
 from absa_demo.models.base import Architecture, Network, Sizes
 from absa_demo.models.presets import build_network
 
-# For the aspects or the polarities: (index in the old network, index in the new) of each shared one.
+# Of each aspect or polarity that both have: (index in the old network, index in the new).
 Matches = Sequence[tuple[int, int]]
 
 

@@ -60,7 +60,7 @@ class Hosting:
         )
 
     def is_host(self, request: gr.Request) -> bool:
-        """Whether the request is from the person who started the server, and not through a proxy."""
+        """Whether the request is from whoever started the server, and not through a proxy."""
         headers = request.headers
         return (
             self.private

@@ -38,7 +38,7 @@ class ModelsTab:
             hub_id = gr.Textbox(
                 label="Hub id", placeholder="owner/name or owner/name@revision", scale=4
             )
-            load = gr.Button("Load from the Hub", scale=0, min_width=170)
+            load = gr.Button("Load from the Hub", scale=0, min_width=190)
             archive = gr.UploadButton("Upload a zip", scale=0, min_width=170, elem_id="model-zip")
         self._loaded = html_block(elem_id="model-loaded")
         html_block(
@@ -76,10 +76,8 @@ class ModelsTab:
         return self._draw_cards(self._services.store.served | own, selected)
 
     def load_from_hub(self, hub_id: str, request: gr.Request) -> Iterator[Updates]:
-        services, hub_id = (
-            self._services,
-            (hub_id or "").strip().removeprefix("https://huggingface.co/"),
-        )
+        services = self._services
+        hub_id = (hub_id or "").strip().removeprefix("https://huggingface.co/")
         bars: list[tqdm[Any]] = []
 
         class Silent(tqdm):  # type: ignore[type-arg]
@@ -87,7 +85,8 @@ class ModelsTab:
 
             def __init__(self, *arguments: Any, **options: Any) -> None:
                 options.pop("name", None)
-                super().__init__(*arguments, **options | {"disable": False})
+                options["disable"] = False
+                super().__init__(*arguments, **options)
                 if self.unit == "B":
                     bars.append(self)
 
@@ -146,7 +145,8 @@ class ModelsTab:
             labelled = read_labelled(*files, codes=CodesForm.read(*form))
             if sum(len(example.text) for example in labelled.examples) > MAX_SCORED_CHARACTERS:
                 raise InputError(
-                    f"The page scores up to {MAX_SCORED_CHARACTERS:,} characters. Use `absa-demo evaluate`."
+                    f"The page scores up to {MAX_SCORED_CHARACTERS:,} characters. "
+                    "Use `absa-demo evaluate`."
                 )
             evaluation = examine(self._services.model(model, request), labelled.examples)
         except UnconfirmedCodesError as table:

@@ -3,7 +3,7 @@
 from zlib import crc32
 
 from absa_demo.analysis.names import valence
-from absa_demo.schema import CONFLICT, MIXED, NEGATIVE, NEUTRAL, POSITIVE
+from absa_demo.schema import CONFLICT, MIXED, NEGATIVE, NEUTRAL, NO_POLARITY, POSITIVE
 
 PRAISE, COMPLAINT, PLAIN, ACCENT = "#1f83c6", "#dd6412", "#8b93a1", "#0f9272"
 GHOST = "rgba(139,147,161,0.45)"
@@ -11,6 +11,7 @@ _KNOWN = {
     POSITIVE: (PRAISE, "▲"),
     NEGATIVE: (COMPLAINT, "▼"),
     NEUTRAL: (PLAIN, "●"),
+    NO_POLARITY: (ACCENT, "○"),
     MIXED: ("#c268a0", "◆"),
     CONFLICT: ("#c268a0", "◆"),
 }

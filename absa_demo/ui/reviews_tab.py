@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import gradio as gr
 
@@ -57,7 +58,7 @@ class ReviewsTab:
         self.status = RunStatus()
         self.view = ReviewsView(services, pickers, clicks)
 
-        self.choices = [*self.columns, self.date_order]
+        self.choices: list[Any] = [*self.columns, self.date_order]
         self.outputs = [
             self.upload,
             self.message,

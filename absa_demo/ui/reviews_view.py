@@ -11,7 +11,14 @@ from absa_demo.data.export import write_table
 from absa_demo.data.sample import SAMPLE_NAME
 from absa_demo.engine.bulk import with_results
 from absa_demo.schema import InputError
-from absa_demo.ui.charts.reviews import MAX_GROUPS, aspects_chart, groups_chart, trend_chart
+from absa_demo.ui.charts.reviews import (
+    MAX_GROUPS,
+    Row,
+    aspects_chart,
+    count_chart,
+    groups_chart,
+    trend_chart,
+)
 from absa_demo.ui.context import Pickers, Services, Updates, on
 from absa_demo.ui.highlight import passage_list
 from absa_demo.ui.markup import Html, heading, join, notices, table, tag
@@ -88,19 +95,25 @@ class ReviewsView:
         aspects = summary.aspects()
         facets = {facet: summary.by(facet) for facet in self.sections}
         aspect = summary.most_criticised()
+        judges = result.corpus.info.judges
         return {
             self.box: gr.update(visible=True),
             self.account: account_of(result),
-            self.overview: aspects_chart(aspects, names),
-            self.figures: _figures(aspects, names),
+            self.overview: aspects_chart(aspects, names) if judges else count_chart(aspects, names),
+            self.figures: _figures(aspects, names, judges),
             self.groups: groups_chart(facets["group"], names),
             self.aspect: gr.update(choices=[(n, a) for a, n in names.items()], value=aspect),
-            **{box: gr.update(visible=not facets[f].empty) for f, box in self.sections.items()},
+            **{
+                box: gr.update(visible=judges and not facets[facet].empty)
+                for facet, box in self.sections.items()
+            },
             **self._closer(result, aspect),
         }
 
     def _closer(self, result: Result, aspect: str) -> Updates:
         summary = result.summary
+        if not result.corpus.info.judges:
+            return {self.top_words: "", self.evidence: _evidence(result, Selection(aspect))}
         return {
             self.top_words: _top_words(result, aspect),
             self.period: trend_chart(summary.by("period"), aspect, "period", summary.period_name),
@@ -127,22 +140,25 @@ class ReviewsView:
         return str(path)
 
 
-def _figures(aspects: pd.DataFrame, names: dict[str, str]) -> Html:
+def _figures(aspects: pd.DataFrame, names: dict[str, str], judges: bool) -> Html:
     def estimate(value: str, low: str, high: str) -> Html:
         return join([value, tag("small", f"{low} to {high}")])
 
     def share(count: int, value: float, low: float, high: float) -> Html:
         return estimate(f"{value:.0%} ({count:,})", f"{low:.0%}", f"{high:.0%}")
 
+    def feelings(row: Row) -> list[Html]:
+        sides = [
+            share(row[s], row[s] / row["reviews"], row[f"{s}_low"], row[f"{s}_high"])
+            for s in ("praise", "complaint")
+        ]
+        return [*sides, estimate(*(f"{row[name]:+.2f}" for name in ("net", "low", "high")))]
+
     rows = [
         [
             tag("button.link", names[row["aspect"]], data_pick=pick(aspect=row["aspect"])),
             share(row["reviews"], row["share"], row["share_low"], row["share_high"]),
-            *(
-                share(row[s], row[s] / row["reviews"], row[f"{s}_low"], row[f"{s}_high"])
-                for s in ("praise", "complaint")
-            ),
-            estimate(*(f"{row[name]:+.2f}" for name in ("net", "low", "high"))),
+            *(feelings(row) if judges else ["n/a"] * 3),
         ]
         for row in aspects.to_dict("records")
     ]
@@ -169,7 +185,9 @@ def _top_words(result: Result, aspect: str) -> Html:
                 )
                 for word, count in zip(words["word"], words["count"], strict=True)
             ]
-            lists += [tag("p.muted", caption), tag("div.chips.tinted", *chips or ["None."])]
+            attention = "sentiment" if role == "opinion" else "aspect"
+            none = "None." if attention in result.corpus.info.attentions else "n/a"
+            lists += [tag("p.muted", caption), tag("div.chips.tinted", join(chips) or none)]
         columns.append(tag("div", tag("h3", title), *lists, style=f"--hue:{hue}"))
     return tag("div.pair", *columns)
 

@@ -1,6 +1,7 @@
 """Runs the chosen models over a visitor's reviews, once, for the Reviews and Words tabs."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import gradio as gr
 
@@ -22,7 +23,7 @@ class Runs:
     ) -> None:
         self._services, self._reviews, self._words = services, reviews, words
         self._statuses = [reviews.status, words.status]
-        inputs = [pickers.model, pickers.second, pickers.open_tab]
+        inputs: list[Any] = [pickers.model, pickers.second, pickers.open_tab]
         outputs = [*reviews.view.outputs, *words.outputs]
         outputs += [output for status in self._statuses for output in status.outputs]
 

@@ -1,6 +1,6 @@
 """How a model did on labelled texts: shown after a training, and in the Models tab."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import gradio as gr
 
@@ -21,15 +21,23 @@ _KEY = (
 )
 
 
-def score_table(first_column: str, scores: Mapping[str, Mapping[str, float | None]]) -> Html:
+def _worded(text: str, invented: bool) -> str:
+    """Matching a language model's labels of its own inventions is not accuracy."""
+    return text.replace("accuracy", "agreement") if invented else text
+
+
+def score_table(
+    first_column: str, scores: Mapping[str, Mapping[str, float | None]], invented: bool = False
+) -> Html:
     rows = ([name, *(percent(found.get(m)) for m in HEADLINE)] for name, found in scores.items())
-    return table([first_column, *HEADLINE.values()], rows)
+    return table([first_column, *(_worded(t, invented) for t in HEADLINE.values())], rows)
 
 
 class ScoresView:
-    def __init__(self) -> None:
+    def __init__(self, below_headline: Callable[[], object] = lambda: None) -> None:
         with gr.Column(visible=False) as self.box:
             self._headline = html_block()
+            below_headline()
             with gr.Row():
                 with gr.Column(min_width=320):
                     self._aspects = html_block()
@@ -41,15 +49,19 @@ class ScoresView:
             self._mistakes = html_block()
         self.outputs = [self.box, self._headline, self._aspects, self._confusion, self._mistakes]
 
-    def draw(self, evaluations: Mapping[str, Evaluation], remarks: Html) -> Updates:
+    def draw(
+        self, evaluations: Mapping[str, Evaluation], remarks: Html, invented: bool = False
+    ) -> Updates:
         """The first model in detail, and any other beside it in the headline."""
         first = next(iter(evaluations.values()))
-        headline = score_table("Model", {name: e.headline for name, e in evaluations.items()})
+        headline = score_table(
+            "Model", {name: e.headline for name, e in evaluations.items()}, invented
+        )
         mistakes = [_mistake(mistake) for mistake in first.mistakes]
         return {
             self.box: gr.update(visible=True),
-            self._headline: join([heading("Scores", _KEY), remarks, headline]),
-            self._aspects: join([heading("By aspect"), _aspect_table(first)]),
+            self._headline: join([heading("Scores", _worded(_KEY, invented)), remarks, headline]),
+            self._aspects: join([heading("By aspect"), _aspect_table(first, invented)]),
             self._confusion: confusion_chart(first.scores["confusion"]),
             self._mistakes: join(
                 [
@@ -60,14 +72,14 @@ class ScoresView:
         }
 
 
-def _aspect_table(evaluation: Evaluation) -> Html:
+def _aspect_table(evaluation: Evaluation, invented: bool) -> Html:
     aspects = evaluation.scores["aspects"]
     names = plain_names(list(aspects))
     rows = [
         [names[aspect], f"{found['labels']:,}", *(percent(found[m]) for m in _PER_ASPECT)]
         for aspect, found in sorted(aspects.items(), key=lambda item: -item[1]["labels"])
     ]
-    return table(["Aspect", "Labels", *(HEADLINE[metric] for metric in _PER_ASPECT)], rows)
+    return table(["Aspect", "Labels", *(_worded(HEADLINE[m], invented) for m in _PER_ASPECT)], rows)
 
 
 def _mistake(mistake: Mistake) -> Html:

@@ -21,7 +21,8 @@ MAX_QUEUED_EVENTS = 200
 
 def start(services: Services, host: str, port: int | None) -> gr.Blocks:
     """Serve in the background."""
-    page = build_page(services).queue(max_size=MAX_QUEUED_EVENTS)
+    page = build_page(services)
+    page.queue(max_size=MAX_QUEUED_EVENTS)
     theme = gr.themes.Base(
         primary_hue="emerald",
         neutral_hue="slate",
@@ -76,9 +77,8 @@ def launch(
     services = Services(ModelStore(names, device), hosting)
     for problem in services.store.problems:
         print(problem, file=sys.stderr)
-    signal.signal(
-        signal.SIGTERM, signal.default_int_handler
-    )  # so that uploads are deleted then too
+    # As for Ctrl-C, so that visitors' files are deleted then too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         start(services, host, port).block_thread()
     finally:

@@ -1,6 +1,5 @@
 """Train: watch a model learn, then use it at once."""
 
-import html
 from collections.abc import Iterator
 from typing import Any
 
@@ -48,9 +47,7 @@ class TrainTab:
                     heading("Validation scores", "On texts set aside. The best epoch is kept.")
                 )
                 self._validation = plot()
-        self._scores = ScoresView()
-        with self._scores.box:
-            Sharing(services)
+        self._scores = ScoresView(below_headline=lambda: Sharing(services))
 
         outputs = [self._start, self._message, self._curves, self._loss, self._validation]
         outputs += [*self._status.outputs, *self._scores.outputs, *pickers.outputs]
@@ -126,9 +123,9 @@ class TrainTab:
         if job.history[-1].epoch < job.history[-1].epochs:
             why = "reached this server's time limit" if job.timed_out else "was stopped"
             told.append(f"Training {why}, and the best model so far was kept.")
-        gr.Success(html.escape(told[0], quote=False), title="Trained")
+        remarks = notices([f"{job.split.scored_on} {remark}"])
         return {
             self._message: notices([" ".join(told)], "done"),
-            **self._scores.draw(evaluations, notices([f"{job.split.scored_on} {remark}"])),
+            **self._scores.draw(evaluations, remarks, job.split.is_invented),
             **self._pickers.offer(services.names(visitor), name),
         }

@@ -8,6 +8,8 @@ import pandas as pd
 from absa_demo.analysis.names import plain_names
 from absa_demo.analysis.words import WordFilter, rank_words, strongest_words
 from absa_demo.data.export import write_table
+from absa_demo.schema import InputError
+from absa_demo.ui.charts.base import not_available
 from absa_demo.ui.charts.words import MAX_POINTS, words_chart
 from absa_demo.ui.context import Pickers, Services, Updates, chosen_models, on
 from absa_demo.ui.highlight import passage_list
@@ -130,10 +132,15 @@ class WordsTab:
 
     def _draw(self, results: dict[str, Result], chosen: WordFilter) -> Updates:
         (model, result), *others = results.items()
+        if chosen.attention not in result.corpus.info.attentions:
+            why = f"this model has no {chosen.attention} attention"
+            return {self.chart: not_available(why), self.lists: "", self.evidence: ""}
         tables = {model: result.words.table(chosen)}
         tables |= {name: r.words.table(chosen) for name, r in others if r.words.knows(chosen)}
         lacking = [name for name in results if name not in tables]
-        notes = [tag("p.muted", f"{name} has no such aspect or polarity.") for name in lacking]
+        notes = [
+            tag("p.muted", f"{name} has no such aspect, polarity or attention.") for name in lacking
+        ]
         strongest = strongest_words(tables[model], MAX_POINTS)
         first = next(iter(strongest["word"]), None)
         return {
@@ -164,6 +171,8 @@ class WordsTab:
             for name, result in self._results(model, second, request).items()
             if result.words.knows(chosen)
         ]
+        if not tables:
+            raise InputError(f"This model has no {chosen.attention} attention (n/a).")
         path = self._services.visitor(request).new_download("lexicon.csv")
         write_table(pd.concat(tables).round(4), path)
         return str(path)

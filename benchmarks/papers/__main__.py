@@ -13,6 +13,7 @@ from pathlib import Path
 
 from absa_demo.analysis import reproduction
 from benchmarks.papers.experiments import Workshop, all_experiments, run_experiment
+from benchmarks.papers.manual import redraw
 
 
 def main() -> None:
@@ -41,6 +42,7 @@ def main() -> None:
                 file.write(json.dumps(record, separators=(",", ":")) + "\n")
             name = f"{record['data']} {record['system']}, seed {record['seed']}"
             print(f"{number} of {len(waiting)}: {name}, {record['seconds']} s", file=sys.stderr)
+    redraw()
 
 
 if __name__ == "__main__":

@@ -18,9 +18,23 @@ FIRST_SYSTEMS = ("bi-lstm", "ae-lstm", "at-lstm", "atae-lstm", "rnn-capsule", "a
 CLASSICAL_SYSTEMS = ("knn", "lr", "svm")
 SECOND_SYSTEMS = ("end-to-end-lstm", "end-to-end-cnn", "as-capsules", "joint-unshared", "joint")
 TEST, ALL_TEXTS = "test", "test, with the texts that hold no opinion"
+COMPETITION = "competition"  # the row of its best entries
 RUNS_FILE = "runs.jsonl"
 
 Record = dict[str, Any]  # one run: its data set, system, seed, settings and scores
+
+
+def system_name(system: str) -> str:
+    """As the papers' tables write it."""
+    special = {
+        "as-capsules": "AS-Capsules",
+        "bi-lstm": "Bi-LSTM",
+        "rnn-capsule": "RNN-Capsule",
+        "joint": "Joint model",
+        "joint-unshared": "Joint model, unshared",
+        COMPETITION: "Best in the competition",
+    }
+    return special.get(system) or system.upper().replace("END-TO-END-", "End-to-end ")
 
 
 @dataclass(frozen=True)

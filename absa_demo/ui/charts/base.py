@@ -70,6 +70,13 @@ def figure(
     return Figure({"data": traces, "layout": shared | layout}, _validate=False)
 
 
+def not_available(why: str) -> Figure:
+    """In place of a chart that a baseline cannot fill."""
+    hidden = {"visible": False}
+    note = {"text": f"n/a: {why}", "showarrow": False, "font": {"size": 14}}
+    return figure([], 120, hidden, hidden, annotations=[note])
+
+
 def bars(
     name: str, values: Iterable[float], colour: str | list[str], **extra: Any
 ) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from plotly.graph_objects import Figure
 
 from absa_demo.analysis.names import plain_names
 from absa_demo.schema import AspectResult, Prediction
-from absa_demo.ui.charts.base import LINE, bars, figure, label, row_axis, rows_height
+from absa_demo.ui.charts.base import LINE, bars, figure, label, not_available, row_axis, rows_height
 from absa_demo.ui.palette import ACCENT, GHOST, colour, labelled
 
 _PERCENT = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1], "side": "top"}
@@ -17,6 +17,8 @@ def _ordered(prediction: Prediction) -> tuple[list[AspectResult], list[str]]:
 
 
 def probability_chart(prediction: Prediction) -> Figure:
+    if not prediction.info.detects:
+        return not_available("this model does not detect aspects")
     results, names = _ordered(prediction)
     trace = bars(
         "probability",
@@ -42,6 +44,8 @@ def probability_chart(prediction: Prediction) -> Figure:
 
 
 def sentiment_chart(prediction: Prediction) -> Figure:
+    if not prediction.info.judges:
+        return not_available("this model does not judge polarity")
     results, names = _ordered(prediction)
     traces = []
     for polarity in prediction.info.polarities:

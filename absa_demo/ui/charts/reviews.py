@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure
 
 from absa_demo.schema import NEGATIVE, POSITIVE
 from absa_demo.ui.charts.base import LINE, bars, figure, label, row_axis, rows_height
-from absa_demo.ui.palette import COMPLAINT, GHOST, PLAIN, PRAISE, labelled
+from absa_demo.ui.palette import ACCENT, COMPLAINT, GHOST, PLAIN, PRAISE, labelled
 from absa_demo.ui.widgets import pick
 
 Names = Mapping[str, str]
@@ -55,6 +55,14 @@ def aspects_chart(table: pd.DataFrame, names: Names) -> Figure:
         barmode="stack",
         uniformtext={"minsize": 11, "mode": "hide"},
     )
+
+
+def count_chart(table: pd.DataFrame, names: Names) -> Figure:
+    """For a model that only detects."""
+    picks = [pick(aspect=aspect) for aspect in table["aspect"]]
+    trace = bars("reviews", table["reviews"].tolist(), ACCENT, customdata=picks, hoverinfo="x")
+    rows = row_axis(names[aspect] for aspect in table["aspect"])
+    return figure([trace], rows_height(len(table)), {"title": {"text": "reviews"}}, rows)
 
 
 def trend_chart(table: pd.DataFrame, aspect: str, facet: str, title: str) -> Figure:

@@ -7,7 +7,6 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
-from absa_demo.analysis.metrics import HEADLINE
 from absa_demo.analysis.names import plain_names
 from absa_demo.engine.loop import Progress
 from absa_demo.ui.charts.base import bars, figure, label, row_axis, rows_height
@@ -15,6 +14,7 @@ from absa_demo.ui.palette import ACCENT, PLAIN, colour, labelled
 
 _LOSS_POINTS = 80
 _SERIES = ((ACCENT, "circle"), ("#7a6fd0", "square"), ("#a8902a", "diamond"))
+_SHORT = {"detection_f1": "detection", "polarity_accuracy": "polarity", "pair_f1": "both"}
 _NOT_MENTIONED = "not mentioned"
 
 
@@ -69,7 +69,7 @@ def loss_chart(history: Sequence[Progress]) -> Figure:
 def validation_chart(history: Sequence[Progress]) -> Figure:
     checks = [(step.epoch, step.validation.scores) for step in history if step.validation]
     traces = [
-        _line(HEADLINE[metric], [(epoch, scores[metric]) for epoch, scores in checks], *style)
+        _line(_SHORT[metric], [(epoch, scores[metric]) for epoch, scores in checks], *style)
         for metric, style in zip(checks[0][1] if checks else (), _SERIES, strict=False)
     ]
     return _over_epochs(traces, history[0].epochs, {"tickformat": ".0%", "range": [0, 1.04]})
