@@ -1,0 +1,65 @@
+"""What holds for every system: it learns, saves, loads, ignores padding, and says what it lacks."""
+
+import json
+
+import pytest
+import torch
+
+from absa_demo import Analyzer, evaluate, train
+from absa_demo.models.base import Architecture, Sizes
+from absa_demo.models.batch import Batch
+from absa_demo.models.presets import SYSTEMS, build_network
+from tests.support.examples import numbers, parking_and_soup
+
+TEXTS = ["Parking was awful.", "Last night the soup was tasty, and the soup was tasty again."]
+
+
+@pytest.fixture(scope="module", params=SYSTEMS)
+def model(request):
+    examples = parking_and_soup()
+    return train(examples, preset=request.param, vectors="none", epochs=12, device="cpu")
+
+
+def test_it_learns_what_it_can_and_has_no_score_for_the_rest(model):
+    scores, head = evaluate(model, parking_and_soup()), model.config.architecture.head
+    expected = {
+        "detection_f1": head != "atae-lstm",
+        "polarity_accuracy": head != "rnn-capsule",
+        "pair_f1": head not in ("atae-lstm", "rnn-capsule"),
+    }
+    for metric, has in expected.items():
+        assert scores[metric] > 0.9 if has else scores[metric] is None
+
+
+def test_it_predicts_the_same_after_saving(model, tmp_path):
+    model.save_pretrained(tmp_path / "model")
+    loaded = Analyzer.from_pretrained(tmp_path / "model", device="cpu")
+    before, after = ([p.to_dict() for p in m.predict(TEXTS)] for m in (model, loaded))
+    assert json.dumps(before, allow_nan=False) == json.dumps(after)
+
+
+def test_a_neighbour_in_the_batch_changes_nothing(model):
+    alone, together = model.predict(TEXTS[0])[0], model.predict(TEXTS)[0]
+    assert numbers(alone) == pytest.approx(numbers(together), abs=1e-5, nan_ok=True)
+
+
+def test_it_says_what_it_lacks(model, command, tmp_path):
+    model.save_pretrained(tmp_path / "model")
+    status, _, notes = command("predict", TEXTS[0], "--model", tmp_path / "model")
+    whole = ("as-capsules", "joint", "joint-unshared", "at-lstm")
+    assert status == 0
+    assert ("n/a" in notes) == (model.config.architecture.head not in whole)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_weight_gets_a_gradient_and_attention_stays_on_words(system):
+    torch.manual_seed(0)
+    network = build_network(Architecture(system, 8, 0.0), Sizes(2, 2, 6, 5))
+    torch.nn.init.normal_(network.encoder.vectors)
+    batch = Batch.of([[1, 2, 3, 4], [5, 1]])
+    scores = network(batch)
+    network.head.loss(scores, torch.tensor([[0, -1], [1, 0]])).backward()
+    assert [name for name, w in network.named_parameters() if not w.grad.any()] == []
+    assert set(scores.attentions) == set(network.head.attentions)
+    for weights in scores.attentions.values():
+        torch.testing.assert_close((weights * batch.mask[:, None]).sum(-1), torch.ones(2, 2))
