@@ -11,7 +11,8 @@ FIVE_ROWS = "id,text\n1,Good pie.\n2,Slow staff.\n3,\n4,Good pie.\n5,NA\n"
 
 
 def test_predict_prints_a_table_or_the_documented_object(command, analyzer):
-    assert command("predict", PIZZA)[1].splitlines()[1].split()[:2] == ["food", "positive"]
+    rows = sorted(line.split()[:2] for line in command("predict", PIZZA)[1].splitlines()[1:])
+    assert rows == [["food", "positive"], ["service", "negative"]]
     output = command("predict", PIZZA, "--json", "--device", "cpu")[1]
     assert json.loads(output) == analyzer.predict(PIZZA)[0].to_dict()
 
@@ -39,7 +40,8 @@ def test_an_export_keeps_rows_and_leaves_undetected_aspects_blank(command, write
 
 
 def test_a_formula_stays_text_in_every_export(command, write, tmp_path):
-    source = write("a.csv", "text,=name,change\n=1+1,@x,-5\nGood\x07 pie.,b,+2\n")
+    bell = "Good pie. " * 20 + "\x07"  # which no sheet can hold as it is
+    source = write("a.csv", f"text,=name,change\n=1+1,@x,-5\n{bell},b,+2\n")
     for suffix in ("csv", "xlsx", "jsonl"):
         assert command("predict", "--file", source, "--output", tmp_path / f"o.{suffix}")[0] == 0
     header, first = (tmp_path / "o.csv").read_text("utf-8-sig").splitlines()[:2]

@@ -14,6 +14,8 @@ _NAMES = {
     "ru": "Russian", "sv": "Swedish", "th": "Thai", "tr": "Turkish", "uk": "Ukrainian",
     "vi": "Vietnamese", "zh": "Chinese",
 }  # fmt: skip
+# The library holds all languages equally likely, so a short Chinese review might as well be Wu.
+_RARE_PRIOR = 0.05
 
 
 @cache
@@ -23,8 +25,12 @@ def _identifier() -> LanguageIdentifier:
 
 def identify(text: str) -> tuple[str, float]:
     """A language code and its probability."""
-    code, probability = _identifier().classify(text[:5000])
-    return str(code), float(probability)
+    odds = {
+        code: float(probability) * (1 if code in _NAMES else _RARE_PRIOR)
+        for code, probability in _identifier().rank(text[:5000])
+    }
+    code = max(odds, key=odds.__getitem__)
+    return code, odds[code] / sum(odds.values())
 
 
 def main_language(texts: Iterable[str]) -> str:

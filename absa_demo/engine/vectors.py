@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import regex
@@ -75,7 +74,7 @@ def _multilingual(words: Counter[str]) -> WordVectors:
             f"Word vectors for this language come from {MULTILINGUAL_MODEL} on the Hub (480 MB, "
             "once), which cannot be had now. Connect, give a GloVe file, or choose no vectors."
         ) from error
-    tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
     pieces = tokenizer.get_vocab()
     # Beyond the training words: the commonest pieces that are words in the data's own alphabet.
     alphabet = set("".join(word for word, count in words.items() if count > 1))

@@ -122,6 +122,7 @@ def on(
         stream if streams else call,
         list(inputs),
         list(outputs),
+        api_name=f"page_{handler.__name__}",  # or a handler could take an endpoint's name
         api_visibility="private",
         **settings,
     )

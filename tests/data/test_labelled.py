@@ -3,6 +3,8 @@ from collections import Counter
 import pytest
 
 from absa_demo import Example, InputError, read_examples
+from absa_demo.data.files import read_source
+from absa_demo.data.semeval import read_semeval
 from absa_demo.data.labelled import labelled_sample, read_labelled
 from absa_demo.data.labelled_tables import UnconfirmedCodesError
 from absa_demo.data.tables import read_table
@@ -19,9 +21,13 @@ def opinions(body, review_level=""):
     ("part", "counts"), [("train", (2179, 839, 500)), ("test", (657, 222, 94))]
 )
 def test_table_1_of_the_first_paper(data, part, counts):
-    examples = read_examples(data / f"restaurants-2014/{part}.xml")
-    found = Counter(polarity for example in examples for polarity in example.labels.values())
-    assert found == dict(zip(("positive", "negative", "neutral"), counts, strict=True))
+    path = data / f"restaurants-2014/{part}.xml"
+    records = read_semeval(read_source(path))
+    listed = Counter(polarity for record in records for _, polarity in record.labels)
+    assert (listed["positive"], listed["negative"], listed["neutral"]) == counts
+    # The paper counts twice the two training labels that their sentences repeat.
+    used = sum(len(example.labels) for example in read_examples(path))
+    assert used == sum(counts) - (2 if part == "train" else 0)
 
 
 @pytest.mark.parametrize(

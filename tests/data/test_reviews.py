@@ -14,13 +14,13 @@ from absa_demo.data.tables import read_table
 EXPORTS = {
     "yelp-restaurants.json": (1000, Columns("text", "date", "stars")),
     "yelp-mixed.json": (3994, Columns("text", "date", "stars")),
-    "google-maps.csv": (1433, Columns("text", "publishedAtDate", "stars", "title")),
+    "google-maps.csv": (1433, Columns("text", "publishedAtDate", "stars")),  # of one restaurant
     "tripadvisor.csv": (1502, Columns("Review", "Review Date", None, "Restaurant Name")),
     "zomato-8bit.csv": (10_000, Columns("Review", "Time", "Rating", "Restaurant")),
     "short-reviews.tsv": (1000, Columns("Review")),
     "five-branches.xlsx": (1558, None),
-    "phones-ambiguous-dates.csv": (1165, Columns("Reviews", "Date", "Ratings")),
-    "phones-gb18030.csv": (1726, Columns("评论内容", "购买时间")),
+    "phones-ambiguous-dates.csv": (1165, Columns("Reviews", "Date", "Ratings", "Country")),
+    "phones-gb18030.csv": (1721, Columns("评论内容", "购买时间")),  # and 5 repeats of the header
     "semicolons-turkish.csv": (399, Columns("veri")),
 }
 

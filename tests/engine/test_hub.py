@@ -17,7 +17,7 @@ def downloads(hub):
 
 
 def test_a_pushed_model_loads_by_id_and_predicts_the_same(hub, analyzer):
-    assert analyzer.push_to_hub("me/food", token="secret") == f"{hub.url}/me/food"
+    assert analyzer.push_to_hub("me/food", token="hf_s3cr3t") == f"{hub.url}/me/food"
     loaded = Analyzer.from_pretrained("me/food", device="cpu")
     assert numbers(loaded.predict(PIZZA)[0]) == numbers(analyzer.predict(PIZZA)[0])
     files = hub.repositories["models"]["me/food"].files
@@ -25,7 +25,7 @@ def test_a_pushed_model_loads_by_id_and_predicts_the_same(hub, analyzer):
     assert (card.data.language, card.data.library_name) == ("en", "absa-demo")
     assert card.data.eval_results
     assert all(part in card.text for part in ("'me/food'", "Data and its terms", "## Limits"))
-    assert not any(b"secret" in content for content in files.values())
+    assert not any(b"hf_s3cr3t" in content for content in files.values())
 
 
 def test_a_revision_is_honoured_and_a_download_is_cached(hub, tiny, analyzer):
@@ -80,10 +80,10 @@ def test_each_failure_has_its_message_before_anything_is_fetched(hub, tiny, name
 def test_the_push_command_needs_a_token_and_keeps_private_private(hub, command, monkeypatch):
     status, _, errors = command("push", TINY, "me/m")
     assert (status, "hf auth login" in errors) == (1, True)
-    monkeypatch.setenv("HF_TOKEN", "secret")
+    monkeypatch.setenv("HF_TOKEN", "hf_s3cr3t")
     status, output, errors = command("push", TINY, "me/m", "--private")
     assert (status, hub.repositories["models"]["me/m"].private) == (0, True)
-    assert "secret" not in output + errors
+    assert "hf_s3cr3t" not in output + errors
     public = hub.add("me/public", {})
     assert "is public" in command("push", TINY, "me/public", "--private")[2]
     assert public.files == {}
@@ -97,7 +97,7 @@ def test_a_store_starts_with_the_models_that_it_can_have(hub):
 
 
 def test_a_visitor_gets_neither_a_path_nor_the_hosts_private_model(hub, tiny, monkeypatch):
-    monkeypatch.setenv("HF_TOKEN", "secret")
+    monkeypatch.setenv("HF_TOKEN", "hf_s3cr3t")
     monkeypatch.chdir(TINY.parents[1])
     hub.add("me/private", tiny.files("m"), settings={"private": True})
     store = ModelStore([str(TINY)])

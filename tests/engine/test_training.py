@@ -1,3 +1,4 @@
+import json
 import shutil
 from dataclasses import replace
 
@@ -5,7 +6,6 @@ import numpy as np
 import pytest
 import torch
 from safetensors.numpy import save
-from tokenizers import Tokenizer, models, pre_tokenizers
 
 from absa_demo import Analyzer, Example, InputError, evaluate, read_examples, train
 from absa_demo.engine.splitting import split_data
@@ -141,11 +141,15 @@ def test_other_languages_take_their_vectors_from_the_hub(hub):
     spanish = [replace(e, text=e.text[e.text.index("la comida") :] + e.id[-2:]) for e in SPANISH]
     with pytest.raises(InputError, match="give a GloVe file, or choose no vectors"):
         train(spanish)
-    pieces = {"?": 0, "▁comida": 1, "▁cena": 2, "▁еда": 3}
-    tokenizer = Tokenizer(models.WordLevel(pieces, "?"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    pieces = [[piece, -1.0] for piece in ("?", "▁comida", "▁cena", "▁еда")]
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always"},
+        "model": {"type": "Unigram", "unk_id": 0, "vocab": pieces},
+    }
     table = {"embeddings.word_embeddings.weight": np.eye(4, 6, dtype=np.float32)}
-    files = {"tokenizer.json": tokenizer.to_str().encode(), "model.safetensors": save(table)}
+    files = {"tokenizer.json": json.dumps(tokenizer).encode(), "model.safetensors": save(table)}
     hub.add(MULTILINGUAL_MODEL, files)
     model = train(spanish, epochs=1)
     assert (model.config.language, model.config.vector_width) == ("es", 6)

@@ -17,7 +17,7 @@ TEXTS = ["Parking was awful.", "Last night the soup was tasty, and the soup was 
 @pytest.fixture(scope="module", params=SYSTEMS)
 def model(request):
     examples = parking_and_soup()
-    return train(examples, preset=request.param, vectors="none", epochs=12, device="cpu")
+    return train(examples, preset=request.param, vectors="none", epochs=25, device="cpu")
 
 
 def test_it_learns_what_it_can_and_has_no_score_for_the_rest(model):
