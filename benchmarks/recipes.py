@@ -98,7 +98,7 @@ def laptops(data: Path, pipeline: Path) -> Materials:
             f"sentence by sentence: {len(sets.training):,} texts. {_TERMS}"
         ),
         examples=(
-            "The screen is gorgeous, but the battery dies after two hours.",
+            "The screen is gorgeous and the battery lasts all day.",
             "Fast, light and worth every penny.",
             "It crashed twice in the first week, and customer support was useless.",
         ),
@@ -153,7 +153,7 @@ RECIPES = {
         partial(
             chinese,
             "cameras",
-            ("镜头很锐利，就是电池不耐用。", "对焦速度很快。", "价格有点贵，不过画质非常好。"),
+            ("画质非常好。电池续航太差了。", "对焦速度很快。", "性价比很高。"),
         ),
         _CHINESE,
         seeds=1,
@@ -163,7 +163,7 @@ RECIPES = {
         partial(
             chinese,
             "phones",
-            ("屏幕很清晰，但是电池不耐用。", "外观很漂亮。", "系统反应太慢，价格也贵。"),
+            ("屏幕很清晰。电池不耐用。", "拍照效果很好。", "信号不好。"),
         ),
         _CHINESE,
         seeds=1,

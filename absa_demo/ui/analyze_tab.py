@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 import gradio as gr
 
@@ -31,6 +32,20 @@ def _example_buttons(analyzer: Analyzer) -> str:
         for number, text in enumerate(_examples(analyzer))
     )
     return tag("div.chips", tag("span.muted", "Try"), *buttons)
+
+
+def _choices(readings: list[Reading]) -> list[list[tuple[str, str]]]:
+    """The aspects, then the attentions, that these models can light."""
+    infos = [reading.prediction.info for reading in readings]
+    aspects = plain_names(list({aspect: None for info in infos for aspect in info.aspects}))
+    attentions = {name: ATTENTION_NAMES[name] for info in infos for name in info.attentions}
+    return [
+        [(everything, _ALL), *((label, name) for name, label in names.items())]
+        for everything, names in (
+            ("All detected aspects", aspects),
+            ("Topic and opinion", attentions),
+        )
+    ]
 
 
 class _Panel:
@@ -78,8 +93,10 @@ class AnalyzeTab:
         with gr.Row(elem_classes="readings"):
             self.panels = [_Panel(1), _Panel(2)]
         with gr.Row(elem_classes="lenses"):
-            self.aspect = gr.Dropdown(label="Highlight", min_width=200, filterable=False)
-            self.attention = gr.Dropdown(label="Words to light", min_width=200, filterable=False)
+            lens = partial(gr.Dropdown, value=_ALL, min_width=200, filterable=False)
+            aspects, attentions = _choices(self._opening)
+            self.aspect = lens(aspects, label="Highlight")
+            self.attention = lens(attentions, label="Words to light")
             self.threshold = gr.Slider(
                 0.05, 0.95, model.config.threshold, step=0.05, label="Threshold", min_width=240
             )
@@ -116,8 +133,6 @@ class AnalyzeTab:
         panel.answer.value = drawn[panel.answer]
         for chart in (panel.probabilities, panel.sentiments):
             chart.value = chart.postprocess(drawn[chart]).model_dump()  # type: ignore[union-attr]
-        for dropdown, choices in self._choices(self._opening).items():
-            dropdown.choices, dropdown.value = list(choices), _ALL
 
     def _read(self, name: str, model: Analyzer, text: str, others: Sequence[Analyzer]) -> Reading:
         started = time.perf_counter()
@@ -127,18 +142,6 @@ class AnalyzeTab:
         if unnamed := [other for other in fitting if other not in notes[0]]:
             notes += (f"{' or '.join(unnamed)}, in the model list above, reads this language.",)
         return Reading(name, prediction, model.device.type, seconds, notes)
-
-    def _choices(self, readings: list[Reading]) -> dict[gr.Dropdown, list[tuple[str, str]]]:
-        infos = [reading.prediction.info for reading in readings]
-        aspects = plain_names(list({aspect: None for info in infos for aspect in info.aspects}))
-        attentions = {name: ATTENTION_NAMES[name] for info in infos for name in info.attentions}
-        return {
-            dropdown: [(everything, _ALL), *((label, name) for name, label in names.items())]
-            for dropdown, everything, names in (
-                (self.aspect, "All detected aspects", aspects),
-                (self.attention, "Topic and opinion", attentions),
-            )
-        }
 
     def analyze(
         self,
@@ -160,11 +163,12 @@ class AnalyzeTab:
             ]
         except InputError as error:
             return {self.message: problem(error), **{panel.answer: "" for panel in self.panels}}
-        before, visitor.readings = self._choices(visitor.readings or self._opening), readings
+        before, visitor.readings = _choices(visitor.readings or self._opening), readings
         updates: Updates = {self.message: ""}
-        if (choices := self._choices(readings)) != before:
+        if (choices := _choices(readings)) != before:
             aspect = attention = _ALL
-            updates |= {box: gr.update(choices=c, value=_ALL) for box, c in choices.items()}
+            for lens, offered in zip((self.aspect, self.attention), choices, strict=True):
+                updates[lens] = gr.update(choices=offered, value=_ALL)
         return updates | self._draw(readings, threshold, aspect, attention)
 
     def change_model(

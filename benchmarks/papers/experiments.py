@@ -105,7 +105,7 @@ def _extras(experiment: Experiment, analyzer: Analyzer, protocol: Protocol) -> R
     if not experiment.system.startswith("joint"):
         return {}
     seen = Counter(aspect for example in protocol.training for aspect in example.labels or ())
-    case = [example for example in test if CASE_ASPECT in (example.labels or ())]
+    case = [e for e in test if seen[CASE_ASPECT] and CASE_ASPECT in (e.labels or ())]
     answers = map(Answer.of, analyzer.predict([example.text for example in case]))
     return {
         # Per aspect: its labels in training and in test, and the polarity accuracy on the latter.

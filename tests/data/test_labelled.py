@@ -4,9 +4,9 @@ import pytest
 
 from absa_demo import Example, InputError, read_examples
 from absa_demo.data.files import read_source
-from absa_demo.data.semeval import read_semeval
 from absa_demo.data.labelled import labelled_sample, read_labelled
 from absa_demo.data.labelled_tables import UnconfirmedCodesError
+from absa_demo.data.semeval import read_semeval
 from absa_demo.data.tables import read_table
 from tests.support.examples import as_xml, parking, zipped
 

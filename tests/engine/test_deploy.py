@@ -1,5 +1,6 @@
 import tomllib
 
+import httpx2
 import pytest
 from gradio_client import Client
 from huggingface_hub import SpaceCard
@@ -45,13 +46,29 @@ def test_the_space_is_well_formed_and_deploying_again_changes_no_file(hub, space
     assert space.files == before
 
 
-def test_the_uploaded_files_start_in_an_empty_folder_and_load_from_the_hub(space, tmp_path):
+@pytest.mark.parametrize("zero_gpu", [False, True])
+def test_the_uploaded_files_start_in_an_empty_folder_and_load_from_the_hub(
+    hub, space, tmp_path, zero_gpu
+):
     for name, content in space.files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
-    with running_app(folder=tmp_path) as url:
+    # What a Space sets, with every service that it names pointed at the stand-in.
+    variables = {
+        "SYSTEM": "spaces",
+        "SPACE_ID": "me/demo",
+        "SPACES_ZERO_GPU": str(zero_gpu),
+        "SPACES_ZERO_DEVICE_API_URL": hub.url,
+        "ZEROGPU_OFFLOAD_DIR": str(tmp_path / "offload"),
+        "OPENID_PROVIDER_URL": hub.url,
+        **dict.fromkeys(("OAUTH_CLIENT_ID", "OAUTH_CLIENT_SECRET", "OAUTH_SCOPES"), "stand-in"),
+    }
+    with running_app(folder=tmp_path, **variables) as url:
+        assert "Sign in with Hugging Face" in httpx2.get(f"{url}/config").text
         client = Client(url, verbose=False, analytics_enabled=False)
         names = [model["name"] for model in client.predict(api_name="/models")]
         food = client.predict(PIZZA, api_name="/analyze")["aspects"][0]
     assert names == [f"me/{name}" for name in bundled_models()]
     assert (food["aspect"], food["polarity"]) == ("food", "positive")
+    # The real `spaces` package reports only if it has found a GPU function.
+    assert ("/startup-report" in {path for _, path, _ in hub.requests}) == zero_gpu

@@ -72,7 +72,7 @@ class StandInHub:
     def answer(self, method, path, token, body):
         """The status, the headers and the content."""
         self.requests.append((method, path, token))
-        if path == "/api/validate-yaml":
+        if path in ("/api/validate-yaml", "/startup-report"):  # the latter is ZeroGPU's
             return 200, {}, {}
         if method == "POST" and not token:
             raise RefusalError(401, "")

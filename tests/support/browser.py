@@ -1,0 +1,56 @@
+"""What a visitor does in the page."""
+
+import re
+from pathlib import Path
+
+
+def open_tab(page, title):
+    page.get_by_role("tab", name=title).click()
+    return page.locator(f"#{title.lower()}")
+
+
+def choose(page, label, option):
+    page.get_by_label(label, exact=True).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def press(scope, label):
+    scope.get_by_role("button", name=label).click()
+
+
+def type_review(page, text):
+    page.locator("#review textarea").fill(text)
+    page.get_by_role("button", name="Analyze", exact=True).click()
+
+
+def drop(page, area, *paths):
+    page.locator(f"#{area} input[type=file]").set_input_files(paths)
+
+
+def upload(page, button, path):
+    with page.expect_file_chooser() as chooser:
+        press(page, button)
+    chooser.value.set_files(path)
+
+
+def download(page, button, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button, exact=True).click()
+    path = Path(folder, started.value.suggested_filename)
+    started.value.save_as(path)
+    return path
+
+
+def click_mark(page, mark):
+    """Plotly lays a sheet over its marks, and takes a click only where the mouse has hovered."""
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x - 1, y)
+    page.mouse.move(x, y)
+    page.locator(".hovertext").first.wait_for(state="attached")
+    page.mouse.click(x, y)
+
+
+def card(scope, aspect):
+    return scope.locator(".card").filter(has_text=re.compile(f"^{re.escape(aspect)}"))

@@ -1,0 +1,60 @@
+"""One app and one Chromium for all the page's tests. Each test is a new visitor."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.server import running_app
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def server_files(tmp_path_factory):
+    return tmp_path_factory.mktemp("server")
+
+
+@pytest.fixture(scope="package")
+def app(server_files):
+    folders = {"TMPDIR": str(server_files), "GRADIO_TEMP_DIR": str(server_files / "gradio")}
+    with running_app(HF_TOKEN="hf_host", **folders) as url:
+        yield url
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        # The system's Chromium if there is one, and otherwise Playwright's own.
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(app, browser):
+    """Opens the page, and fails the test on any script error, dialog or request to elsewhere."""
+    contexts, faults = [], []
+
+    def visit(url=app, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.route(
+            lambda address: not address.startswith(url),
+            lambda route: (faults.append(route.request.url), route.abort()),
+        )
+        page.goto(url)
+        page.locator(".card").first.wait_for()
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(visit):
+    return visit()

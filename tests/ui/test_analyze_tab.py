@@ -1,0 +1,67 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import card, choose, open_tab, press, type_review
+from tests.support.examples import MARKUP, PIZZA
+
+
+def test_both_models_find_the_food_and_the_service_and_light_the_right_words(page):
+    type_review(page, "Cheap wine.")
+    expect(card(page, "Price")).to_be_visible()
+    choose(page, "Compare with", "joint-restaurants")
+    type_review(page, PIZZA)
+    for number, model in enumerate(("as-capsules-restaurants", "joint-restaurants"), 1):
+        reading = page.locator(f"#reading-{number}")
+        expect(reading.locator(".lit")).to_have_text(PIZZA)
+        expect(reading.locator("h3")).to_have_text(model)
+        expect(reading.locator(".card")).to_have_count(2)
+        expect(card(reading, "Food")).to_contain_text("positive")
+        expect(card(reading, "Service")).to_contain_text("negative")
+        praised, blamed = (
+            set(reading.locator(f".word.strong.{side}").all_text_contents())
+            for side in ("praise", "complaint")
+        )
+        assert praised & {"pizza", "divine"}
+        assert blamed & {"waiter", "ignored"}
+        assert not praised & {"waiter", "ignored"}
+        assert not blamed & {"pizza", "divine"}
+
+
+def test_a_whole_review_is_mixed_where_its_sentences_disagree(page):
+    press(page, "We came for a birthday")
+    expect(card(page, "Food")).to_contain_text("mixed")
+    expect(page.locator(".sentences > li")).to_have_count(4)
+
+
+def test_the_threshold_and_the_lenses_redraw(page):
+    choose(page, "Highlight", "Service")
+    choose(page, "Words to light", "Topic")
+    expect(page.locator("#reading-1 .word.strong.praise")).to_have_count(0)
+    waiter = page.locator("#reading-1 .word", has_text="waiter")
+    assert waiter.get_attribute("title").startswith("Service, topic: 0.")
+    page.get_by_label("range slider for Threshold").fill("0.8")
+    expect(page.get_by_text("threshold 80%")).to_be_visible()
+
+
+def test_bad_texts_leave_the_page_usable_and_markup_stays_text(page):
+    type_review(page, "a " * 25_001)
+    expect(page.get_by_role("alert")).to_contain_text("the limit is 50,000")
+    type_review(page, "")
+    expect(page.get_by_text("Type a review to analyze.")).to_be_visible()
+    type_review(page, f"Great pizza {MARKUP}")
+    expect(page.locator("#reading-1 .lit")).to_have_text(f"Great pizza {MARKUP}")
+    expect(page.locator("#analyze img")).to_have_count(0)
+
+
+def test_a_model_brings_its_examples_and_its_aspects_in_plain_words(page):
+    choose(page, "Model", "joint-laptops")
+    expect(card(page, "Battery: performance")).to_be_visible()
+    choose(page, "Model", "joint-phones-zh")
+    expect(page.locator("#reading-1 .word", has_text="屏幕")).to_have_text("屏幕")
+
+
+@pytest.mark.parametrize("title", ["Analyze", "Reviews", "Words", "Train", "Models"])
+def test_a_tab_fits_a_phone(visit, title):
+    page = visit(viewport={"width": 390, "height": 800})
+    expect(open_tab(page, title).get_by_role("button").first).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -1,0 +1,54 @@
+import shutil
+
+from playwright.sync_api import expect
+
+from absa_demo import train
+from absa_demo.engine.locate import bundled_models
+from tests.support.browser import choose, open_tab, press, type_review, upload
+from tests.support.examples import TINY, as_xml, parking_and_soup, zipped
+
+
+def test_the_cards_and_the_papers_tables_are_shown(page):
+    tab = open_tab(page, "Models")
+    expect(tab.locator("details.model")).to_have_count(len(bundled_models()))
+    expect(tab.locator("#papers-table")).to_contain_text("paper: 85.0")
+    expect(tab.locator("#papers-chart .trace")).to_have_count(2)
+    expect(tab.locator("#sharing-gains .trace")).to_have_count(2)
+    choose(page, "Table", "Joint model paper: Pair F1")
+    expect(tab.locator("#papers-table")).to_contain_text("End-to-end CNN")
+
+
+def test_a_model_loads_from_the_hub_and_a_missing_one_says_so(page, hub):
+    hub.add("me/tiny", {path.name: path.read_bytes() for path in TINY.iterdir()})
+    tab = open_tab(page, "Models")
+    for name, answer in (
+        (str(TINY), "Write a Hub id as owner/name"),
+        ("me/typo", "me/typo was not found on the Hub"),
+        ("me/tiny@main", "me/tiny@main is loaded and selected"),
+    ):
+        tab.get_by_label("Hub id").fill(name)
+        press(tab, "Load from the Hub")
+        expect(tab.locator("#model-loaded")).to_contain_text(answer)
+    expect(page.get_by_label("Model", exact=True)).to_have_value("me/tiny@main")
+
+
+def test_a_zipped_baseline_loads_scores_and_shows_what_it_lacks(page, write, tmp_path):
+    train(parking_and_soup(), tmp_path / "rnn", preset="rnn-capsule", vectors="none", epochs=15)
+    tab = open_tab(page, "Models")
+    upload(page, "Upload a zip", write("pickled.zip", zipped({"pytorch_model.bin": "x"})))
+    expect(tab.locator("#model-loaded")).to_contain_text("not an absa-demo checkpoint")
+    upload(page, "Upload a zip", shutil.make_archive(tmp_path / "rnn", "zip", tmp_path / "rnn"))
+    expect(tab.locator("details.model[open]")).to_contain_text("does not judge polarity (n/a)")
+    upload(page, "Upload a labelled file", write("test.xml", as_xml(parking_and_soup())))
+    expect(tab.locator("tr", has_text="rnn").last).to_contain_text("n/a")
+    expect(tab.get_by_text("test.xml: 80 texts.")).to_be_visible()
+
+    analyze = open_tab(page, "Analyze")
+    type_review(page, "Parking was easy.")
+    expect(analyze.get_by_text("n/a: this model does not judge polarity")).to_be_visible()
+    words = open_tab(page, "Words")
+    press(words, "Explore 150 invented reviews")
+    expect(words.locator("#word-lists button").first).to_be_visible()
+    choose(page, "Kind of word", "Opinion (sentiment attention)")
+    expect(words.get_by_text("n/a: this model has no sentiment attention")).to_be_visible()
+    expect(open_tab(page, "Reviews").locator(".figures")).to_contain_text("n/a")

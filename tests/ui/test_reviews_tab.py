@@ -1,0 +1,98 @@
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import choose, click_mark, download, drop, open_tab, press
+from tests.support.examples import MARKUP
+from tests.support.server import wait_until
+
+EXPORT = f"""Reviews of March
+Branch;Date;Stars;Review;{MARKUP}
+North;02/03/2024;1;The waiter was rude. {MARKUP};a
+North;03/03/2024;5;The pizza was delicious.;b
+{MARKUP};04/03/2024;2;The waiter was slow.;=1+1
+{MARKUP};05/03/2024;3;;d
+"""
+
+
+@pytest.fixture
+def uploaded(page, write):
+    tab = open_tab(page, "Reviews")
+    drop(page, "reviews-file", write("March <b>.CSV", EXPORT))
+    expect(tab.get_by_text("4 rows: 3 to analyze, 1 empty")).to_be_visible()
+    return tab
+
+
+def test_an_upload_is_analyzed_drilled_into_and_exported(page, uploaded, tmp_path):
+    expect(uploaded.get_by_text("read both day first and month first")).to_be_visible()
+    uploaded.get_by_label("Day first").check()
+    expect(uploaded.locator(".preview")).to_contain_text("02 Mar 2024")
+    press(uploaded, "Analyze 3 reviews")
+    evidence = uploaded.locator(".evidence").first
+    expect(evidence.locator("h3")).to_have_text("Service · complaints")
+    expect(evidence).to_contain_text("2 sentences")
+    expect(uploaded.locator("#by-group")).to_contain_text("<img src=x")
+    expect(uploaded.locator("img")).to_have_count(0)
+
+    click_mark(page, uploaded.locator("#by-aspect .trace").last.locator(".point path").nth(1))
+    expect(evidence.locator(".lit")).to_have_text(["The pizza was delicious."])
+
+    with download(page, "CSV", tmp_path).open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert list(rows[0])[:6] == ["Branch", "Date", "Stars", "Review", MARKUP, "status"]
+    assert [row["service_polarity"] for row in rows] == ["negative", "", "negative", ""]
+    assert (rows[2][MARKUP], rows[3]["status"]) == ("'=1+1", "empty")
+    assert download(page, "Excel", tmp_path).read_bytes().startswith(b"PK")
+
+
+def test_a_wrong_guess_can_be_corrected_and_a_bad_file_loses_nothing(page, uploaded, write):
+    choose(page, "Review text", "Branch")
+    expect(uploaded.locator(".preview td").first).to_have_text("North")
+    drop(page, "reviews-file", write("broken.json", "[{"))
+    expect(uploaded.get_by_role("alert")).to_contain_text("broken.json is not valid JSON")
+    expect(uploaded.locator(".preview")).to_be_visible()
+
+
+def test_every_chart_of_the_sample_leads_to_its_sentences(page):
+    tab = open_tab(page, "Reviews")
+    press(tab, "Try 150 invented reviews")
+    expect(tab.get_by_text("These reviews are invented")).to_be_visible()
+    title = tab.locator(".evidence h3").first
+    for chart, mark, expected in (
+        ("by-rating", ".point", "1 ★"),
+        ("by-period", ".point", " from 20"),
+        ("by-group", ".heatmap-label", re.compile(r"^Food · \w")),
+    ):
+        click_mark(page, tab.locator(f"#{chart} {mark}").first)
+        expect(title).to_contain_text(expected)
+    tab.locator(".tinted .chip").first.click()
+    expect(title).to_contain_text("complaints · “")
+
+
+def test_stop_keeps_what_is_done(page, write):
+    tab = open_tab(page, "Reviews")
+    lines = (f"Table {number} had a rude waiter. " * 8 for number in range(60_000))
+    drop(page, "reviews-file", write("many.txt", "\n".join(lines)))
+    press(tab, "Analyze 60,000 reviews")
+    expect(tab.locator(".working")).to_contain_text("left")
+    press(tab, "Stop")
+    expect(tab.get_by_text(re.compile(r"[1-9][\d,]* analyzed.* not reached"))).to_be_visible()
+    expect(tab.locator(".evidence").first).to_contain_text("rude waiter")
+
+
+def test_data_belongs_to_one_visitor_and_goes_when_they_leave(
+    page, uploaded, visit, server_files, tmp_path
+):
+    def copies():
+        paths = [path for path in server_files.rglob("*") if path.suffix.lower() == ".csv"]
+        return [path for path in paths if b"waiter was slow" in path.read_bytes()]
+
+    press(uploaded, "Analyze 3 reviews")
+    download(page, "CSV", tmp_path)
+    assert copies()
+    other = open_tab(visit(), "Words")
+    expect(other.get_by_role("button", name="Explore 150 invented reviews")).to_be_visible()
+    page.close()
+    wait_until(lambda: not copies(), seconds=60)

@@ -1,0 +1,86 @@
+import pytest
+from playwright.sync_api import expect
+
+from absa_demo import Analyzer
+from tests.support.browser import card, choose, download, drop, open_tab, press, type_review, upload
+from tests.support.examples import MARKUP, as_xml, parking, parking_and_soup, verdicts
+
+
+def start_a_long_training(page):
+    tab = open_tab(page, "Train")
+    press(tab, "Use the invented sample")
+    press(tab, "More settings")
+    tab.get_by_label("Epochs").fill("200")
+    press(tab, "Train a model")
+    return tab
+
+
+def test_a_new_aspect_is_learned_used_downloaded_and_published(page, visit, write, tmp_path, hub):
+    tab = open_tab(page, "Train")
+    drop(page, "train-files", write("TRAIN.XML", as_xml(parking())))
+    expect(tab.locator("#train-report")).to_contain_text("40 read, 40 used, 0 dropped")
+    press(tab, "Train a model")
+    expect(tab.locator("#train-outcome")).to_contain_text("my-model is ready")
+    expect(tab.locator("#loss-curve .trace")).to_have_count(2)
+    expect(tab.get_by_text("What it confuses")).to_be_visible()
+    archive = download(page, "Download the model (zip)", tmp_path)
+    model = Analyzer.from_pretrained(archive)
+    assert verdicts(model, "Parking was easy.") == {"parking": "positive"}
+
+    press(tab, "Publish on the Hugging Face Hub")
+    tab.get_by_label("Repository").fill("me/parking")
+    tab.get_by_role("button", name="Publish", exact=True).click()
+    expect(tab.locator("#published")).to_contain_text(f"Published at {hub.url}/me/parking")
+    assert hub.repositories["models"]["me/parking"].private
+
+    open_tab(page, "Analyze")
+    for text, polarity in (("Parking was easy.", "positive"), ("Parking was awful.", "negative")):
+        type_review(page, text)
+        expect(card(page, "Parking")).to_contain_text(polarity)
+
+    other = visit()
+    other.get_by_label("Model", exact=True).click()
+    expect(other.get_by_role("option", name="joint-laptops")).to_be_visible()
+    expect(other.get_by_role("option", name="my-model")).to_have_count(0)
+
+
+def test_one_trains_at_a_time_and_a_closed_tab_or_stop_frees_the_slot(page, visit):
+    expect(start_a_long_training(page).locator(".working")).to_contain_text("of 200")
+    second = visit()
+    type_review(second, "Cheap wine.")
+    expect(card(second, "Price")).to_be_visible()
+    tab = start_a_long_training(second)
+    expect(tab.locator(".working")).to_contain_text("number 1 in the queue")
+    page.close()
+    expect(tab.locator(".working")).to_contain_text("of 200")
+    press(tab, "Stop")
+    expect(tab.locator("#train-outcome")).to_contain_text("the best model so far was kept")
+    expect(tab.get_by_text("They are not accuracy.")).to_be_visible()
+
+
+def test_a_wide_table_asks_for_its_codes_and_a_test_file_can_be_added(page, write):
+    tab = open_tab(page, "Train")
+    codes = {"positive": 1, "negative": 0, None: -2}
+    rows = [
+        f'"{e.text}",{codes[e.labels.get("parking")]},{codes[e.labels.get("food")]}'
+        for e in parking_and_soup()
+    ]
+    drop(page, "train-files", write("wide.csv", "\n".join([f"text,{MARKUP},food", *rows])))
+    expect(tab.get_by_text(f"The aspects are: {MARKUP}, food.")).to_be_visible()
+    choose(page, "0 (25% of cells)", "negative")
+    press(tab, "Confirm these meanings")
+    expect(tab.locator("#train-report")).to_contain_text("80 read, 80 used")
+    expect(tab.locator("#label-counts")).to_contain_text("negative")
+    upload(page, "Add a test file", write("test.xml.gold", as_xml(parking()[:3])))
+    expect(tab.locator("#train-report")).to_contain_text("left out of training: 3.")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(as_xml(parking()[:3]), "at least 20 labelled texts"), ("<a>", "not well-formed XML")],
+    ids=["too few", "broken"],
+)
+def test_a_file_that_cannot_be_trained_on_names_its_cause(page, write, content, cause):
+    tab = open_tab(page, "Train")
+    drop(page, "train-files", write("train.xml", content))
+    expect(tab.get_by_role("alert")).to_contain_text(cause)
