@@ -6,7 +6,7 @@ aspects.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,8 +37,8 @@ class Corpus:
     training_words: frozenset[str]
     rows: pd.DataFrame  # per input row: text, date, rating, group, status, source
     verdicts: pd.DataFrame  # per review and detected aspect: row, aspect, polarity, probability
-    # Per sentence and detected aspect: the same, then `subject` and `opinion` (the strongest word
-    # of each attention), and the slice `first:last` of the occurrences.
+    # Per sentence and detected aspect: row, aspect, polarity, `sureness` of both, `subject` and
+    # `opinion` (the strongest word of each attention), and the slice `first:last` of occurrences.
     mentions: pd.DataFrame
     occurrences: pd.DataFrame  # per word of a mention: word, start, end, and its two weights
     words: list[str]  # what the numbers in occurrences.word stand for
@@ -93,21 +93,24 @@ class CorpusBuilder:
             self._word += numbers
             self._start += sentence.starts
             self._end += sentence.ends
-            strongest = {}
+            shares = {}
             for name, weights in self._weights.items():
-                has = name in self._info.attentions
-                attention = sentence.attention(aspect, name) if has else [0.0] * len(keys)
-                weights.extend([probability * share for share in attention])
-                strongest[name] = max(telling * has, key=attention.__getitem__, default=None)
-            subject = "" if strongest["aspect"] is None else keys[strongest["aspect"]]
+                if name in self._info.attentions:
+                    shares[name] = sentence.attention(aspect, name)
+                weights.extend([probability * x for x in shares.get(name, [0.0] * len(keys))])
+            subject = _strongest(telling, shares.get("aspect"), shares.get("sentiment"))
+            opinion = _strongest(telling, shares.get("sentiment"), shares.get("aspect"))
             self._mentions.append((
-                row, self._info.aspects[aspect], sentence.polarity(aspect), probability,
-                subject, _opinion(keys, strongest["sentiment"]), first, len(self._word),
+                row, self._info.aspects[aspect], sentence.polarity(aspect),
+                probability * max(sentence.sentiment(aspect)),
+                "" if subject is None else keys[subject], _opinion(keys, opinion),
+                first, len(self._word),
             ))  # fmt: skip
 
     def finish(self, rows: pd.DataFrame) -> Corpus:
         verdict = {"row": int, "aspect": str, "polarity": str, "probability": float}
-        mention = verdict | {"subject": str, "opinion": str, "first": int, "last": int}
+        mention = {"row": int, "aspect": str, "polarity": str, "sureness": float}
+        mention |= {"subject": str, "opinion": str, "first": int, "last": int}
         columns = {"word": self._word, "start": self._start, "end": self._end, **self._weights}
         return Corpus(
             self._info,
@@ -118,6 +121,15 @@ class CorpusBuilder:
             pd.DataFrame({name: np.asarray(v) for name, v in columns.items()}, copy=False),
             list(self._numbers),
         )
+
+
+def _strongest(
+    positions: list[int], own: Sequence[float] | None, other: Sequence[float] | None
+) -> int | None:
+    """Half of the other attention counts against a word, or "service" would be a complaint."""
+    if own is None:
+        return None
+    return max(positions, key=lambda at: own[at] - (other[at] / 2 if other else 0), default=None)
 
 
 def _opinion(keys: list[str], position: int | None) -> str:

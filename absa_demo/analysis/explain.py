@@ -47,6 +47,7 @@ def _sentence_glows(
     prediction: Prediction, sentence: Sentence, shown: list[int], names: list[str]
 ) -> Iterator[Glow]:
     aspects = prediction.info.aspects
+    shown = sorted(shown, key=sentence.probabilities.__getitem__)  # the likeliest names a word last
     rows = [(index, name, sentence.attention(index, name)) for index in shown for name in names]
     # An aspect that the sentence hardly mentions glows faintly, but can still be inspected.
     scales = [max(sentence.probabilities[index], 0.25) / max(row) for index, _, row in rows]

@@ -117,7 +117,7 @@ class Summary:
     def passages(self, selection: Selection, limit: int) -> tuple[list[Passage], int]:
         """The surest sentences behind a selection, and how many there are in all."""
         found = self._select(selection)
-        surest = found.nlargest(limit, "probability").index
+        surest = found.nlargest(limit, "sureness").index
         return [self.corpus.passage(mention, None) for mention in surest], len(found)
 
     def _select(self, selection: Selection) -> pd.DataFrame:

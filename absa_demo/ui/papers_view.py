@@ -33,7 +33,7 @@ class PapersView:
         html_block(heading("Our figures against the published ones", _HELP))
         with gr.Row():
             title = gr.Dropdown(
-                list(self._tables), value=opening, label="Table", filterable=False, scale=2
+                list(self._tables), value=opening, label="Table", filterable=False, min_width=320
             )
             self._column = gr.Dropdown(columns, label="Column to chart", filterable=False)
         with gr.Row():

@@ -195,7 +195,7 @@ def _lists(tables: dict[str, pd.DataFrame]) -> Html:
             lists = [tag("div.pair.always", *columns)]
         sections.append(tag("div", heading(title, help_text), *lists))
     key = tag("p.muted", "◆ never seen in training")
-    return join([tag("div.pair.always" if len(tables) == 1 else "div", *sections), key])
+    return join([tag("div.pair" if len(tables) == 1 else "div", *sections), key])
 
 
 def _list(model: str, words: pd.DataFrame, common: set[str]) -> Html:

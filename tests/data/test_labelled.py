@@ -14,7 +14,8 @@ WIDE = "text,food,service\nGood pie.,1,0\nSlow staff.,0,-1\nWe came.,0,0\nBad pi
 
 
 def opinions(body, review_level=""):
-    return f"""<Reviews><Review rid="r"><sentences>{body}</sentences>{review_level}</Review></Reviews>"""
+    inside = f"<sentences>{body}</sentences>{review_level}"
+    return f'<Reviews><Review rid="r">{inside}</Review></Reviews>'
 
 
 @pytest.mark.parametrize(

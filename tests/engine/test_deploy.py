@@ -53,8 +53,14 @@ def test_the_uploaded_files_start_in_an_empty_folder_and_load_from_the_hub(
     for name, content in space.files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(content)
+    # `spaces` insists on a CUDA build of torch, though nothing here runs on a GPU.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import torch\n"
+        "torch.version.cuda, torch._C._cuda_init, torch.cuda._is_in_bad_fork = '12.8', None, bool"
+    )
     # What a Space sets, with every service that it names pointed at the stand-in.
     variables = {
+        "PYTHONPATH": str(tmp_path),
         "SYSTEM": "spaces",
         "SPACE_ID": "me/demo",
         "SPACES_ZERO_GPU": str(zero_gpu),

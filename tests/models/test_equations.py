@@ -1,4 +1,4 @@
-"""Both papers' models against their equations, written out for one text and one aspect at a time."""
+"""Both papers' models against their equations, written out a text and an aspect at a time."""
 
 import pytest
 import torch

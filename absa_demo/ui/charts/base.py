@@ -32,7 +32,7 @@ def row_axis(names: Iterable[object], limit: int = 26) -> dict[str, Any]:
 
 
 def rows_height(rows: int) -> int:
-    return 80 + rows * (ROW_HEIGHT if rows <= 15 else 20)
+    return 90 + rows * (ROW_HEIGHT if rows <= 15 else 22)
 
 
 def figure(

@@ -39,7 +39,7 @@ def probability_chart(prediction: Prediction) -> Figure:
         row_axis(names),
         shapes=[line | {"line": {"color": LINE, "dash": "dash", "width": 1.5}}],
         annotations=[caption | {"text": f"threshold {at:.0%}"}],
-        margin={"l": 8, "r": 44, "t": 28, "b": 36},
+        margin={"l": 8, "r": 44, "t": 28, "b": 52},
     )
 
 
@@ -59,6 +59,7 @@ def sentiment_chart(prediction: Prediction) -> Figure:
             textposition="inside",
             insidetextanchor="middle",
             textangle=0,
+            constraintext="none",
             hovertext=[f"{label(name)}: {share:.1%}" for share in shares],
         )
         trace["marker"]["opacity"] = [0.72 if result.detected else 0.22 for result in results]
@@ -70,5 +71,5 @@ def sentiment_chart(prediction: Prediction) -> Figure:
         row_axis(names),
         barmode="stack",
         legend={"orientation": "h", "traceorder": "normal", "x": 0, "y": 0, "yanchor": "top"},
-        margin={"l": 8, "r": 20, "t": 28, "b": 36},
+        margin={"l": 8, "r": 20, "t": 28, "b": 52},
     )

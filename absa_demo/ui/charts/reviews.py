@@ -38,7 +38,7 @@ def aspects_chart(table: pd.DataFrame, names: Names) -> Figure:
             textposition="inside",
             insidetextanchor="middle",
             textangle=0,
-            opacity=0.72,
+            marker={"color": colour, "opacity": 0.72},
             hovertext=[f"{title}: {row[side]:,} of {row['reviews']:,} reviews" for row in rows],
         )
         for side, sign, title, colour in (
@@ -127,7 +127,9 @@ def groups_chart(table: pd.DataFrame, names: Names) -> Figure:
         "hoverongaps": False,
         "colorscale": [
             [0, "rgba(221,100,18,0.8)"],
+            [0.499, "rgba(221,100,18,0.06)"],
             [0.5, "rgba(139,147,161,0.12)"],
+            [0.501, "rgba(31,131,198,0.06)"],
             [1, "rgba(31,131,198,0.8)"],
         ],
         **{"zmin": -1, "zmax": 1, "xgap": 3, "ygap": 3, "showscale": False},

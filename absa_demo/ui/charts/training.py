@@ -93,5 +93,5 @@ def confusion_chart(confusion: Sequence[Mapping[str, Any]]) -> Figure:
         **{"zmin": 0, "zmax": 1, "xgap": 3, "ygap": 3, "showscale": False},
     }
     columns = row_axis(titles) | {"range": [-0.5, len(names) - 0.5], "title": {"text": "predicted"}}
-    rows = row_axis(titles) | {"title": {"text": "labelled"}}
+    rows = row_axis(titles) | {"title": {"text": "labelled", "standoff": 12}}
     return figure([trace], 100 + 44 * len(names), columns, rows, margin={"t": 8, "r": 8})
