@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from absa_demo.data.dates import readings
-from absa_demo.data.headers import NOT_TEXT_WORDS, name_words, names_a_text_column
+from absa_demo.data.headers import NOT_TEXT_WORDS, name_words, names_a_text_column, spelling_key
 from absa_demo.data.tables import Table
 from absa_demo.schema import InputError
 
@@ -46,7 +46,9 @@ def as_text(column: pd.Series) -> list[str]:
 
 
 def parse_rating(value: str) -> float | None:
-    value = value.strip().lower()
+    value = spelling_key(value)
+    if re.fullmatch(r"\d(\.\d+)?e\+?0+[012]?", value):  # a cell in scientific format
+        return float(value)
     if match := _RATING.fullmatch(value):
         return float(match[1].replace(",", "."))
     return _STAR_WORDS.get(value) or value.count("★") + value.count("⭐") or None
@@ -85,6 +87,13 @@ def _is_prose(cell: str) -> bool:
     )
 
 
+def _holds_names(name: str, cells: list[str]) -> bool:
+    """Branches or keywords, which must not pass for reviews in a table that has none."""
+    single_words = _share(cells, lambda cell: cell.isascii() and " " not in cell) > 0.9
+    is_grouping = set(name_words(name)) <= set(_GROUP_WORDS) - {"title"}
+    return single_words or (is_grouping and bool(name_words(name)))
+
+
 def guess_text_column(frame: pd.DataFrame) -> str | None:
     def merit(name: str, cells: list[str]) -> tuple[int, float]:
         variety = len(set(cells)) / len(cells)
@@ -95,7 +104,12 @@ def guess_text_column(frame: pd.DataFrame) -> str | None:
         return -bool(NOT_TEXT_WORDS.intersection(name_words(name))), length * variety
 
     samples = _samples(frame)
-    merits = {name: merit(name, c) for name, c in samples.items() if _share(c, _is_prose) >= 0.5}
+    merits = {
+        name: merit(name, cells)
+        for name, cells in samples.items()
+        if _share(cells, _is_prose) >= 0.5
+        and (len(samples) == 1 or names_a_text_column(name) or not _holds_names(name, cells))
+    }
     best = max(merits, key=merits.__getitem__, default=None)
     # A column that is plainly the review stays so when it is empty, or its neighbour would be read.
     named = [name for name in samples if names_a_text_column(name, exactly=True)]

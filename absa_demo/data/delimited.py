@@ -13,6 +13,7 @@ from absa_demo.schema import InputError
 _SEPARATORS = "\t;|,"  # on a tie the one that is rarer in prose wins
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 1_000_000, 300
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_MARKDOWN_FENCE = re.compile(r"```\w*\n(.*\n)```\s*", re.DOTALL)
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
@@ -24,6 +25,8 @@ def split_lines(text: str) -> list[str]:
 def read_delimited(name: str, text: str) -> list[list[str]]:
     csv.field_size_limit(MAX_FILE_BYTES)  # a long review is accounted for later, as "too long"
     text = re.sub(r"\r+\n?", "\n", text)
+    if fenced := _MARKDOWN_FENCE.fullmatch(text):  # as copied from a chat
+        text = fenced[1]
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
     separator = hint[1] if hint else _find_separator(text)

@@ -1,6 +1,7 @@
 """What a column's name says about its content, and which row holds the names."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -31,6 +32,11 @@ def names_a_text_column(name: str, exactly: bool = False) -> bool:
         allowed = TEXT_WORDS | {"customer", "guest", "user", "full", "original"}
         return bool(words & TEXT_WORDS) and words <= allowed
     return bool(words & TEXT_WORDS) and not words & NOT_TEXT_WORDS
+
+
+def spelling_key(name: str) -> str:
+    """Equal for names and codes that differ only in case, width, spacing or a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split()).removesuffix(".")
 
 
 def is_blank(cell: object) -> bool:

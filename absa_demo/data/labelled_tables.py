@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from absa_demo.data.columns import as_text, guess_columns
-from absa_demo.data.headers import name_words
+from absa_demo.data.headers import name_words, spelling_key
 from absa_demo.data.labels import polarity_name
 from absa_demo.data.semeval import Record
 from absa_demo.data.tables import Table
@@ -49,7 +49,7 @@ def _suggest(counts: Counter[str]) -> dict[str, str]:
 
 
 def _code(cell: str) -> str:
-    return cell.strip().lower().replace("−", "-").removesuffix(".0").removeprefix("+") or BLANK
+    return spelling_key(cell).replace("−", "-").removesuffix(".0").removeprefix("+") or BLANK
 
 
 def read_label_table(table: Table, codes: Codes | None) -> list[Record]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from absa_demo.data.headers import spelling_key
 from absa_demo.data.semeval import Record
 from absa_demo.data.text import has_words
 from absa_demo.schema import (
@@ -44,7 +45,7 @@ class LabelledSet:
 
 
 def polarity_name(spelling: str) -> str:
-    name = spelling.strip().lower()
+    name = spelling_key(spelling)
     return _ABBREVIATIONS.get(name, name)
 
 
@@ -84,7 +85,7 @@ def collect_examples(records: Iterable[Record]) -> LabelledSet:
             continue
         mentions = defaultdict(list)
         for aspect, polarity in record.labels:
-            name = spellings.setdefault(aspect.strip().lower(), aspect.strip())
+            name = spellings.setdefault(spelling_key(aspect), aspect.strip())
             mentions[name].append(polarity_name(polarity))
         labels = _settle(mentions, record, result.dropped_labels)
         if record.labels and not labels:

@@ -15,7 +15,7 @@ from absa_demo.data.columns import (
     parse_rating,
 )
 from absa_demo.data.dates import DateOrder, parse_dates
-from absa_demo.data.headers import names_a_text_column
+from absa_demo.data.headers import names_a_text_column, spelling_key
 from absa_demo.data.tables import Table
 from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, TOO_LONG, InputError
 
@@ -69,7 +69,7 @@ def prepare_reviews(table: Table, columns: Columns, date_order: DateOrder | None
     notes += _unread("rating", typed_ratings, ratings, "the chart by rating")
 
     spellings: dict[str, str] = {}
-    groups = [spellings.setdefault(group.lower(), group) for group in groups]
+    groups = [spellings.setdefault(spelling_key(group), group) for group in groups]
     firsts: dict[tuple[str, ...], int] = {}
     statuses, sources = [], []
     for row, key in enumerate(zip(texts, typed_dates, typed_ratings, groups, strict=True)):

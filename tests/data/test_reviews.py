@@ -53,6 +53,14 @@ def test_every_row_has_one_status(write):
     assert list(statuses) == ["analyzed", "empty", "duplicate", "analyzed", "too long"]
 
 
+def test_spellings_of_a_branch_are_one_and_a_branch_is_never_the_review(write):
+    rows = "text,branch\nGood.,North\nBad.,north.\nFine.,Ｎｏｒｔｈ\nPoor.,South\n"
+    many = write("a.csv", f"```csv\n{rows}Good pie.,South\n```\n")
+    assert list(prepared(many, group="branch").rows["group"]) == [*["North"] * 3, *["South"] * 2]
+    with pytest.raises(InputError, match="looks like review text"):
+        prepared(write("b.csv", "branch,stars\nOld Town,5\nSouth,1\n"))
+
+
 def test_a_guess_can_be_overruled_in_any_letter_case(write):
     path = write("a.csv", "Review,Reply,Stars\nGood pie.,Thank you so much for coming.,5\n")
     assert prepared(path).columns == Columns("Review", rating="Stars")
@@ -96,7 +104,17 @@ def test_dates_are_read_rightly_or_not_at_all(days, spelling):
 
 @pytest.mark.parametrize(
     ("typed", "rating"),
-    [("4", 4), ("4,5", 4.5), ("4/5", 4), ("4 stars", 4), ("FOUR", 4), ("★★★★☆", 4), ("Like", None)],
+    [
+        ("4", 4),
+        ("4,5", 4.5),
+        ("4/5", 4),
+        ("4 stars", 4),
+        ("４", 4),
+        ("4.00E+00", 4),
+        ("FOUR", 4),
+        ("★★★★☆", 4),
+        ("Like", None),
+    ],
 )
 def test_ratings(typed, rating):
     assert parse_rating(typed) == rating
