@@ -99,7 +99,19 @@ def on(
     **options: Any,
 ) -> Any:
     """Bind one of the page's own events, which stay out of the API's docs."""
+    return gr.on(list(triggers), **_event(handler, inputs, outputs) | options)
 
+
+def after(
+    event: Any, handler: Callable[..., Any], inputs: Sequence[Any], outputs: Sequence[Any]
+) -> None:
+    """The same, for what follows once another event has succeeded."""
+    event.success(**_event(handler, inputs, outputs))
+
+
+def _event(
+    handler: Callable[..., Any], inputs: Sequence[Any], outputs: Sequence[Any]
+) -> dict[str, Any]:
     @functools.wraps(handler)
     def call(*arguments: Any) -> Any:
         with explained():
@@ -110,19 +122,14 @@ def on(
         with explained():
             yield from handler(*arguments)
 
-    # Quick events skip the queue, which would add 50 ms to each.
     streams = inspect.isgeneratorfunction(handler)
-    settings = {
-        "queue": streams,
+    return {
+        "fn": stream if streams else call,
+        "inputs": list(inputs),
+        "outputs": list(outputs),
+        "api_name": f"page_{handler.__name__}",  # or a handler could take an endpoint's name
+        "api_visibility": "private",
+        "queue": streams,  # quick events skip the queue, which would add 50 ms to each
         "show_progress": "hidden",
         "trigger_mode": "always_last",
-    } | options
-    return gr.on(
-        list(triggers),
-        stream if streams else call,
-        list(inputs),
-        list(outputs),
-        api_name=f"page_{handler.__name__}",  # or a handler could take an endpoint's name
-        api_visibility="private",
-        **settings,
-    )
+    }

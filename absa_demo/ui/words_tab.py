@@ -4,6 +4,7 @@ from typing import Any
 
 import gradio as gr
 import pandas as pd
+from plotly.graph_objects import Figure
 
 from absa_demo.analysis.names import plain_names
 from absa_demo.analysis.words import WordFilter, rank_words, strongest_words
@@ -11,7 +12,7 @@ from absa_demo.data.export import write_table
 from absa_demo.schema import InputError
 from absa_demo.ui.charts.base import not_available
 from absa_demo.ui.charts.words import MAX_POINTS, words_chart
-from absa_demo.ui.context import Pickers, Services, Updates, chosen_models, on
+from absa_demo.ui.context import Pickers, Services, Updates, after, chosen_models, on
 from absa_demo.ui.highlight import passage_list
 from absa_demo.ui.markup import Html, heading, join, table, tag
 from absa_demo.ui.palette import colour, labelled
@@ -80,7 +81,10 @@ class WordsTab:
 
         drawn = [self.chart, self.lists, self.evidence]
         self.outputs = [self.invitation, self.box, self.account, *self.filters, *drawn]
-        on([control.input for control in self.filters], self.refilter, inputs, drawn)
+        # The chart takes the browser longest, so the lists do not wait for it.
+        changes = [control.input for control in self.filters]
+        listed = on(changes, self.refilter, inputs, [self.lists, self.evidence])
+        after(listed, self.replot, inputs, [self.chart])
         on([clicks.click], self.show_word, inputs, [self.evidence])
 
     def _add_filters(self) -> None:
@@ -127,24 +131,22 @@ class WordsTab:
             self.account: account_of(result),
             self.aspect: gr.update(choices=[("All together", _ALL), *aspects], value=aspect),
             self.polarity: gr.update(choices=[("Any", _ALL), *polarities], value=_ALL),
+            self.chart: _chart(result, _filter(*values)),
             **self._draw(results, _filter(*values)),
         }
 
     def _draw(self, results: dict[str, Result], chosen: WordFilter) -> Updates:
         (model, result), *others = results.items()
         if chosen.attention not in result.corpus.info.attentions:
-            why = f"this model has no {chosen.attention} attention"
-            return {self.chart: not_available(why), self.lists: "", self.evidence: ""}
+            return {self.lists: "", self.evidence: ""}
         tables = {model: result.words.table(chosen)}
         tables |= {name: r.words.table(chosen) for name, r in others if r.words.knows(chosen)}
         lacking = [name for name in results if name not in tables]
         notes = [
             tag("p.muted", f"{name} has no such aspect, polarity or attention.") for name in lacking
         ]
-        strongest = strongest_words(tables[model], MAX_POINTS)
-        first = next(iter(strongest["word"]), None)
+        first = next(iter(rank_words(tables[model], "mean", 1)["word"]), None)
         return {
-            self.chart: words_chart(strongest, colour(chosen.polarity)),
             self.lists: join([_lists(tables), *notes]),
             self.evidence: "" if first is None else _word(result, first, chosen),
         }
@@ -156,6 +158,9 @@ class WordsTab:
 
     def refilter(self, request: gr.Request, model: str, second: str, *filters: Any) -> Updates:
         return self._draw(self._results(model, second, request), _filter(*filters))
+
+    def replot(self, request: gr.Request, model: str, _second: str, *filters: Any) -> Figure:
+        return _chart(self._services.visitor(request).result(model), _filter(*filters))
 
     def show_word(
         self, event: gr.EventData, request: gr.Request, model: str, second: str, *filters: Any
@@ -176,6 +181,13 @@ class WordsTab:
         path = self._services.visitor(request).new_download("lexicon.csv")
         write_table(pd.concat(tables).round(4), path)
         return str(path)
+
+
+def _chart(result: Result, chosen: WordFilter) -> Figure:
+    if chosen.attention not in result.corpus.info.attentions:
+        return not_available(f"this model has no {chosen.attention} attention")
+    strongest = strongest_words(result.words.table(chosen), MAX_POINTS)
+    return words_chart(strongest, colour(chosen.polarity))
 
 
 def _lists(tables: dict[str, pd.DataFrame]) -> Html:

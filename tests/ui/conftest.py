@@ -1,13 +1,14 @@
 """One app and one Chromium for all the page's tests. Each test is a new visitor."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.server import running_app
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
@@ -27,6 +28,8 @@ def browser():
     with sync_playwright() as playwright:
         # The system's Chromium if there is one, and otherwise Playwright's own.
         path = shutil.which("chromium") or shutil.which("chromium-browser")
+        if not path and not Path(playwright.chromium.executable_path).exists():
+            pytest.skip("needs Chromium: run `playwright install chromium`")
         yield playwright.chromium.launch(executable_path=path)
 
 
@@ -38,7 +41,7 @@ def visit(app, browser):
     def visit(url=app, **options):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.route(

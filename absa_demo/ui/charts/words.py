@@ -9,7 +9,7 @@ from plotly.graph_objects import Figure
 from absa_demo.ui.charts.base import figure, label
 from absa_demo.ui.widgets import pick
 
-MAX_POINTS = 500
+MAX_POINTS = 200  # each costs the browser time whenever a filter changes
 _LABELS = 22
 
 
