@@ -81,8 +81,9 @@ class WordsTab:
 
         drawn = [self.chart, self.lists, self.evidence]
         self.outputs = [self.invitation, self.box, self.account, *self.filters, *drawn]
+        # A text box sends no `input` for a deletion or a paste.
+        changes = [c.change if isinstance(c, gr.Textbox) else c.input for c in self.filters]
         # The chart takes the browser longest, so the lists do not wait for it.
-        changes = [control.input for control in self.filters]
         listed = on(changes, self.refilter, inputs, [self.lists, self.evidence])
         after(listed, self.replot, inputs, [self.chart])
         on([clicks.click], self.show_word, inputs, [self.evidence])

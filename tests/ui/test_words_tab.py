@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from absa_demo.ui.charts.words import MAX_POINTS
 from tests.support.browser import choose, click_mark, download, open_tab, press
 
 
@@ -23,14 +24,15 @@ def test_a_click_on_a_row_or_a_point_shows_the_word_in_its_sentences(page, tab):
     assert {text.lower() for text in tab.locator(".word.marked").all_text_contents()} == {word}
     expect(tab.locator(".evidence").first).to_contain_text("How its weight divides")
 
-    tab.get_by_label("Search").fill("c")
-    tab.get_by_label("At most (times)").fill("1")
-    expect(tab.locator("#word-lists td:nth-child(2)")).to_have_text(["1"] * 40)
+    points = tab.locator("#word-chart .point")
+    expect(points).to_have_count(MAX_POINTS)
+    tab.get_by_label("Search").fill("ch")
+    expect(points).not_to_have_count(MAX_POINTS)
+    points.first.wait_for()
     before = title.text_content()
-    heights = [(mark.bounding_box()["y"], mark) for mark in tab.locator("#word-chart .point").all()]
-    click_mark(page, max(heights, key=lambda pair: pair[0])[1])
+    click_mark(page, max(points.all(), key=lambda mark: mark.bounding_box()["y"]))
     expect(title).not_to_have_text(before)
-    assert "c" in tab.locator(".word.marked").text_content().lower()
+    assert "ch" in tab.locator(".word.marked").first.text_content().lower()
 
 
 def test_the_filters_narrow_the_lists_and_the_lexicon(page, tab, tmp_path):
@@ -47,6 +49,9 @@ def test_the_filters_narrow_the_lists_and_the_lexicon(page, tab, tmp_path):
     expect(tab.locator("#word-lists")).to_contain_text("unfriendly")
     tab.get_by_label("Search").fill("zxqv")
     expect(tab.get_by_text("No word passes these filters.")).to_be_visible()
+    tab.get_by_label("Search").clear()
+    tab.get_by_label("At most (times)").fill("1")
+    expect(tab.locator("#word-lists td:nth-child(2)")).to_have_text(["1"] * 40)
 
 
 def test_two_models_stand_side_by_side_and_reviews_shares_the_run(page, tab):
