@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 Level = Literal["sentence", "review"]
@@ -61,7 +62,12 @@ def word_key(word: str) -> str:
 
 def is_word(token: str) -> bool:
     """False for punctuation and emoji."""
-    return token.isalnum() or any(character.isalnum() for character in token)
+    return token.isalnum() or any(map(str.isalnum, token))
+
+
+def require_threshold(threshold: float) -> None:
+    if not 0 < threshold <= 1:
+        raise InputError(f"A threshold is above 0 and at most 1, not {threshold}.")
 
 
 def merge_polarities(polarities: Iterable[str], disagreement: str = MIXED) -> str:
@@ -159,29 +165,29 @@ class AspectResult:
 
     @property
     def aspect_words(self) -> list[WeightedWord]:
-        return self._strongest("aspect")
+        return [WeightedWord(**word) for word in self._strongest("aspect")]
 
     @property
     def sentiment_words(self) -> list[WeightedWord]:
-        return self._strongest("sentiment")
+        return [WeightedWord(**word) for word in self._strongest("sentiment")]
 
-    def _strongest(self, attention: str) -> list[WeightedWord]:
-        weighed = (
-            (weight * sentence.probabilities[self._index], start, end)
-            for sentence in self._evidence
-            if attention in sentence.info.attentions
-            for weight, start, end in zip(
-                sentence.attention(self._index, attention),
-                sentence.starts,
-                sentence.ends,
-                strict=True,
-            )
-            if is_word(self._text[start:end])
-        )
-        return [
-            WeightedWord(self._text[start:end], start, end, weight)
-            for weight, start, end in heapq.nlargest(_WORDS_LISTED, weighed)
-        ]
+    def _strongest(self, attention: str) -> list[dict[str, Any]]:
+        found: list[dict[str, Any]] = []
+        for sentence in self._evidence:
+            if attention not in sentence.info.attentions:
+                break
+            weights = sentence.attention(self._index, attention).tolist()
+            probability, enough = sentence.probabilities[self._index], len(found) + _WORDS_LISTED
+            for at in sorted(range(len(weights)), key=weights.__getitem__, reverse=True):
+                start, end = sentence.starts[at], sentence.ends[at]
+                if is_word(word := self._text[start:end]):
+                    weight = weights[at] * probability
+                    found.append({"word": word, "start": start, "end": end, "weight": weight})
+                    if len(found) == enough:
+                        break
+        if len(self._evidence) > 1:
+            return heapq.nlargest(_WORDS_LISTED, found, key=itemgetter("weight"))
+        return found
 
     def to_dict(self) -> dict[str, Any]:
         detects, judges = not math.isnan(self.probability), NO_POLARITY not in self.sentiment
@@ -191,8 +197,8 @@ class AspectResult:
             "detected": self.detected if detects else None,
             "polarity": self.polarity if judges else None,
             "sentiment": dict(self.sentiment) if judges else None,
-            "aspect_words": [word._asdict() for word in self.aspect_words],
-            "sentiment_words": [word._asdict() for word in self.sentiment_words],
+            "aspect_words": self._strongest("aspect"),
+            "sentiment_words": self._strongest("sentiment"),
         }
 
 
@@ -219,8 +225,7 @@ class Prediction:
 
     def with_threshold(self, threshold: float) -> Prediction:
         """The same scores, judged again without running the model."""
-        if not 0 < threshold <= 1:
-            raise InputError(f"A threshold is above 0 and at most 1, not {threshold}.")
+        require_threshold(threshold)
         return replace(self, threshold=threshold)
 
     def detected_in(self, sentence: Sentence) -> list[int]:
@@ -229,13 +234,14 @@ class Prediction:
 
     def _merge(self, index: int) -> AspectResult:
         # The maximum, not a sum or a noisy-or: many faint sentences never add up to a detection.
-        probability = max((s.probabilities[index] for s in self.sentences), default=0.0)
+        probabilities = [sentence.probabilities[index] for sentence in self.sentences]
+        probability = max(probabilities, default=0.0)
         detected = probability >= self.threshold
         if detected:
             evidence = [s for s in self.sentences if s.probabilities[index] >= self.threshold]
+            evidence = [s for s in evidence if s.polarity(index) != NEUTRAL] or evidence
         else:
-            evidence = [s for s in self.sentences if s.probabilities[index] == probability][:1]
-        evidence = [s for s in evidence if s.polarity(index) != NEUTRAL] or evidence
+            evidence = [self.sentences[probabilities.index(probability)]] if probabilities else []
         return AspectResult(
             aspect=self.info.aspects[index],
             probability=probability if self.info.detects else math.nan,
@@ -251,6 +257,8 @@ class Prediction:
         names = self.info.polarities
         if not evidence:
             return dict.fromkeys(names, 1 / len(names))
+        if len(evidence) == 1:
+            return dict(zip(names, evidence[0].sentiment(index), strict=True))
         columns = zip(*(sentence.sentiment(index) for sentence in evidence), strict=True)
         return {name: sum(c) / len(evidence) for name, c in zip(names, columns, strict=True)}
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -70,7 +71,7 @@ class CorpusBuilder:
         self._info, self._training_words = info, training_words
         self._verdicts: list[tuple[int, str, str | None, float]] = []
         self._mentions: list[tuple[int, str, str, float, str, str, int, int]] = []
-        self._numbers: defaultdict[str, int] = defaultdict(lambda: len(self._numbers))
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._word, self._start, self._end = array("i"), array("i"), array("i")
         self._weights = {"aspect": array("f"), "sentiment": array("f")}
 

@@ -1,5 +1,6 @@
 """What a corpus says per aspect, over time, by group and by rating. The unit is the review."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,16 +28,14 @@ class Selection:
     word: str | None = None
 
 
-def account(rows: pd.DataFrame) -> dict[str, int]:
+def account(rows: pd.DataFrame) -> Counter[str]:
+    return Counter(rows["status"].tolist())
+
+
+def describe_account(statuses: Counter[str]) -> str:
     """Every row under exactly one status."""
-    counts = rows["status"].value_counts()
-    statuses = (ANALYZED, EMPTY, DUPLICATE, TOO_LONG, NOT_REACHED)
-    return {status: int(counts.get(status, 0)) for status in statuses}
-
-
-def describe_account(rows: pd.DataFrame) -> str:
-    parts = [f"{n:,} {status}" for status, n in account(rows).items() if n or status != NOT_REACHED]
-    return f"{len(rows):,} rows: {', '.join(parts)}."
+    shown = (ANALYZED, EMPTY, DUPLICATE, TOO_LONG, *[NOT_REACHED] * bool(statuses[NOT_REACHED]))
+    return f"{statuses.total():,} rows: {', '.join(f'{statuses[s]:,} {s}' for s in shown)}."
 
 
 def wilson(hits: pd.Series, total: pd.Series | int) -> tuple[pd.Series, pd.Series]:
@@ -47,11 +46,13 @@ def wilson(hits: pd.Series, total: pd.Series | int) -> tuple[pd.Series, pd.Serie
 
 def _tally(verdicts: pd.DataFrame, keys: Sequence[str], judges: bool) -> pd.DataFrame:
     """Praise, complaint and net sentiment, which is their difference as a share of the reviews."""
-    signs = _valences(verdicts["polarity"])
+    signs, reviews = _valences(verdicts["polarity"]), verdicts.get("reviews", 1)
     table = (
-        verdicts.assign(praise=signs > 0, complaint=signs < 0)
-        .groupby(list(keys), observed=True)
-        .agg(reviews=("row", "size"), praise=("praise", "sum"), complaint=("complaint", "sum"))
+        verdicts.assign(
+            reviews=reviews, praise=(signs > 0) * reviews, complaint=(signs < 0) * reviews
+        )
+        .groupby(list(keys), observed=True)[["reviews", "praise", "complaint"]]
+        .sum()
         .reset_index()
     )
     table["other"] = table["reviews"] - table["praise"] - table["complaint"]
@@ -66,6 +67,14 @@ def _tally(verdicts: pd.DataFrame, keys: Sequence[str], judges: bool) -> pd.Data
     if not judges:
         table[["praise", "complaint", "net", "low", "high"]] = np.nan
     return table
+
+
+def summarize_counts(verdicts: Counter[tuple[str, str | None]], judges: bool) -> pd.DataFrame:
+    """From the reviews per aspect and polarity: a row per aspect, the commonest first."""
+    rows = [(*verdict, reviews) for verdict, reviews in verdicts.items()]
+    counts = pd.DataFrame(rows, columns=["aspect", "polarity", "reviews"]).astype({"reviews": int})
+    table = _tally(counts, ["aspect"], judges)
+    return table.sort_values("reviews", ascending=False, kind="stable", ignore_index=True)
 
 
 def _valences(polarities: pd.Series) -> pd.Series:

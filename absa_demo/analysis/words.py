@@ -11,7 +11,7 @@ import pandas as pd
 
 from absa_demo.analysis.corpus import Corpus, Passage
 from absa_demo.analysis.stop_words import is_filler
-from absa_demo.schema import InputError, word_key
+from absa_demo.schema import InputError, ModelInfo, word_key
 
 ATTENTIONS = ("aspect", "sentiment")
 RANKS = ("significant", "mean")
@@ -28,6 +28,16 @@ class WordFilter:
     search: str = ""
     stop_words: bool = False  # keep them, and punctuation
     unseen_only: bool = False  # only words that no training text had
+
+    def checked(self, info: ModelInfo) -> "WordFilter":
+        """With names as the model spells them, or an error if it has no such thing."""
+        if self.attention not in ATTENTIONS:
+            raise InputError(f"The attention is aspect or sentiment, not '{self.attention}'.")
+        if self.attention not in info.attentions:
+            raise InputError(f"This model has no {self.attention} attention (n/a).")
+        aspect = None if self.aspect is None else info.find_aspect(self.aspect)
+        polarity = None if self.polarity is None else info.find_polarity(self.polarity)
+        return replace(self, aspect=aspect, polarity=polarity)
 
 
 class WordIndex:
@@ -63,15 +73,12 @@ class WordIndex:
 
     def _keep(self, chosen: WordFilter, aspects: np.ndarray, polarities: np.ndarray) -> np.ndarray:
         info = self.corpus.info
-        if chosen.attention not in ATTENTIONS:
-            raise InputError(f"The attention is aspect or sentiment, not '{chosen.attention}'.")
-        if chosen.attention not in info.attentions:
-            raise InputError(f"This model has no {chosen.attention} attention (n/a).")
+        chosen = chosen.checked(info)
         keep = np.ones(len(aspects), dtype=bool)
         if chosen.aspect is not None:
-            keep &= aspects == info.aspects.index(info.find_aspect(chosen.aspect))
+            keep &= aspects == info.aspects.index(chosen.aspect)
         if chosen.polarity is not None:
-            keep &= polarities == info.polarities.index(info.find_polarity(chosen.polarity))
+            keep &= polarities == info.polarities.index(chosen.polarity)
         return keep
 
     def knows(self, chosen: WordFilter) -> bool:
@@ -83,23 +90,16 @@ class WordIndex:
             and chosen.attention in info.attentions
         )
 
-    def table(self, chosen: WordFilter) -> pd.DataFrame:
-        """Per word: its count, mean weight, significance, and whether training saw it."""
+    def totals(self, chosen: WordFilter) -> pd.DataFrame:
+        """Per word: its count and `total` weight for the chosen aspect, attention and polarity."""
         sums = self._sums
         sums = sums[self._keep(chosen, sums["about"].to_numpy(), sums["polarity"].to_numpy())]
-        totals = sums.groupby("number")[["count", chosen.attention]].sum()
-        table = self._words.iloc[totals.index].assign(count=totals["count"])
-        table["weight"] = totals[chosen.attention] / totals["count"]
-        table["significance"] = table["weight"] * np.log(table["count"])
+        found = sums.groupby("number")[["count", chosen.attention]].sum()
+        words = self._words.iloc[found.index]
+        return words.assign(count=found["count"], total=found[chosen.attention])
 
-        keep = table["count"].between(chosen.min_count, chosen.max_count or np.inf)
-        if not chosen.stop_words:
-            keep &= ~table["filler"]
-        if chosen.unseen_only:
-            keep &= ~table["seen"]
-        if search := _printable(word_key(chosen.search.strip())):
-            keep &= table["word"].str.contains(search, regex=False)
-        return table[keep].drop(columns="filler")
+    def table(self, chosen: WordFilter) -> pd.DataFrame:
+        return weigh(self.totals(chosen), chosen)
 
     def lexicon(self, chosen: WordFilter) -> pd.DataFrame:
         """The filtered words of the chosen aspect, or of each aspect in turn."""
@@ -136,6 +136,24 @@ class WordIndex:
         weights = corpus.occurrences[chosen.attention].to_numpy()[at[keep]]
         ordered = pd.unique(mentions[keep][np.argsort(-weights, kind="stable")])
         return [corpus.passage(m, chosen.attention, word) for m in ordered[:limit]], len(ordered)
+
+
+def add_totals(*parts: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat(parts).groupby(["word", "filler", "seen"], sort=False, as_index=False).sum()
+
+
+def weigh(totals: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
+    """Per word that passes the filter: its count, mean weight, significance, and `seen`."""
+    table = totals.assign(weight=totals["total"] / totals["count"])
+    table["significance"] = table["weight"] * np.log(table["count"])
+    keep = table["count"].between(chosen.min_count, chosen.max_count or np.inf)
+    if not chosen.stop_words:
+        keep &= ~table["filler"]
+    if chosen.unseen_only:
+        keep &= ~table["seen"]
+    if search := _printable(word_key(chosen.search.strip())):
+        keep &= table["word"].str.contains(search, regex=False)
+    return table[keep].drop(columns=["filler", "total"])
 
 
 def rank_words(table: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:

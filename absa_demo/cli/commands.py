@@ -1,33 +1,18 @@
-"""What each command does: read the options, call the library, print."""
+"""The other commands. Each does the same: read the options, call the library, print."""
 
-import math
 from argparse import Namespace
-from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
-from tqdm.auto import tqdm
-
-from absa_demo.analysis.explain import evidence
 from absa_demo.analysis.metrics import HEADLINE, percent
-from absa_demo.analysis.summary import Summary, describe_account
-from absa_demo.analysis.words import WordFilter, WordIndex, rank_words
-from absa_demo.cli.output import note, print_json, print_table, printable
-from absa_demo.data.columns import Columns
-from absa_demo.data.export import require_exportable, write_table
+from absa_demo.cli.output import note, print_json, print_table
 from absa_demo.data.labelled import read_labelled
-from absa_demo.data.reviews import Reviews, prepare_reviews, settle_columns
-from absa_demo.data.sample import SAMPLE_NAME, sample_reviews
-from absa_demo.data.tables import Table, read_table
 from absa_demo.engine import evaluation
-from absa_demo.engine.analyzer import Analyzer, require_text
-from absa_demo.engine.bulk import Run, predict_rows, with_results
+from absa_demo.engine.analyzer import Analyzer
 from absa_demo.engine.checkpoint import require_replaceable
 from absa_demo.engine.deploy import plan_deployment
 from absa_demo.engine.splitting import split_data
 from absa_demo.engine.terminal import terminal_watcher
 from absa_demo.engine.training import Options, run_training
-from absa_demo.schema import InputError, Prediction
 
 
 def serve(arguments: Namespace) -> None:
@@ -37,123 +22,10 @@ def serve(arguments: Namespace) -> None:
     launch(arguments.model, arguments.host, arguments.port, arguments.device)
 
 
-def _load(arguments: Namespace) -> Analyzer:
-    return Analyzer.from_pretrained(arguments.model, device=arguments.device)
-
-
-def _read_reviews(arguments: Namespace) -> Reviews:
-    is_sample = str(arguments.file) == SAMPLE_NAME and not arguments.file.exists()
-    table = sample_reviews() if is_sample else read_table(arguments.file)
-    chosen = {r: getattr(arguments, f"{r}_column") for r in ("text", "date", "rating", "group")}
-    reviews = prepare_reviews(table, settle_columns(table, **chosen), arguments.date_order)
-    used = (f"{role}: {name}" for role, name in vars(reviews.columns).items() if name)
-    note(f"Columns. {'; '.join(used)}.", describe_account(reviews.rows), *reviews.notes)
-    if reviews.ambiguous_date:
-        note(f"{reviews.date_question} Settle it with --date-order day-first or month-first.")
-    return reviews
-
-
-def _typed_reviews(texts: list[str]) -> Reviews:
-    for number, text in enumerate(texts, 1):
-        require_text(text, f"Text {number}")
-    table = Table("the texts", pd.DataFrame({"text": texts}, dtype=object))
-    return prepare_reviews(table, Columns("text"))
-
-
-def predict(arguments: Namespace) -> None:
-    """Analyze texts, or a file of reviews."""
-    if bool(arguments.texts) == bool(arguments.file):
-        raise InputError('Give either texts, as in predict "Great pizza.", or --file.')
-    if arguments.output:
-        require_exportable(arguments.output, source=arguments.file)
-    analyzer = _load(arguments)
-    reviews = _read_reviews(arguments) if arguments.file else _typed_reviews(arguments.texts)
-    if arguments.json or not (arguments.file or arguments.output):
-        texts = reviews.rows["text"].tolist()
-        predictions: Iterable[Prediction] = predict_rows(analyzer, texts, arguments.threshold)
-        if arguments.file:
-            predictions = tqdm(predictions, total=len(texts), unit=" reviews")
-        for prediction in predictions:
-            if arguments.json:
-                print_json(prediction.to_dict())
-            else:
-                _print_verdict(prediction)
-        if not arguments.output:
-            return
-    run = Run(analyzer, reviews, arguments.threshold).complete(progress=bool(arguments.file))
-    note(*run.notes())
-    corpus = run.corpus()
-    if arguments.output:
-        write_table(with_results(reviews.table.frame, corpus), arguments.output)
-        note(f"Wrote {arguments.output}.")
-    else:
-        note("For each row's result, add --output results.csv or --json.")
-    if arguments.file and not arguments.json:
-        _print_summary(Summary(corpus))
-
-
-def _number(value: float, style: str) -> str:
-    return "n/a" if math.isnan(value) else format(value, style)
-
-
-def _print_verdict(prediction: Prediction) -> None:
-    print(printable(prediction.text))
-    rows = [
-        (
-            result.aspect,
-            result.polarity,
-            _number(result.probability, ".2f"),
-            ", ".join(evidence(result)),
-        )
-        for result in prediction.detected
-    ]
-    print_table(rows or [("no aspect detected",)], indent="  ")
-    note(*prediction.notes)
-
-
-def _print_summary(summary: Summary) -> None:
-    rows = [
-        (
-            row["aspect"],
-            *(_number(row[name], ".0f") for name in ("reviews", "praise", "complaint")),
-            _number(row["net"], "+.2f"),
-            " to ".join({_number(row[end], "+.2f"): None for end in ("low", "high")}),
-        )
-        for row in summary.aspects().to_dict("records")
-    ]
-    print_table([("aspect", "reviews", "praise", "complaint", "net", "95% interval"), *rows])
-
-
-def words(arguments: Namespace) -> None:
-    """List the words that a model attends to in a file of reviews."""
-    if arguments.output:
-        require_exportable(arguments.output, source=arguments.file)
-    analyzer = _load(arguments)
-    chosen = WordFilter(
-        aspect=arguments.aspect and analyzer.info.find_aspect(arguments.aspect),
-        attention=arguments.attention,
-        polarity=arguments.polarity and analyzer.info.find_polarity(arguments.polarity),
-        min_count=arguments.min_count,
-        max_count=arguments.max_count,
-        stop_words=arguments.stop_words,
-        unseen_only=arguments.unseen,
-    )
-    run = Run(analyzer, _read_reviews(arguments)).complete(progress=True)
-    note(*run.notes())
-    ranked = rank_words(WordIndex(run.corpus()).table(chosen), arguments.rank, arguments.top)
-    if arguments.output:
-        write_table(ranked, arguments.output)
-    records = ranked.to_dict("records")
-    if arguments.json:
-        print_json(records)
-    else:
-        rows = [(r["word"], r["count"], f"{r['weight']:.3f}", f"{r['score']:.3f}") for r in records]
-        print_table([("word", "count", "weight", "score"), *rows])
-
-
 def evaluate(arguments: Namespace) -> None:
     """Score a model on a labelled file."""
-    analyzer, labelled = _load(arguments), read_labelled(arguments.file, codes=arguments.codes)
+    analyzer = Analyzer.from_pretrained(arguments.model, device=arguments.device)
+    labelled = read_labelled(arguments.file, codes=arguments.codes)
     note(*labelled.account())
     scores = evaluation.evaluate(analyzer, labelled.examples, threshold=arguments.threshold)
     (print_json if arguments.json else _print_scores)(scores)

@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import get_args
 
 from absa_demo.analysis.words import ATTENTIONS, RANKS
-from absa_demo.cli import commands
+from absa_demo.cli import analysis, commands
 from absa_demo.data.dates import DateOrder
 from absa_demo.data.export import EXPORT_SUFFIXES
+from absa_demo.data.formats import FORMATS
 from absa_demo.data.sample import SAMPLE_NAME
-from absa_demo.data.tables import FORMATS
+from absa_demo.engine.cluster import LOCAL
 from absa_demo.engine.deploy import ZERO_GPU
 from absa_demo.engine.locate import DEFAULT_MODEL
 from absa_demo.models.presets import PRESET_NAMES
 
 _MODEL = "a bundled name, a checkpoint's folder or zip, or a Hub id (owner/name[@revision])"
+_FILE = f"{FORMATS}; a folder of them; or {SAMPLE_NAME}"
 _OUTPUT = f"a file to write, in the format of its extension: {', '.join(EXPORT_SUFFIXES)}"
 
 
@@ -43,11 +45,15 @@ def _add_device_and_json(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_file(parser: argparse.ArgumentParser, required: bool) -> None:
-    parser.add_argument("--file", type=Path, required=required, help=f"{FORMATS}; or {SAMPLE_NAME}")
+    parser.add_argument("--file", type=Path, required=required, help=_FILE)
     for role in ("text", "date", "rating", "group"):
         parser.add_argument(f"--{role}-column", metavar="NAME", help="default: guessed")
     parser.add_argument("--date-order", choices=get_args(DateOrder), help="of dates like 2/3/2024")
     parser.add_argument("--output", type=Path, help=_OUTPUT)
+    ray = "run on a Ray cluster or, with no address, on a local Ray"
+    parser.add_argument("--ray", nargs="?", const=LOCAL, metavar="ADDRESS", help=ray)
+    workers = "on Ray; default: one per GPU or, without any, per core"
+    parser.add_argument("--workers", type=_positive, metavar="N", help=workers)
 
 
 def _add_codes(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +82,7 @@ def build_parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=_positive, help="default: the first free one from 7860")
     serve.add_argument("--device", help="cpu, cuda or mps; default: the fastest there is")
 
-    predict = command(commands.predict)
+    predict = command(analysis.predict)
     predict.add_argument("texts", nargs="*", metavar="TEXT")
     predict.add_argument("--threshold", type=float, help="default: the model's own")
     _add_file(predict, required=False)
@@ -88,7 +94,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_codes(evaluate)
     _add_model(evaluate)
 
-    words = command(commands.words)
+    words = command(analysis.words)
     _add_file(words, required=True)
     words.add_argument("--aspect", help="default: all together")
     words.add_argument("--attention", choices=ATTENTIONS, default="aspect")

@@ -19,7 +19,7 @@ def note(*lines: str) -> None:
 
 
 def print_json(value: object) -> None:
-    sys.stdout.buffer.write(to_json(value).encode() + b"\n")  # JSON is UTF-8 on every system
+    sys.stdout.buffer.write(to_json(value) + b"\n")  # JSON is UTF-8 on every system
 
 
 def print_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:

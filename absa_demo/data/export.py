@@ -3,18 +3,20 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import orjson
 import pandas as pd
 
 from absa_demo.schema import InputError
 
-EXPORT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
+EXPORT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".parquet")
+_ROW_GROUP_BYTES = 8_000_000
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
@@ -23,6 +25,8 @@ _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 def require_exportable(path: Path, source: Path | None = None) -> None:
     if source and path.resolve() == source.resolve():
         raise InputError(f"{path.name} is the file being read. Name another for the output.")
+    if source and source.resolve() in path.resolve().parents:
+        raise InputError(f"{path.name} is in the folder being read. Put the output elsewhere.")
     if path.suffix.lower() not in EXPORT_SUFFIXES:
         raise InputError(f"{path.name} must end in one of {', '.join(EXPORT_SUFFIXES)}.")
     if not path.parent.is_dir():
@@ -40,40 +44,60 @@ def whole_or_nothing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def to_json(value: object) -> str:
-    # A lone surrogate, from an emoji cut in half, is written as JSON's own escape for it.
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return text.encode(errors="backslashreplace").decode()
+def to_json(value: object) -> bytes:
+    try:
+        return orjson.dumps(value, default=str)
+    except TypeError:  # an emoji cut in half, or a huge number, which only the slow way can write
+        return json.dumps(value, default=str).encode()
 
 
 def write_table(frame: pd.DataFrame, path: Path) -> None:
+    write_frames([frame], path)
+
+
+def write_frames(frames: Iterable[pd.DataFrame], path: Path) -> None:
+    """One table, from one or more parts with the same columns. Only a part at a time is held."""
     require_exportable(path)
-    frame = frame.astype(object).where(frame.notna(), None)
-    suffix = path.suffix.lower()
+    frames, suffix = iter(frames), path.suffix.lower()
+    first = next(frames)
+    frames = chain([first], frames)
+    names, rows = list(first.columns), chain.from_iterable(map(_rows, frames))
     with whole_or_nothing(path) as partial:
-        if suffix == ".xlsx":
-            _write_workbook(frame, partial)
+        if suffix == ".parquet":
+            _write_parquet(first.dtypes, frames, partial)
+        elif suffix == ".xlsx":
+            _write_workbook(names, rows, partial)
         elif suffix in (".json", ".jsonl"):
-            records = (dict(zip(frame.columns, row, strict=True)) for row in _rows(frame))
-            with partial.open("w", encoding="utf-8") as file:
-                if suffix == ".json":
-                    file.write(to_json(list(records)) + "\n")
-                else:
-                    file.writelines(to_json(record) + "\n" for record in records)
+            records = (to_json(dict(zip(names, row, strict=True))) for row in rows)
+            with partial.open("wb") as raw:
+                raw.writelines(
+                    _as_list(records) if suffix == ".json" else (r + b"\n" for r in records)
+                )
         else:
             # Excel needs the byte-order mark to read UTF-8.
             with partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
                 writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
-                writer.writerow(map(_neutralise, frame.columns))
-                writer.writerows(map(_neutralise, row) for row in _rows(frame))
+                writer.writerows(map(_neutralise, row) for row in chain([names], rows))
+
+
+def _as_list(records: Iterable[bytes]) -> Iterator[bytes]:
+    yield b"["
+    for number, record in enumerate(records):
+        yield b",\n" + record if number else record
+    yield b"]\n"
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    return iter(frame.itertuples(index=False, name=None))
+    cells = frame.astype(object).where(frame.notna(), None)
+    return iter(cells.itertuples(index=False, name=None))
 
 
 def _flat(cell: Any) -> Any:
-    return to_json(cell) if isinstance(cell, list | dict) else cell
+    return to_json(cell).decode() if isinstance(cell, list | dict) else cell
+
+
+def _as_string(cell: Any) -> str:
+    return str(_flat(cell)).encode(errors="replace").decode()
 
 
 def _neutralise(cell: Any) -> Any:
@@ -81,11 +105,46 @@ def _neutralise(cell: Any) -> Any:
     return f"'{cell}" if is_formula else _flat(cell)
 
 
-def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
+def _write_parquet(kinds: pd.Series, frames: Iterable[pd.DataFrame], path: Path) -> None:
+    """A column of cells as typed may hold anything further down, so it is stored as text."""
+    import pyarrow
+    from pyarrow import parquet
+
+    schema = pyarrow.schema(
+        (_as_string(name), pyarrow.from_numpy_dtype(kind) if kind.kind in "bif" else "string")
+        for name, kind in kinds.items()
+    )
+    with parquet.ParquetWriter(path, schema) as writer:
+        waiting = schema.empty_table()
+        for frame in frames:
+            columns = [
+                cells.to_numpy()
+                if cells.dtype.kind in "bif"
+                else [
+                    None if gone else _as_string(x)
+                    for x, gone in zip(cells, cells.isna(), strict=True)
+                ]
+                for _, cells in frame.items()
+            ]
+            arrays = [
+                pyarrow.array(c, t, from_pandas=True)
+                for c, t in zip(columns, schema.types, strict=True)
+            ]
+            waiting = pyarrow.concat_tables([waiting, pyarrow.table(arrays, schema=schema)])
+            if waiting.nbytes > _ROW_GROUP_BYTES:
+                writer.write_table(waiting)
+                waiting = schema.empty_table()
+        writer.write_table(waiting)
+
+
+def require_sheet_size(rows: int, columns: int) -> None:
+    if rows > _EXCEL_ROWS or columns > _EXCEL_COLUMNS:
+        raise InputError("The table is larger than a sheet can be. Export it as CSV.")
+
+
+def _write_workbook(names: list[str], rows: Iterable[tuple[Any, ...]], path: Path) -> None:
     import xlsxwriter  # only needed here
 
-    if len(frame) > _EXCEL_ROWS or frame.shape[1] > _EXCEL_COLUMNS:
-        raise InputError("The table is larger than a sheet can be. Export it as CSV.")
     options = {
         "constant_memory": True,
         "remove_timezone": True,
@@ -95,12 +154,13 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
     with xlsxwriter.Workbook(path, options) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        for number, row in enumerate(chain([tuple(frame.columns)], _rows(frame))):
+        for number, row in enumerate(chain([tuple(names)], rows)):
+            require_sheet_size(number, len(row))
             for column, cell in enumerate(row):
                 if isinstance(cell, int | float | date):
                     sheet.write(number, column, cell)
                 elif cell is not None and cell != "":
-                    text = str(_flat(cell)).encode(errors="replace").decode()
+                    text = _as_string(cell)
                     if len(text) > _EXCEL_CHARACTERS:
                         raise InputError(
                             f"Row {number} has a cell of {len(text):,} characters, and a sheet "

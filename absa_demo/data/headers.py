@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 TEXT_WORDS = frozenset(
     """text texts review reviews comment comments content body feedback sentence sentences
@@ -37,6 +37,14 @@ def names_a_text_column(name: str, exactly: bool = False) -> bool:
 def spelling_key(name: str) -> str:
     """Equal for names and codes that differ only in case, width, spacing or a closing full stop."""
     return " ".join(unicodedata.normalize("NFKC", name).lower().split()).removesuffix(".")
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate
 
 
 def is_blank(cell: object) -> bool:

@@ -2,24 +2,28 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-import pandas as pd
-
-from absa_demo.data.delimited import split_lines
-from absa_demo.data.files import Source, require_table_size
+from absa_demo.data.files import Source
 from absa_demo.data.headers import names_a_text_column
 from absa_demo.schema import InputError
 
 MAX_NESTING = 20
+_DECODER = json.JSONDecoder(strict=False)
 
 
-def read_json(source: Source) -> pd.DataFrame:
+def read_json(source: Source) -> Iterator[dict[str, Any]]:
     """A list of records, an object that holds one, or a record per line, whatever the suffix."""
-    text = source.text().strip()
     try:
-        first, end = json.JSONDecoder(strict=False).raw_decode(text)
-        records = _records_in(first) if end == len(text) else list(_json_lines(text))
+        if _has_a_record_per_line(source):
+            records = _json_lines(source)
+        else:
+            records = iter(_records_in(_DECODER.decode(source.text())))
+        for record in records:
+            yield dict(_flatten(source.name, record))
+    except InputError:
+        raise
     except json.JSONDecodeError as error:
         raise InputError(
             f"{source.name} is not valid JSON. Line {error.lineno}, column {error.colno}: "
@@ -29,17 +33,24 @@ def read_json(source: Source) -> pd.DataFrame:
         raise InputError(f"{source.name} is nested over {MAX_NESTING} levels deep.") from error
     except ValueError as error:
         raise InputError(f"{source.name} holds a number that is too long to read.") from error
-    rows = [dict(_flatten(source.name, record)) for record in records]
-    columns = list({key: None for row in rows for key in row})
-    require_table_size(source.name, len(rows), len(columns))
-    return pd.DataFrame({key: [row.get(key) for row in rows] for key in columns}, dtype=object)
 
 
-def _json_lines(text: str) -> Iterator[Any]:
-    for number, line in enumerate(split_lines(text), 1):
+def _has_a_record_per_line(source: Source) -> bool:
+    lines = list(islice(filter(str.strip, source.lines()), 2))
+    if len(lines) < 2:
+        return False
+    try:
+        _DECODER.decode(lines[0])
+    except json.JSONDecodeError:
+        return False
+    return True
+
+
+def _json_lines(source: Source) -> Iterator[Any]:
+    for number, line in enumerate(source.lines(), 1):
         try:
             if line.strip():
-                yield json.loads(line, strict=False)
+                yield _DECODER.decode(line[:-1])
         except json.JSONDecodeError as error:
             error.lineno = number
             raise

@@ -1,11 +1,12 @@
 """Labelled files in, Examples out."""
 
 from absa_demo.data.files import StrPath, read_sources
+from absa_demo.data.formats import is_xml
 from absa_demo.data.labelled_tables import Codes, read_label_table
 from absa_demo.data.labels import LabelledSet, collect_examples, require_labels
 from absa_demo.data.sample import SAMPLE_NAME, sample_labels
 from absa_demo.data.semeval import Record, read_semeval
-from absa_demo.data.tables import is_xml, read_source_table
+from absa_demo.data.tables import read_source_table
 from absa_demo.schema import Example
 
 

@@ -1,6 +1,6 @@
 """A table with its columns settled, and every row accounted for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
@@ -32,10 +32,14 @@ class Reviews:
 
     @property
     def date_question(self) -> str:
-        return (
-            f"Dates such as {self.ambiguous_date} in '{self.columns.date}' read both day first and "
-            "month first, so they are left as typed."
-        )
+        return date_question(self.ambiguous_date, self.columns.date)
+
+
+def date_question(example: str | None, column: str | None) -> str:
+    return (
+        f"Dates such as {example} in '{column}' read both day first and month first, so they are "
+        "left as typed."
+    )
 
 
 def settle_columns(table: Table, **chosen: str | None) -> Columns:
@@ -53,14 +57,10 @@ def prepare_reviews(table: Table, columns: Columns, date_order: DateOrder | None
     if date_order not in (None, *get_args(DateOrder)):
         raise InputError(f"The order of dates is day-first or month-first, not '{date_order}'.")
     notes = list(table.notes)
-
-    def cells(column: str | None) -> list[str]:
-        if column is None:
-            return [""] * len(table.frame)
-        return [cell.strip() for cell in as_text(table.frame[column])]
-
-    texts = _texts(table, columns.text, notes)
-    typed_dates, typed_ratings, groups = map(cells, (columns.date, columns.rating, columns.group))
+    texts = texts_of(table, columns.text, notes)
+    typed_dates, typed_ratings, groups = (
+        typed_cells(table, column) for column in (columns.date, columns.rating, columns.group)
+    )
     dates = parse_dates(typed_dates, date_order)
     known_ratings = {cell: parse_rating(cell) for cell in set(typed_ratings)}
     ratings = [known_ratings[cell] for cell in typed_ratings]
@@ -71,15 +71,9 @@ def prepare_reviews(table: Table, columns: Columns, date_order: DateOrder | None
     spellings: dict[str, str] = {}
     groups = [spellings.setdefault(spelling_key(group), group) for group in groups]
     firsts: dict[tuple[str, ...], int] = {}
-    statuses, sources = [], []
-    for row, key in enumerate(zip(texts, typed_dates, typed_ratings, groups, strict=True)):
-        text = key[0].strip()
-        source = firsts.setdefault((text, *key[1:]), row)
-        if not text or len(key[0]) > MAX_TEXT_CHARACTERS:
-            statuses.append(TOO_LONG if text else EMPTY)
-        else:
-            statuses.append(ANALYZED if source == row else DUPLICATE)
-        sources.append(source)
+    keys = identities(table, columns, texts)
+    sources = [firsts.setdefault(key, row) for row, key in enumerate(keys)]
+    statuses = [row_status(text, sources[row] != row) for row, text in enumerate(texts)]
     rows = pd.DataFrame(
         {
             "text": pd.Series(texts, dtype=object),
@@ -93,7 +87,28 @@ def prepare_reviews(table: Table, columns: Columns, date_order: DateOrder | None
     return Reviews(table, columns, rows, notes, dates.ambiguous)
 
 
-def _texts(table: Table, column: str, notes: list[str]) -> list[str]:
+def typed_cells(table: Table, column: str | None) -> list[str]:
+    if column is None:
+        return [""] * len(table.frame)
+    return [cell.strip() for cell in as_text(table.frame[column])]
+
+
+def identities(table: Table, columns: Columns, texts: list[str]) -> Iterator[tuple[str, ...]]:
+    """Per row, what makes it a duplicate of another."""
+    dates, ratings = typed_cells(table, columns.date), typed_cells(table, columns.rating)
+    groups = map(spelling_key, typed_cells(table, columns.group))
+    return zip(map(str.strip, texts), dates, ratings, groups, strict=True)
+
+
+def row_status(text: str, is_repeat: bool) -> str:
+    if not text.strip():
+        return EMPTY
+    if len(text) > MAX_TEXT_CHARACTERS:
+        return TOO_LONG
+    return DUPLICATE if is_repeat else ANALYZED
+
+
+def texts_of(table: Table, column: str, notes: list[str]) -> list[str]:
     """A sheet or file that lacks the chosen column gives the texts of its own."""
     texts = table.frame[column].astype(object).copy()
     if table.origin:

@@ -1,7 +1,8 @@
 """The front door: texts in, Predictions out."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 
@@ -35,8 +36,9 @@ from absa_demo.schema import (
     word_key,
 )
 
-_MAX_BATCH_ROWS = 256
-_MAX_BATCH_CELLS = 10_000  # sentences x aspects x words: small enough to stay in a CPU's cache
+# A batch's words x aspects x width: on a CPU few enough to stay in its cache.
+_CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 1_200_000, 50_000_000
+_MIN_BATCH_WORDS = 1000
 
 # Identifying the language is slow and unsure on short texts, so it only confirms a suspicion.
 _SUSPECT_UNKNOWN_SHARE = 0.2
@@ -119,21 +121,18 @@ class Analyzer:
 
     @torch.inference_mode()
     def _read(self, parts: list[list[Token]], rows: list[list[int]]) -> list[Sentence]:
-        """Run the network over batches of similar length."""
-        lengths = [len(row) for row in rows]
-        order = sorted(range(len(rows)), key=lengths.__getitem__)
-        max_words = max(_MAX_BATCH_CELLS // len(self.aspects), 1000)
-        sentences = {}
-        for group in group_rows(order, lengths, _MAX_BATCH_ROWS, max_words):
+        on_gpu, sentences = self.device.type == "cuda", {}
+        for group in batches_for(rows, len(self.aspects) * self.config.architecture.width, on_gpu):
             batch = Batch.of([rows[i] for i in group], self.device)
-            scores = self.checkpoint.network(batch)
+            with torch.autocast("cuda", torch.float16) if on_gpu else nullcontext():
+                scores = self.checkpoint.network(batch)
             # A sentence without one known word is evidence of nothing, whatever the biases say.
             legible = self._is_word[batch.ids].any(1, keepdim=True)
-            probabilities = (scores.detection.sigmoid() * legible).cpu().numpy()
-            sentiments = scores.polarity.softmax(-1).cpu().numpy()
+            probabilities = (scores.detection.float().sigmoid() * legible).cpu().numpy()
+            sentiments = scores.polarity.float().softmax(-1).cpu().numpy()
             named = [scores.attentions[name] for name in self.info.attentions]
             stacked = torch.stack(named, 2) if named else torch.empty(len(group), 0)
-            attentions = stacked.cpu().numpy()  # (B, A, attentions, T)
+            attentions = stacked.float().cpu().numpy()  # (B, A, attentions, T)
             for position, index in enumerate(group):
                 starts, ends = zip(*parts[index], strict=True)
                 sentences[index] = Sentence(
@@ -142,7 +141,7 @@ class Analyzer:
                     array("i", ends),
                     _floats(probabilities[position]),
                     _floats(sentiments[position]),
-                    _floats(attentions[position, ..., : lengths[index]]),
+                    _floats(attentions[position, ..., : len(starts)]),
                 )
         return [sentences[index] for index in range(len(rows))]
 
@@ -177,6 +176,14 @@ class Analyzer:
             f"This looks like {language_name(language)}, and the model reads "
             f"{language_name(self.config.language)}, so do not trust this result. {advice}"
         )
+
+
+def batches_for(rows: list[list[int]], units_per_word: int, on_gpu: bool) -> Iterator[list[int]]:
+    """Groups of rows of similar length, so that little work goes into padding."""
+    lengths = [len(row) for row in rows]
+    order = sorted(range(len(rows)), key=lengths.__getitem__)
+    words = (_GPU_BATCH_UNITS if on_gpu else _CPU_BATCH_UNITS) // units_per_word
+    return group_rows(order, lengths, len(rows), max(words, _MIN_BATCH_WORDS))
 
 
 def _floats(values: np.ndarray) -> "array[float]":

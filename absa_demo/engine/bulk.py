@@ -1,6 +1,7 @@
 """Run a model over a table of reviews, a chunk at a time."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Self
 
@@ -9,8 +10,9 @@ from tqdm.auto import tqdm
 
 from absa_demo.analysis.corpus import Corpus, CorpusBuilder
 from absa_demo.analysis.results import result_columns
+from absa_demo.data.headers import unused_name
 from absa_demo.data.reviews import Reviews
-from absa_demo.data.tables import unused_name
+from absa_demo.data.stream import slices_of
 from absa_demo.engine.analyzer import Analyzer
 from absa_demo.schema import (
     ANALYZED,
@@ -26,12 +28,24 @@ _CHUNK_TEXTS = 2000
 
 
 def _chunks(texts: Sequence[str], aspects: int) -> Iterator[slice]:
-    first, size = 0, 0
-    for last, text in enumerate(texts, 1):
-        size += len(text) * aspects
-        if size >= _CHUNK_CELLS or last - first == _CHUNK_TEXTS or last == len(texts):
-            yield slice(first, last)
-            first, size = last, 0
+    return slices_of(texts, _CHUNK_TEXTS, _CHUNK_CELLS // aspects)
+
+
+def require_detection(analyzer: Analyzer) -> None:
+    if not analyzer.info.detects:
+        raise InputError(
+            f"{analyzer.name} does not detect aspects (n/a), so it cannot sum up a file. "
+            "Choose another model."
+        )
+
+
+def run_notes(analyzer: Analyzer, foreign: Counter[str]) -> list[str]:
+    """`foreign` counts the notes of the texts that are in another language."""
+    warnings = [
+        f"{foreign.total():,} review(s) seem to be in another language. {commonest}"
+        for commonest, _ in foreign.most_common(1)
+    ]
+    return warnings + analyzer.info.lacks()
 
 
 def predict_rows(
@@ -57,15 +71,11 @@ class Run:
     def __init__(
         self, analyzer: Analyzer, reviews: Reviews, threshold: float | None = None
     ) -> None:
-        if not analyzer.info.detects:
-            raise InputError(
-                f"{analyzer.name} does not detect aspects (n/a), so it cannot sum up a file. "
-                "Choose another model."
-            )
+        require_detection(analyzer)
         self._analyzer, self._reviews, self._threshold = analyzer, reviews, threshold
         self._wanted = reviews.rows["text"][reviews.rows["status"] == ANALYZED]
         self._builder = CorpusBuilder(analyzer.info, analyzer.checkpoint.vocabulary.training_words)
-        self._foreign: list[str] = []
+        self._foreign: Counter[str] = Counter()
         self.done, self.total = 0, len(self._wanted)
         self.seconds_left = 0.0
 
@@ -76,7 +86,7 @@ class Run:
         for chunk in _chunks(texts, len(self._analyzer.aspects)):
             predictions = self._analyzer.predict(texts[chunk], threshold=self._threshold)
             self._builder.add(self._wanted.index[chunk], predictions)
-            self._foreign += [p.notes[0] for p in predictions if p.other_language]
+            self._foreign.update(p.notes[0] for p in predictions if p.other_language)
             self.done, read = chunk.stop, read + sum(map(len, texts[chunk]))
             self.seconds_left = (time.monotonic() - started) * (characters - read) / read
             yield len(predictions)
@@ -88,12 +98,7 @@ class Run:
         return self
 
     def notes(self) -> list[str]:
-        lacks = self._analyzer.info.lacks()
-        if not self._foreign:
-            return lacks
-        commonest = max(set(self._foreign), key=self._foreign.count)
-        count = len(self._foreign)
-        return [f"{count:,} review(s) seem to be in another language. {commonest}", *lacks]
+        return run_notes(self._analyzer, self._foreign)
 
     def corpus(self) -> Corpus:
         rows = self._reviews.rows.copy()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from absa_demo.data.files import MEGABYTE
-from absa_demo.data.tables import unused_name
+from absa_demo.data.headers import unused_name
 from absa_demo.engine import hub
 from absa_demo.engine.analyzer import Analyzer
 from absa_demo.engine.checkpoint import read_checkpoint

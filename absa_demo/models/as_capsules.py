@@ -7,12 +7,12 @@ from absa_demo.models.base import Architecture, Encoded, Head, Sizes
 from absa_demo.models.batch import Scores
 from absa_demo.models.layers import (
     AspectLinear,
-    BiRNN,
     detection_losses,
     masked_softmax,
     polarity_losses,
     uniform_parameter,
 )
+from absa_demo.models.recurrence import BiRNN
 
 
 class CapsuleAttention(nn.Module):

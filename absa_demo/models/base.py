@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from absa_demo.models.batch import Batch, Scores
-from absa_demo.models.layers import BiRNN, Cell
+from absa_demo.models.recurrence import BiRNN, Cell
 from absa_demo.schema import NO_POLARITY, ModelInfo
 
 
@@ -49,7 +49,13 @@ class Encoder(nn.Module):
 
     def forward(self, batch: Batch) -> Encoded:
         vectors = self.dropout(nn.functional.embedding(batch.ids, self.vectors))
-        return Encoded(vectors, self.rnn(vectors, batch.mask) if self.rnn else vectors, batch.mask)
+        if self.rnn is None:
+            states = vectors
+        elif self.rnn.steps_itself(vectors):
+            states = self.rnn.over_words(self.vectors, batch.ids, batch.mask)
+        else:
+            states = self.rnn(vectors, batch.mask)
+        return Encoded(vectors, states, batch.mask)
 
 
 class Head(nn.Module):

@@ -7,13 +7,13 @@ from absa_demo.models.base import Architecture, Encoded, Head, Sizes
 from absa_demo.models.batch import UNJUDGED, Scores
 from absa_demo.models.layers import (
     AspectLinear,
-    BiRNN,
     detection_losses,
     masked_max,
     masked_softmax,
     polarity_losses,
     uniform_parameter,
 )
+from absa_demo.models.recurrence import BiRNN
 
 _KERNELS = (3, 4, 5)
 _CERTAIN = 20.0  # a logit whose sigmoid is 1 in 32 bits

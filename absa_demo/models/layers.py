@@ -1,14 +1,10 @@
 """The layers that all models share. One masking rule: padding never reaches a word's result."""
 
-from typing import Literal
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from absa_demo.models.batch import UNJUDGED, Scores
-
-Cell = Literal["lstm", "gru"]
 
 
 def masked_softmax(scores: Tensor, mask: Tensor) -> Tensor:
@@ -59,38 +55,3 @@ class AspectLinear(nn.Module):
 
     def _add_bias(self, outputs: Tensor) -> Tensor:
         return outputs if self.bias is None else outputs + self.bias
-
-
-class BiRNN(nn.Module):
-    """A bidirectional LSTM or GRU over right-padded rows.
-
-    Reversing each row within its length keeps padding out of both directions without packed
-    sequences, which shut out the CPU's fused kernels.
-    """
-
-    def __init__(self, cell: Cell, inputs: int, width: int) -> None:
-        super().__init__()
-        rnn = {"lstm": nn.LSTM, "gru": nn.GRU}[cell]
-        self.rightward = rnn(inputs, width, batch_first=True)
-        self.leftward = rnn(inputs, width, batch_first=True)
-
-    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        """inputs (B, T, I), mask (B, T) -> (B, T, 2 * width)."""
-        rows, steps = mask.shape
-        positions = torch.arange(steps, device=mask.device)
-        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
-        index = (mirrored + steps * torch.arange(rows, device=mask.device)[:, None]).flatten()
-
-        def reverse(sequence: Tensor) -> Tensor:
-            return sequence.flatten(0, 1).index_select(0, index).view(rows, steps, -1)
-
-        leftward = reverse(self.leftward(reverse(inputs))[0])
-        return torch.cat([self.rightward(inputs)[0], leftward], -1)
-
-    def per_aspect(self, inputs: Tensor, embeddings: Tensor, mask: Tensor) -> Tensor:
-        """Read each text joined to each embedding: (B, T, I), (A, E) -> (B, T, A, 2 * width)."""
-        aspects, (texts, steps) = len(embeddings), mask.shape
-        repeated = embeddings[:, None, None].expand(-1, texts, steps, -1)
-        joined = torch.cat([inputs.expand(aspects, -1, -1, -1), repeated], -1)  # (A, B, T, I + E)
-        states: Tensor = self(joined.flatten(0, 1), mask.repeat(aspects, 1))
-        return states.view(aspects, texts, steps, -1).permute(1, 2, 0, 3)

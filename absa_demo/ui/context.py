@@ -11,7 +11,7 @@ from typing import Any
 
 import gradio as gr
 
-from absa_demo.data.tables import unused_name
+from absa_demo.data.headers import unused_name
 from absa_demo.engine.analyzer import Analyzer
 from absa_demo.engine.jobs import TrainingQueue
 from absa_demo.engine.store import ModelStore

@@ -10,9 +10,10 @@ from absa_demo.analysis.summary import account, describe_account
 from absa_demo.data.columns import Columns, as_text
 from absa_demo.data.dates import DateOrder
 from absa_demo.data.files import MAX_FILE_BYTES, MEGABYTE
+from absa_demo.data.formats import FORMATS
 from absa_demo.data.reviews import Reviews, prepare_reviews, settle_columns
 from absa_demo.data.sample import sample_reviews
-from absa_demo.data.tables import FORMATS, Table, read_table
+from absa_demo.data.tables import Table, read_table
 from absa_demo.schema import ANALYZED, InputError
 from absa_demo.ui.context import READING, Pickers, Services, Updates, on
 from absa_demo.ui.markup import Html, join, notices, problem, progress, table, tag
@@ -151,7 +152,7 @@ def _preview(reviews: Reviews) -> Html:
         shown["date"] = as_text(reviews.table.frame[reviews.columns.date][rows.index])
         questions.append(f"{reviews.date_question} Choose above to see sentiment over time.")
     roles = [role for role in _ROLES if getattr(reviews.columns, role)]
-    found = describe_account(reviews.rows).replace(ANALYZED, "to analyze")
+    found = describe_account(account(reviews.rows)).replace(ANALYZED, "to analyze")
     return join(
         [
             notices([*questions, *reviews.notes]),

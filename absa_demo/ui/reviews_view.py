@@ -6,7 +6,7 @@ import gradio as gr
 import pandas as pd
 
 from absa_demo.analysis.names import plain_names
-from absa_demo.analysis.summary import Selection, describe_account
+from absa_demo.analysis.summary import Selection, account, describe_account
 from absa_demo.data.export import write_table
 from absa_demo.data.sample import SAMPLE_NAME
 from absa_demo.engine.bulk import with_results
@@ -34,7 +34,8 @@ _SIDES = {1: "praise", 0: "mixed or neutral", -1: "complaints"}
 def account_of(result: Result) -> Html:
     name = result.reviews.table.name
     notes = [INVENTED] if name == SAMPLE_NAME else []
-    line = tag("p.account", tag("strong", name), " ", describe_account(result.corpus.rows))
+    found = describe_account(account(result.corpus.rows))
+    line = tag("p.account", tag("strong", name), " ", found)
     return join([line, notices([*notes, *result.notes])])
 
 

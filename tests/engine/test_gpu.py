@@ -7,7 +7,7 @@ from absa_demo.models.presets import SYSTEMS
 from tests.support.examples import numbers, parking, verdicts
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-TOLERANCE = 5e-3  # cuDNN multiplies in TF32
+TOLERANCE = 0.02  # a GPU predicts in 16 bits
 
 
 @pytest.mark.parametrize("name", bundled_models())

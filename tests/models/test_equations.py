@@ -122,9 +122,11 @@ def losses(reference, network, ids, targets):
         ("joint-unshared", "lstm", joint),
     ],
 )
-def test_a_padded_batch_matches_the_equations(head, cell, reference):
+@pytest.mark.parametrize("mode", [torch.enable_grad, torch.inference_mode])
+def test_a_padded_batch_matches_the_equations(head, cell, reference, mode):
     network = build(head, cell=cell)
-    scores = network(Batch.of(ROWS))
+    with mode():  # training and prediction run the RNNs differently
+        scores = network(Batch.of(ROWS))
     for row, ids in enumerate(ROWS):
         for j in ASPECTS:
             probability, sentiment, attentions = reference(network, ids, j)

@@ -1,0 +1,77 @@
+"""Sentences per second, against the baseline on the same sentences."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+
+from absa_demo import Analyzer
+from absa_demo.data.text import word_keys
+from absa_demo.engine.analyzer import batches_for
+from absa_demo.engine.locate import DEFAULT_MODEL, bundled_models
+from absa_demo.models.batch import Batch
+from absa_demo.models.presets import PRESETS, build_network
+from benchmarks.speed.tools import (
+    baseline_rate,
+    best_seconds,
+    distinct_texts,
+    run_command,
+    write_spliced,
+)
+
+_FILE_ROWS = 40_000
+_SENTENCE = "The pizza was divine, but our waiter ignored us."
+
+
+def _command_rate(texts: list[str]) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        start_up, whole = (
+            run_command(
+                *("predict", "--json", "--device", "cpu", "--file"),
+                write_spliced(texts, rows, Path(scratch, "texts.jsonl")),
+            )
+            for rows in (2, _FILE_ROWS)
+        )
+    return _FILE_ROWS / (whole.seconds - start_up.seconds)
+
+
+@torch.inference_mode()
+def _paper_size_rate(default: Analyzer, texts: list[str]) -> float:
+    """With random weights, as the baseline has."""
+    architecture, vocabulary = PRESETS["as-capsules"].architecture, default.checkpoint.vocabulary
+    network = build_network(architecture, default.config.sizes(vocabulary)).eval()
+    network.encoder.vectors.normal_()
+    rows = [vocabulary.encode(word_keys(text)) for text in texts]
+
+    def one_pass() -> None:
+        for group in batches_for(rows, len(default.aspects) * architecture.width, on_gpu=False):
+            network(Batch.of([rows[i] for i in group]))
+
+    return len(texts) / best_seconds(one_pass, 2)
+
+
+def _predict_rate(analyzer: Analyzer, texts: list[str]) -> float:
+    return len(texts) / best_seconds(lambda: analyzer.predict(texts))
+
+
+def measure(sentences: Path, baseline: Path) -> Iterator[str]:
+    texts, base = distinct_texts(sentences), baseline_rate(baseline, sentences)
+    default = Analyzer.from_pretrained(DEFAULT_MODEL, device="cpu")
+
+    def row(work: str, rate: float) -> str:
+        return f"| {work} | {rate:,.0f} | {rate / base:.1f} |"
+
+    yield row("The baseline", base)
+    yield row("The default model, from strings to `Prediction`s", _predict_rate(default, texts))
+    yield row("The same through `predict --file --json`, start-up aside", _command_rate(texts))
+    yield row(
+        "AS-Capsules at the paper's size, the network alone", _paper_size_rate(default, texts)
+    )
+    for name in bundled_models():
+        analyzer = Analyzer.from_pretrained(name)
+        is_new = name != DEFAULT_MODEL or analyzer.device.type != "cpu"
+        if is_new and analyzer.aspects == default.aspects:
+            yield row(f"`{name}` on {analyzer.device}", _predict_rate(analyzer, texts))
+    times = sorted(best_seconds(lambda: default.predict([_SENTENCE]), 1) for _ in range(201))
+    yield f"One sentence in Python: median {1000 * times[100]:.1f} ms"
