@@ -1,5 +1,6 @@
 """Analyze: one review, one or two models."""
 
+import threading
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +10,7 @@ import gradio as gr
 from absa_demo.analysis.explain import disagreements
 from absa_demo.analysis.names import plain_names
 from absa_demo.engine.analyzer import Analyzer
-from absa_demo.schema import InputError
+from absa_demo.schema import InputError, ModelInfo
 from absa_demo.ui.charts.prediction import probability_chart, sentiment_chart
 from absa_demo.ui.context import Pickers, Services, Updates, chosen_models, on
 from absa_demo.ui.highlight import ATTENTION_NAMES, MAIN_ATTENTIONS, highlighted
@@ -34,9 +35,8 @@ def _example_buttons(analyzer: Analyzer) -> str:
     return tag("div.chips", tag("span.muted", "Try"), *buttons)
 
 
-def _choices(readings: list[Reading]) -> list[list[tuple[str, str]]]:
+def _choices(infos: list[ModelInfo]) -> list[list[tuple[str, str]]]:
     """The aspects, then the attentions, that these models can light."""
-    infos = [reading.prediction.info for reading in readings]
     aspects = plain_names(list({aspect: None for info in infos for aspect in info.aspects}))
     attentions = {name: ATTENTION_NAMES[name] for info in infos for name in info.attentions}
     return [
@@ -68,12 +68,14 @@ class _Panel:
                     html_block(heading("How it feels", "Faded rows are below the threshold."))
                     self.sentiments = plot()
         self.boxes.append(box)
-        self.outputs = [*self.boxes, self.answer, self.name, self.probabilities, self.sentiments]
+        self.drawn = [self.answer, self.probabilities, self.sentiments]
 
 
 class AnalyzeTab:
     def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
         self._services = services
+        # A short text is hundreds of tiny operations, which threads would only slow for each other.
+        self._turn = threading.Lock()
         model = services.store.served[services.store.default]
         self._opening = [self._read(model.name, model, _examples(model)[0], [])]
 
@@ -94,7 +96,7 @@ class AnalyzeTab:
             self.panels = [_Panel(1), _Panel(2)]
         with gr.Row(elem_classes="lenses"):
             lens = partial(gr.Dropdown, value=_ALL, min_width=200, filterable=False)
-            aspects, attentions = _choices(self._opening)
+            aspects, attentions = _choices([model.info])
             self.aspect = lens(aspects, label="Highlight")
             self.attention = lens(attentions, label="Words to light")
             self.threshold = gr.Slider(
@@ -114,12 +116,15 @@ class AnalyzeTab:
 
         view = [self.threshold, self.aspect, self.attention]
         ask = [pickers.model, pickers.second, *view]
-        drawn = [output for panel in self.panels for output in panel.outputs]
-        outputs = [*drawn, *view, self.message, self.text, self.examples]
-        on([button.click, self.text.submit], self.analyze, [self.text, *ask], outputs)
-        on([pickers.second.change], self.analyze, [self.text, *ask], outputs)
-        on([pickers.model.change], self.change_model, [self.text, *ask], outputs)
-        on([clicks.click], self.try_example, ask, outputs)
+        # Gradio rebuilds every output that an event leaves unchanged, so the frequent have few.
+        drawn = [output for panel in self.panels for output in panel.drawn]
+        answer = [*drawn, self.message]
+        layout = [*self.panels[1].boxes, *(panel.name for panel in self.panels), *view]
+        everything = [*answer, *layout, self.text, self.examples]
+        on([button.click, self.text.submit], self.analyze, [self.text, *ask], answer)
+        on([clicks.click], self.try_example, ask, [*answer, self.text])
+        on([pickers.second.change], self.compare, [self.text, *ask], everything)
+        on([pickers.model.change], self.change_model, [self.text, *ask], everything)
         on(
             [self.threshold.input, self.aspect.input, self.attention.input],
             self.redraw,
@@ -135,9 +140,10 @@ class AnalyzeTab:
             chart.value = chart.postprocess(drawn[chart]).model_dump()  # type: ignore[union-attr]
 
     def _read(self, name: str, model: Analyzer, text: str, others: Sequence[Analyzer]) -> Reading:
-        started = time.perf_counter()
-        [prediction] = model.predict([text])
-        seconds, notes = time.perf_counter() - started, prediction.notes
+        with self._turn:
+            started = time.perf_counter()
+            [prediction] = model.predict([text])
+            seconds, notes = time.perf_counter() - started, prediction.notes
         fitting = [o.name for o in others if o.config.language == prediction.other_language]
         if unnamed := [other for other in fitting if other not in notes[0]]:
             notes += (f"{' or '.join(unnamed)}, in the model list above, reads this language.",)
@@ -163,13 +169,32 @@ class AnalyzeTab:
             ]
         except InputError as error:
             return {self.message: problem(error), **{panel.answer: "" for panel in self.panels}}
-        before, visitor.readings = _choices(visitor.readings or self._opening), readings
-        updates: Updates = {self.message: ""}
-        if (choices := _choices(readings)) != before:
-            aspect = attention = _ALL
-            for lens, offered in zip((self.aspect, self.attention), choices, strict=True):
-                updates[lens] = gr.update(choices=offered, value=_ALL)
-        return updates | self._draw(readings, threshold, aspect, attention)
+        visitor.readings = readings
+        return {self.message: ""} | self._draw(readings, threshold, aspect, attention)
+
+    def compare(
+        self,
+        text: str,
+        model: str,
+        second: str,
+        threshold: float,
+        aspect: str,
+        attention: str,
+        request: gr.Request,
+    ) -> Updates:
+        """Lay the tab out for the chosen models, and analyze with them."""
+        names = chosen_models(model, second)
+        updates: Updates = {box: gr.update(visible=len(names) > 1) for box in self.panels[1].boxes}
+        for panel, name in zip(self.panels, names, strict=False):
+            updates[panel.name] = tag("div.byline", tag("h3", name)) if names[1:] else ""
+        lenses = {self.aspect: aspect, self.attention: attention}
+        choices = _choices([self._services.model(name, request).info for name in names])
+        for lens, offered in zip(lenses, choices, strict=True):
+            if lenses[lens] not in dict(offered).values():
+                lenses[lens] = _ALL
+            updates[lens] = gr.update(choices=offered, value=lenses[lens])
+        aspect, attention = lenses.values()
+        return updates | self.analyze(text, model, second, threshold, aspect, attention, request)
 
     def change_model(
         self,
@@ -189,7 +214,7 @@ class AnalyzeTab:
         if is_example and text not in _examples(analyzer):
             text = updates[self.text] = _examples(analyzer)[0]
         threshold = updates[self.threshold] = analyzer.config.threshold
-        return updates | self.analyze(text, model, second, threshold, aspect, attention, request)
+        return updates | self.compare(text, model, second, threshold, aspect, attention, request)
 
     def try_example(
         self,
@@ -215,9 +240,7 @@ class AnalyzeTab:
         self, readings: list[Reading], threshold: float, aspect: str, attention: str
     ) -> Updates:
         predictions = [reading.prediction.with_threshold(threshold) for reading in readings]
-        updates: Updates = {
-            box: gr.update(visible=len(readings) > 1) for box in self.panels[1].boxes
-        }
+        updates: Updates = dict.fromkeys(self.panels[1].drawn)
         for panel, reading, prediction, other in zip(
             self.panels, readings, predictions, reversed(predictions), strict=False
         ):
@@ -231,9 +254,6 @@ class AnalyzeTab:
                     tag("p.muted", "This model has no such attention.") if lacks else "",
                     by_sentence(prediction),
                 ]
-            )
-            updates[panel.name] = (
-                tag("div.byline", tag("h3", reading.model)) if readings[1:] else ""
             )
             updates[panel.probabilities] = probability_chart(prediction)
             updates[panel.sentiments] = sentiment_chart(prediction)
