@@ -1,31 +1,33 @@
-"""Train a bundled checkpoint. A rerun skips the seeds that are done. See docs/models.md.
+"""Train a small bundled checkpoint. A rerun skips the seeds that are done. See docs/models.md.
 
 python -m benchmarks.recipes as-capsules-restaurants --data DATA --spacy PIPELINE
 """
 
-import argparse
-import sys
+from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from statistics import fmean
 
-import torch
-
-from absa_demo import Analyzer, Example, evaluate
+from absa_demo import Analyzer, Example
+from absa_demo.data.text import fingerprint
 from absa_demo.data.vocabulary import WordVectors
-from absa_demo.engine.checkpoint import Provenance
-from absa_demo.engine.devices import choose_device
-from absa_demo.engine.evaluation import examine
-from absa_demo.engine.fitting import fit_checkpoint
-from absa_demo.engine.loop import Progress
+from absa_demo.engine.fitting import Lesson
 from absa_demo.models.base import Architecture
 from absa_demo.models.presets import Preset, Schedule
+from benchmarks.bundling import (
+    RESTAURANT_EXAMPLES,
+    TERMS,
+    publish,
+    recipe_parser,
+    train_once,
+    validation_merit,
+)
 from benchmarks.papers.protocols import with_opinions
 from benchmarks.product_data import load_chinese, load_laptops
-from benchmarks.restaurant_data import joined_sentences, load_restaurants
+from benchmarks.restaurant_data import emoji_sentences, joined_sentences, load_restaurants
+from benchmarks.teaching import TEACHER, label, unlabelled_sentences
 from benchmarks.word_vectors import choose_vectors, count_words, english_reviews
 
 
@@ -38,6 +40,7 @@ class Materials:
     language: str
     data: str  # for the card
     examples: tuple[str, ...]
+    lessons: Sequence[Lesson] = ()
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Recipe:
     materials: Callable[[Path, Path], Materials]
     preset: Preset
     seeds: int = 3
+    teacher: str = ""
 
 
 def restaurants(data: Path, pipeline: Path) -> Materials:
@@ -60,29 +64,26 @@ def restaurants(data: Path, pipeline: Path) -> Materials:
         tests=sets.tests,
         vectors=choose_vectors(pipeline, "en", real, in_reviews, 30_000),
         language="en",
-        data=(
-            f"Trained on {len(sets.training):,} restaurant sentences of SemEval-2014 Task 4, and "
-            f"{len(sets.extra):,} of SemEval-2016 Task 5 (both Pontiki et al.) and MEMD-ABSA (Cai "
-            "et al.) mapped to the same five aspects, with 1,500 pairs of them joined by a "
-            "program. "
-            "Unlabelled public reviews helped to choose the vocabulary. No validation or test text "
-            "was used for either. These sets state no licence or allow research use only, and "
-            "that may bind the weights too."
-        ),
-        examples=(
-            "The pizza was divine, but our waiter ignored us.",
-            "Cheap wine, lovely patio.",
-            "The terrine was superb, though it is far too expensive.",
-            "We came for a birthday. The chilaquiles were delicious and the staff could not have "
-            "been kinder.\n\nSadly the fish was dry and bland. The room gets painfully loud.",
-        ),
+        data=f"{sets.described}, with 1,500 pairs of them joined by a program. {TERMS}",
+        examples=RESTAURANT_EXAMPLES,
     )
 
 
-_TERMS = (
-    "No validation or test text was used for training or to choose the vocabulary. The set states "
-    "no licence or allows research use only, and that may bind the weights too."
-)
+def taught(materials: Materials, run: Namespace) -> Materials:
+    sets = load_restaurants(run.data)
+    taken = sets.held_out | {fingerprint(example.text) for example in materials.training}
+    teacher = Analyzer.from_pretrained(run.output / TEACHER)
+    lessons = label(teacher, unlabelled_sentences(run.data, taken), run.runs, run.bfloat16)
+    return replace(
+        materials,
+        training=materials.training + emoji_sentences(400),
+        lessons=lessons,
+        data=(
+            f"Taught on {len(lessons):,} sentences of public reviews (Yelp, Zomato, Tripadvisor, "
+            f"Google Maps, and MAMS by Jiang et al.), model-labelled by {TEACHER}, and 400 with "
+            f"emoji, made by a program. {materials.data}"
+        ),
+    )
 
 
 def laptops(data: Path, pipeline: Path) -> Materials:
@@ -95,7 +96,7 @@ def laptops(data: Path, pipeline: Path) -> Materials:
         language="en",
         data=(
             "Trained on the laptop reviews of SemEval-2016 Task 5 (Pontiki et al.), whole and "
-            f"sentence by sentence: {len(sets.training):,} texts. {_TERMS}"
+            f"sentence by sentence: {len(sets.training):,} texts. {TERMS}"
         ),
         examples=(
             "The screen is gorgeous and the battery lasts all day.",
@@ -117,7 +118,7 @@ def chinese(name: str, examples: tuple[str, ...], data: Path, pipeline: Path) ->
         language="zh",
         data=(
             f"Trained on {len(sets.training):,} Chinese sentences about {name} of SemEval-2016 "
-            f"Task 5 (Pontiki et al.), of which {len(opinions):,} hold an opinion. {_TERMS}"
+            f"Task 5 (Pontiki et al.), of which {len(opinions):,} hold an opinion. {TERMS}"
         ),
         examples=examples,
     )
@@ -128,11 +129,16 @@ _CHINESE = Preset(
 )
 RECIPES = {
     "as-capsules-restaurants": Recipe(
-        "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed.",
+        "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed, "
+        f"and taught by {TEACHER} on model-labelled text.",
         restaurants,
         Preset(
-            Architecture("as-capsules", 64, 0.5, "gru"), Schedule(10, 32, 2e-3, 2e-4, 0.05), 0.5
+            Architecture("as-capsules", 64, 0.25, "gru"),
+            Schedule(8, 64, 3e-3, 5e-4, 0.05, 0.03),
+            0.5,
         ),
+        seeds=1,
+        teacher=TEACHER,
     ),
     "joint-restaurants": Recipe(
         "The joint model at its paper's size, with the default model's five aspects.",
@@ -171,64 +177,38 @@ RECIPES = {
 }
 
 
-def _log(step: Progress) -> None:
-    if step.validation:
-        print(f"  {step.seconds:.0f} s, {step.validation}", file=sys.stderr)
-
-
-def train_seed(recipe: Recipe, materials: Materials, seed: int, folder: Path) -> Analyzer:
-    if not folder.exists():
-        checkpoint = fit_checkpoint(
+def bundle(run: Namespace) -> None:
+    recipe = RECIPES[run.name]
+    materials = recipe.materials(run.data, run.spacy)
+    if recipe.teacher:
+        materials = taught(materials, run)
+    trained = [
+        train_once(
+            run.runs / f"{run.name}-{seed}",
             materials.training,
-            [example for examples in materials.validation.values() for example in examples],
+            materials.validation,
             recipe.preset,
             materials.vectors,
             language=materials.language,
             seed=seed,
-            device=choose_device(),
-            watch=_log,
+            lessons=materials.lessons,
         )
-        Analyzer(checkpoint, folder.name).save_pretrained(folder)
-    return Analyzer.from_pretrained(folder)
-
-
-def validation_merit(analyzer: Analyzer, materials: Materials) -> float:
-    scores = [evaluate(analyzer, examples) for examples in materials.validation.values()]
-    metrics = ("detection_f1", "polarity_accuracy", "pair_f1")
-    merit = fmean(found[metric] for found in scores for metric in metrics)
-    print(f"{analyzer.name}: {merit:.4f} on validation", file=sys.stderr)
-    return merit
-
-
-def bundle(name: str, data: Path, pipeline: Path, runs: Path, output: Path) -> None:
-    recipe = RECIPES[name]
-    materials = recipe.materials(data, pipeline)
-    trained = [
-        train_seed(recipe, materials, seed, runs / f"{name}-{seed}") for seed in range(recipe.seeds)
+        for seed in range(recipe.seeds)
     ]
-    best = max(trained, key=lambda analyzer: validation_merit(analyzer, materials))
-    # The test sets are read only now, when the choice is made.
-    provenance = Provenance(
-        summary=recipe.summary
-        + f" The best of {recipe.seeds} seeds on validation data." * (recipe.seeds > 1),
+    chosen = f" The best of {recipe.seeds} seeds on validation data." if recipe.seeds > 1 else ""
+    publish(
+        max(trained, key=lambda analyzer: validation_merit(analyzer, materials.validation)),
+        materials.validation,
+        materials.tests,
+        run.output / run.name,
+        summary=recipe.summary + chosen,
         data=materials.data,
-        vectors=materials.vectors.source,
-        settings=best.config.provenance.settings,
-        scores={title: examine(best, test).headline for title, test in materials.tests.items()},
         examples=materials.examples,
+        teacher=recipe.teacher,
     )
-    checkpoint = replace(best.checkpoint, config=replace(best.config, provenance=provenance))
-    Analyzer(checkpoint, name).save_pretrained(output / name)
-    print(provenance.scores)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=RECIPES)
-    parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
+    parser = recipe_parser(__doc__, list(RECIPES))
     parser.add_argument("--spacy", type=Path, required=True, help="the folder with meta.json")
-    parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--output", type=Path, default=Path("checkpoints"))
-    arguments = parser.parse_args()
-    torch.set_num_threads(1)  # the order of sums, and so the model, depends on the thread count
-    bundle(arguments.name, arguments.data, arguments.spacy, arguments.runs, arguments.output)
+    bundle(parser.parse_args())

@@ -11,9 +11,11 @@ from absa_demo.data.labelled import read_examples
 from absa_demo.data.labels import collect_examples
 from absa_demo.data.semeval import Record, read_semeval
 from absa_demo.data.text import fingerprint
-from absa_demo.schema import Example
+from absa_demo.engine.splitting import hold_out
+from absa_demo.schema import NEGATIVE, POSITIVE, Example
 
 GENERAL = "anecdotes/miscellaneous"
+_FROM_MAMS = {"menu": "food", "staff": "service", "place": "ambience", "miscellaneous": GENERAL}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Restaurants:
     extra: list[Example]  # from 2016 and MEMD
     validation: dict[str, list[Example]]
     tests: dict[str, list[Example]]
+
+    @property
+    def described(self) -> str:
+        return (
+            f"Trained on {len(self.training):,} restaurant sentences of SemEval-2014 Task 4, and "
+            f"{len(self.extra):,} of SemEval-2016 Task 5 (both Pontiki et al.) and MEMD-ABSA (Cai "
+            "et al.) mapped to the same five aspects"
+        )
 
     @property
     def held_out(self) -> set[str]:
@@ -86,6 +96,30 @@ def load_restaurants(data: Path) -> Restaurants:
     return sets
 
 
+def load_mams(data: Path, sets: Restaurants) -> list[Example]:
+    """Sentences with opposed opinions. Their "general" is another thing, so it is not judged."""
+    taken = sets.held_out | {fingerprint(e.text) for e in sets.training + sets.extra}
+    records = read_semeval(read_sources(data / "mams/train.xml")[0])
+    for record in records:
+        record.labels = [(_FROM_MAMS.get(a, a), polarity) for a, polarity in record.labels]
+    return [
+        replace(e, labels=labels, unjudged=e.unjudged | {GENERAL})
+        for e in collect_examples(records).examples
+        if fingerprint(e.text) not in taken
+        and (labels := {a: p for a, p in (e.labels or {}).items() if a != GENERAL})
+    ]
+
+
+def load_language(data: Path, language: str) -> tuple[list[Example], list[Example], list[Example]]:
+    """The training, validation and test sentences of SemEval-2016 in another language."""
+    examples, test = (
+        _read_2016(data / f"restaurants-2016-{language}/{part}.xml") for part in ("train", "test")
+    )
+    taken = {fingerprint(example.text) for example in test}
+    training, validation = hold_out([e for e in examples if fingerprint(e.text) not in taken], 0.06)
+    return [_as_in_2014(example) for example in training], validation, test
+
+
 def _as_in_2014(example: Example) -> Example:
     """2014 says "general" only where no other aspect fits, and also where there is no opinion."""
     labels = dict(example.labels or {})
@@ -126,3 +160,23 @@ def joined_sentences(examples: list[Example], count: int) -> list[Example]:
         unjudged = first.unjudged | second.unjudged
         joined.append(Example(f"joined-{len(joined)}", text, dict(labels), unjudged=unjudged))
     return joined
+
+
+def emoji_sentences(count: int) -> list[Example]:
+    """Made by a program, since the public sets hold none. No behaviour test has these nouns."""
+    nouns = {
+        "food": ["burger", "dessert", "sushi", "coffee", "fries", "food", "curry", "tacos"],
+        "service": ["staff", "server", "service", "bartender", "hostess"],
+        "ambience": ["atmosphere", "music", "view", "interior"],
+        "price": ["prices", "value", "cost"],
+    }
+    emoji = {POSITIVE: "😍😋👍😊🥰👌❤🔥💯😀👏🙌", NEGATIVE: "🤮😡👎😞🤢😠😒😤😩🙄💩😢"}
+    forms = ["{} {}", "The {} {}", "Their {} {}", "The {} was {}", "{}: {}", "The {} here {}"]
+    chooser = random.Random(0)
+    made = []
+    for number in range(count):
+        aspect, polarity = chooser.choice(list(nouns)), chooser.choice(list(emoji))
+        marks = chooser.choice(emoji[polarity]) * chooser.choice([1, 1, 2])
+        text = chooser.choice(forms).format(chooser.choice(nouns[aspect]), marks)
+        made.append(Example(f"emoji-{number}", text, {aspect: polarity}))
+    return made

@@ -21,10 +21,13 @@ _CANDIDATES = 300_000
 _CHINESE_NORM = 4.0
 
 
+def yelp_reviews(path: Path) -> Iterator[str]:
+    return (json.loads(line)["text"] for line in path.read_bytes().splitlines())
+
+
 def english_reviews(exports: Path) -> Iterator[str]:
-    """Unlabelled reviews. yelp-restaurants.json is the case study, so it chooses no words."""
-    for line in (exports / "yelp-mixed.json").read_bytes().splitlines():
-        yield json.loads(line)["text"]
+    """Unlabelled reviews. yelp-restaurants.json is the case study, so it is not among them."""
+    yield from yelp_reviews(exports / "yelp-mixed.json")
     for name, column in [
         ("google-maps.csv", "text"),
         ("tripadvisor.csv", "Review"),
@@ -34,15 +37,15 @@ def english_reviews(exports: Path) -> Iterator[str]:
         yield from pd.read_csv(io.StringIO(text), dtype=str)[column].dropna()
 
 
+def sentences_of(reviews: Iterator[str]) -> Iterator[str]:
+    for review in reviews:
+        yield from (review[words[0][0] : words[-1][1]] for words in split_sentences(review))
+
+
 def count_words(reviews: Iterator[str], held_out: set[str]) -> Counter[str]:
     """Counts over the sentences that are in no validation or test set."""
-    counts: Counter[str] = Counter()
-    for review in reviews:
-        for words in split_sentences(review):
-            sentence = review[words[0][0] : words[-1][1]]
-            if fingerprint(sentence) not in held_out:
-                counts.update(word_keys(sentence))
-    return counts
+    sentences = (text for text in sentences_of(reviews) if fingerprint(text) not in held_out)
+    return Counter(key for text in sentences for key in word_keys(text))
 
 
 def choose_vectors(

@@ -53,6 +53,7 @@ def train(arguments: Namespace) -> None:
         arguments.vectors,
         start.checkpoint if start else None,
         arguments.device,
+        arguments.base,
     )
     split = split_data(
         read_labelled(*arguments.files, codes=arguments.codes),

@@ -115,6 +115,7 @@ def build_parser() -> argparse.ArgumentParser:
     train.add_argument("--epochs", type=_positive, help="default: to suit the data")
     train.add_argument("--seed", type=int, default=0)
     train.add_argument("--vectors", default="auto", help="auto, multilingual, none or a GloVe file")
+    train.add_argument("--base", metavar="HUB_ID", help="the encoder preset's transformer")
     train.add_argument("--start-from", metavar="MODEL", help=f"continue from {_MODEL}")
     _add_codes(train)
     _add_device_and_json(train)

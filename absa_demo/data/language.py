@@ -37,5 +37,9 @@ def main_language(texts: Iterable[str]) -> str:
     return identify(" ".join(text[:100] for text in islice(texts, 100)))[0]
 
 
+def language_names(codes: Iterable[str]) -> str:
+    return ", ".join(map(language_name, codes))
+
+
 def language_name(code: str) -> str:
     return _NAMES.get(code, f"the language with code '{code}'")

@@ -1,7 +1,7 @@
 """The front door: texts in, Predictions out."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from absa_demo.data.language import identify, language_name
 from absa_demo.data.text import split_for_model
 from absa_demo.data.vocabulary import UNKNOWN
 from absa_demo.engine import hub
+from absa_demo.engine.bases import Encode, prepare
 from absa_demo.engine.card import write_card
 from absa_demo.engine.checkpoint import (
     Checkpoint,
@@ -23,9 +24,9 @@ from absa_demo.engine.checkpoint import (
     write_folder,
 )
 from absa_demo.engine.devices import choose_device
-from absa_demo.engine.locate import DEFAULT_MODEL, bundled_for_language, locate
+from absa_demo.engine.locate import DEFAULT_MODEL, bundled_configs, locate
 from absa_demo.models.base import describe
-from absa_demo.models.batch import Batch, group_rows
+from absa_demo.models.batch import Batch, Row, group_rows
 from absa_demo.schema import (
     MAX_TEXT_CHARACTERS,
     InputError,
@@ -56,6 +57,7 @@ class Analyzer:
         checkpoint.network.to(self.device)
         self.info = describe(checkpoint.network.head, self.aspects, self.polarities)
         self._lacks = self.info.lacks()
+        self.meter = hub.Meter()  # of the download of its base
 
     @classmethod
     def from_pretrained(
@@ -95,6 +97,10 @@ class Analyzer:
         """The checkpoint's files, with a card that calls the model `name`."""
         return checkpoint_files(self.checkpoint, write_card(self.checkpoint, name))
 
+    def prepare(self) -> Encode:
+        """Not public. A transformer's base is fetched and loaded at the first call."""
+        return prepare(self.checkpoint, self.meter.bar)
+
     def predict(
         self, texts: str | Iterable[str], *, threshold: float | None = None
     ) -> list[Prediction]:
@@ -102,10 +108,10 @@ class Analyzer:
         texts = [texts] if isinstance(texts, str) else list(texts)
         for number, text in enumerate(texts, 1):
             require_text(text, f"Text {number}" if len(texts) > 1 else "The text")
-        config, vocabulary = self.config, self.checkpoint.vocabulary
+        config, encode = self.config, self.prepare()
         parts = [split_for_model(text, config.level, config.language) for text in texts]
         rows = [
-            [vocabulary.encode([word_key(text[a:b]) for a, b in part]) for part in text_parts]
+            [encode([word_key(text[a:b]) for a, b in part]) for part in text_parts]
             for text, text_parts in zip(texts, parts, strict=True)
         ]
         sentences = iter(
@@ -120,16 +126,16 @@ class Analyzer:
         return [prediction.with_threshold(threshold) for prediction in predictions]
 
     @torch.inference_mode()
-    def _read(self, parts: list[list[Token]], rows: list[list[int]]) -> list[Sentence]:
+    def _read(self, parts: list[list[Token]], rows: list[Row]) -> list[Sentence]:
         on_gpu, sentences = self.device.type == "cuda", {}
+        detection_temperature, polarity_temperature = self.config.temperatures
         for group in batches_for(rows, len(self.aspects) * self.config.architecture.width, on_gpu):
             batch = Batch.of([rows[i] for i in group], self.device)
             with torch.autocast("cuda", torch.float16) if on_gpu else nullcontext():
                 scores = self.checkpoint.network(batch)
-            # A sentence without one known word is evidence of nothing, whatever the biases say.
-            legible = self._is_word[batch.ids].any(1, keepdim=True)
-            probabilities = (scores.detection.float().sigmoid() * legible).cpu().numpy()
-            sentiments = scores.polarity.float().softmax(-1).cpu().numpy()
+            detection = (scores.detection.float() / detection_temperature).sigmoid()
+            probabilities = (detection * self._legible(batch)).cpu().numpy()
+            sentiments = (scores.polarity.float() / polarity_temperature).softmax(-1).cpu().numpy()
             named = [scores.attentions[name] for name in self.info.attentions]
             stacked = torch.stack(named, 2) if named else torch.empty(len(group), 0)
             attentions = stacked.float().cpu().numpy()  # (B, A, attentions, T)
@@ -145,18 +151,23 @@ class Analyzer:
                 )
         return [sentences[index] for index in range(len(rows))]
 
+    def _legible(self, batch: Batch) -> torch.Tensor:
+        """A sentence without one known word is evidence of nothing, whatever the biases say."""
+        if self.config.base:
+            return (batch.mask & (batch.ids[..., 2] == 0)).any(1, keepdim=True)
+        return self._is_word[batch.ids].any(1, keepdim=True)
+
     @cached_property
     def _is_word(self) -> torch.Tensor:
         """Per row of the vocabulary: false for punctuation, and for the unknown word."""
         words = self.checkpoint.vocabulary.words
         return torch.tensor([False, *map(is_word, words)], device=self.device)
 
-    def _assemble(
-        self, text: str, sentences: tuple[Sentence, ...], rows: list[list[int]]
-    ) -> Prediction:
+    def _assemble(self, text: str, sentences: tuple[Sentence, ...], rows: list[Row]) -> Prediction:
         language, notes = None, list(self._lacks)
         unknown = sum(row.count(UNKNOWN) for row in rows)
-        if unknown > _SUSPECT_UNKNOWN_SHARE * sum(map(len, rows)):
+        # Word pieces spell anything, so a transformer gives no sign of being lost.
+        if self.config.base or unknown > _SUSPECT_UNKNOWN_SHARE * sum(map(len, rows)):
             language = self._other_language(text)
         if language:
             notes.insert(0, self._language_note(language))
@@ -166,19 +177,26 @@ class Analyzer:
 
     def _other_language(self, text: str) -> str | None:
         language, probability = identify(text)
-        differs = probability > _SURE_OF_LANGUAGE and language != self.config.language
+        differs = probability > _SURE_OF_LANGUAGE and language not in self.config.reads
         return language if differs else None
 
     def _language_note(self, language: str) -> str:
-        fitting = bundled_for_language(language)
+        opening = f"This looks like {language_name(language)}, and the model"
+        if self.config.languages:
+            return f"{opening} was not trained on it, so expect more mistakes."
+        fitting = fitting_models(language, bundled_configs())
         advice = f"Try {' or '.join(fitting)}." if fitting else "You can train a model for it."
-        return (
-            f"This looks like {language_name(language)}, and the model reads "
-            f"{language_name(self.config.language)}, so do not trust this result. {advice}"
-        )
+        known = language_name(self.config.language)
+        return f"{opening} reads {known}, so do not trust this result. {advice}"
 
 
-def batches_for(rows: list[list[int]], units_per_word: int, on_gpu: bool) -> Iterator[list[int]]:
+def fitting_models(language: str, configs: Mapping[str, Config]) -> list[str]:
+    """Those made for the language alone or, failing that, the multilingual ones."""
+    own = [name for name, config in configs.items() if config.language == language]
+    return own or [name for name, config in configs.items() if config.languages]
+
+
+def batches_for(rows: list[Row], units_per_word: int, on_gpu: bool) -> Iterator[list[int]]:
     """Groups of rows of similar length, so that little work goes into padding."""
     lengths = [len(row) for row in rows]
     order = sorted(range(len(rows)), key=lengths.__getitem__)

@@ -25,10 +25,13 @@ from absa_demo.schema import (
 
 _CHUNK_CELLS = 600_000  # characters x aspects: about half a second, so that Stop answers soon
 _CHUNK_TEXTS = 2000
+_TRANSFORMER_COST = 100  # in aspects
 
 
-def _chunks(texts: Sequence[str], aspects: int) -> Iterator[slice]:
-    return slices_of(texts, _CHUNK_TEXTS, _CHUNK_CELLS // aspects)
+def _chunks(texts: Sequence[str], analyzer: Analyzer) -> Iterator[slice]:
+    is_slow = analyzer.config.base and analyzer.device.type == "cpu"
+    cost = len(analyzer.aspects) + (_TRANSFORMER_COST if is_slow else 0)
+    return slices_of(texts, _CHUNK_TEXTS, _CHUNK_CELLS // cost)
 
 
 def require_detection(analyzer: Analyzer) -> None:
@@ -52,7 +55,7 @@ def predict_rows(
     analyzer: Analyzer, texts: Sequence[str], threshold: float | None = None
 ) -> Iterator[Prediction]:
     """One Prediction per text, in order. A text that is too long gets a note and no result."""
-    for chunk in _chunks(texts, len(analyzer.aspects)):
+    for chunk in _chunks(texts, analyzer):
         readable = {text: None for text in texts[chunk] if len(text) <= MAX_TEXT_CHARACTERS}
         predictions = dict(
             zip(readable, analyzer.predict(readable, threshold=threshold), strict=True)
@@ -72,6 +75,7 @@ class Run:
         self, analyzer: Analyzer, reviews: Reviews, threshold: float | None = None
     ) -> None:
         require_detection(analyzer)
+        analyzer.prepare()  # or its time would count towards the time left
         self._analyzer, self._reviews, self._threshold = analyzer, reviews, threshold
         self._wanted = reviews.rows["text"][reviews.rows["status"] == ANALYZED]
         self._builder = CorpusBuilder(analyzer.info, analyzer.checkpoint.vocabulary.training_words)
@@ -83,7 +87,7 @@ class Run:
         """Analyze chunk after chunk, and yield the number of reviews in each."""
         texts, started = self._wanted.tolist(), time.monotonic()
         characters, read = sum(map(len, texts)), 0
-        for chunk in _chunks(texts, len(self._analyzer.aspects)):
+        for chunk in _chunks(texts, self._analyzer):
             predictions = self._analyzer.predict(texts[chunk], threshold=self._threshold)
             self._builder.add(self._wanted.index[chunk], predictions)
             self._foreign.update(p.notes[0] for p in predictions if p.other_language)

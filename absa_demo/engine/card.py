@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from huggingface_hub import EvalResult, ModelCardData
 
 from absa_demo.analysis.metrics import HEADLINE, percent
-from absa_demo.data.language import language_name
+from absa_demo.data.language import language_names
 from absa_demo.engine.checkpoint import Checkpoint, Config
 from absa_demo.models.presets import SYSTEMS
 
@@ -34,7 +34,8 @@ def _front_matter(config: Config, name: str) -> str:
         if value is not None
     ]
     card_data = ModelCardData(
-        language=config.language,
+        language=list(config.languages) or config.language,
+        base_model=config.base.repo_id if config.base else None,
         library_name="absa-demo",
         pipeline_tag="text-classification",
         tags=["aspect-based-sentiment-analysis", "absa-demo", config.architecture.head],
@@ -53,9 +54,23 @@ def _score_table(config: Config) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
+def foundation(checkpoint: Checkpoint) -> str:
+    """What was pretrained elsewhere."""
+    if base := checkpoint.config.base:
+        return (
+            f"{base.repo_id} at revision {base.revision}, which comes from the Hub on first use "
+            f"({base.megabytes:,} MB) and has its own licence. The checkpoint holds a LoRA adapter "
+            "and the head"
+        )
+    return (
+        f"vectors for {len(checkpoint.vocabulary.words):,} words, from "
+        f"{checkpoint.config.provenance.vectors}. All others are read as one unknown word"
+    )
+
+
 def write_card(checkpoint: Checkpoint, name: str) -> str:
     config, provenance = checkpoint.config, checkpoint.config.provenance
-    architecture, language = config.architecture, language_name(config.language)
+    architecture, language = config.architecture, language_names(config.reads)
     system = SYSTEMS[architecture.head]
     settings = {"width": architecture.width, "cell": architecture.cell} | provenance.settings
     return f"""---
@@ -92,7 +107,7 @@ In percent, through `predict`.
 
 {_plain(provenance.data)}
 
-Word vectors: {_plain(provenance.vectors)}.
+Built on {_plain(foundation(checkpoint))}.
 
 ## Training
 
@@ -100,8 +115,7 @@ Word vectors: {_plain(provenance.vectors)}.
 
 ## Limits
 
-It knows only the aspects above, in {language}, and reviews like those it was trained on. It has
-vectors for {len(checkpoint.vocabulary.words):,} words, and reads all others as one unknown word.
+It knows only the aspects above, in {language}, and reviews like those it was trained on.
 Sarcasm and opinions that need knowledge of the world often mislead it. Attention shows where the
 model looked, which is not proof of why it decided. Its vocabulary file lists the words of its
 training texts.

@@ -17,6 +17,7 @@ from absa_demo.data.files import MEGABYTE
 from absa_demo.data.vocabulary import Vocabulary
 from absa_demo.models.base import Architecture, Network, Sizes
 from absa_demo.models.presets import SYSTEMS, build_network
+from absa_demo.models.transformer import TransformerEncoder
 from absa_demo.schema import InputError, Level
 
 FORMAT = "absa-demo"
@@ -30,8 +31,12 @@ CONFIG, WEIGHTS, VOCABULARY, CARD = (
 REQUIRED_FILES = (CONFIG, WEIGHTS, VOCABULARY)
 MAX_CHECKPOINT_BYTES = 200 * MEGABYTE
 MAX_ASPECTS, MAX_POLARITIES = 200, 20
+_MAX_RANK = 256
 
 _VECTORS, _SCALES = "encoder.vectors", "encoder.vector_scales"
+_ADAPTER, _TRANSFORMER = "adapter.", "encoder.transformer."
+_Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]
+_Temperature = Annotated[float, Field(ge=0.01, le=100)]
 _T = TypeVar("_T")
 
 
@@ -45,6 +50,17 @@ class Provenance:
     settings: dict[str, str | int | float] = field(default_factory=dict)
     scores: dict[str, dict[str, float | None]] = field(default_factory=dict)  # by data set
     examples: tuple[str, ...] = ()  # texts for the Analyze tab
+    teacher: str = ""  # the model that labelled some of its training texts
+    reliability: dict[str, list[tuple[float, float, int]]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Base:
+    """The pretrained transformer on the Hub that an adapter completes."""
+
+    repo_id: Annotated[str, Field(pattern=r"^\w[\w.-]*/\w[\w.-]*$")]
+    revision: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+    megabytes: int
 
 
 @dataclass(frozen=True)
@@ -52,11 +68,18 @@ class Config:
     architecture: Architecture
     aspects: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_ASPECTS)]
     polarities: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_POLARITIES)]
-    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]
+    language: _Language  # "mul" for several
     level: Level
     threshold: Annotated[float, Field(gt=0, le=1)]
     vector_width: Annotated[int, Field(gt=0, le=4096)]
     provenance: Provenance = field(default_factory=Provenance)
+    languages: tuple[_Language, ...] = ()  # which, where there are several
+    temperatures: tuple[_Temperature, _Temperature] = (1.0, 1.0)  # of detection and polarity
+    base: Base | None = None
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return self.languages or (self.language,)
 
     def sizes(self, vocabulary: Vocabulary) -> Sizes:
         rows = len(vocabulary.words) + 1
@@ -70,23 +93,30 @@ class Checkpoint:
     network: Network
 
 
+def _own_weights(network: Network) -> dict[str, Tensor]:
+    """All but a base model's."""
+    own = {n: t for n, t in network.state_dict().items() if not n.startswith(_TRANSFORMER)}
+    if isinstance(network.encoder, TransformerEncoder):
+        own |= {_ADAPTER + name: tensor for name, tensor in network.encoder.adapter.items()}
+    return own
+
+
 def compress(network: Network) -> dict[str, Tensor]:
     """Weights in 16 bits, and word vectors in 8 with a scale per word."""
-    weights = {name: tensor.detach().cpu() for name, tensor in network.state_dict().items()}
-    vectors = weights.pop(_VECTORS)
-    scales = (vectors.abs().amax(1, keepdim=True) / 127).clamp(min=1e-4).half()
-    return {
-        _VECTORS: (vectors / scales.float()).round().clamp(-127, 127).to(torch.int8),
-        _SCALES: scales,
-        # Copies, since safetensors refuses the one buffer that cuDNN gives an RNN's weights.
-        **{name: tensor.to(torch.float16, copy=True) for name, tensor in weights.items()},
-    }
+    weights = {name: tensor.detach().cpu() for name, tensor in _own_weights(network).items()}
+    vectors = weights.pop(_VECTORS, None)
+    # Copies, since safetensors refuses the one buffer that cuDNN gives an RNN's weights.
+    stored = {name: tensor.to(torch.float16, copy=True) for name, tensor in weights.items()}
+    if vectors is not None:
+        scales = stored[_SCALES] = (vectors.abs().amax(1, True) / 127).clamp(min=1e-4).half()
+        stored[_VECTORS] = (vectors / scales.float()).round().clamp(-127, 127).to(torch.int8)
+    return stored
 
 
 def stored_bytes(checkpoint: Checkpoint) -> int:
     """The size of the weights on disk."""
-    network = checkpoint.network
-    return 2 * sum(map(torch.numel, network.parameters())) - network.encoder.vectors.numel()
+    weights = _own_weights(checkpoint.network).items()
+    return sum(tensor.numel() * (1 if name == _VECTORS else 2) for name, tensor in weights)
 
 
 def restore(config: Config, vocabulary: Vocabulary, stored: dict[str, Tensor]) -> Network:
@@ -98,11 +128,19 @@ def restore(config: Config, vocabulary: Vocabulary, stored: dict[str, Tensor]) -
     except (ValueError, RuntimeError, ArithmeticError, TypeError) as error:
         raise InputError(f"{CONFIG} describes a network that cannot be built: {error}") from error
     expected = {name: tuple(tensor.shape) for name, tensor in network.state_dict().items()}
-    _require_shapes(expected | {_SCALES: (sizes.words, 1)}, stored)
     weights = {name: tensor.float() for name, tensor in stored.items()}
-    weights[_VECTORS] = weights[_VECTORS] * weights.pop(_SCALES)
     if broken := [name for name, tensor in weights.items() if not tensor.sum().isfinite()]:
         raise InputError(f"{WEIGHTS} holds values that are not numbers, in {broken[0]}.")
+    if isinstance(network.encoder, TransformerEncoder):
+        # Only its base knows the adapter's shapes, so they are checked when that is attached.
+        names = [name for name in weights if name.startswith(_ADAPTER)]
+        if not names:
+            raise InputError(f"{WEIGHTS} does not match {CONFIG}: the adapter is missing.")
+        network.encoder.adapter = {name.removeprefix(_ADAPTER): weights.pop(name) for name in names}
+        _require_shapes(expected, weights)
+    else:
+        _require_shapes(expected | {_SCALES: (sizes.words, 1)}, weights)
+        weights[_VECTORS] = weights[_VECTORS] * weights.pop(_SCALES)
     network.load_state_dict(weights, assign=True)
     return network.eval().requires_grad_(False)
 
@@ -150,6 +188,8 @@ def read_config(folder: Path) -> Config:
             f"The checkpoint is a '{config.architecture.head}' model, and this release knows "
             f"{', '.join(SYSTEMS)}. Upgrade absa-demo to open it."
         )
+    if bool(config.base) != (0 < config.architecture.rank <= _MAX_RANK):
+        raise InputError(f"{CONFIG} needs a base and a rank from 1 to {_MAX_RANK}, or neither.")
     return config
 
 

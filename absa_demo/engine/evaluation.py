@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from absa_demo.analysis.calibration import Forecasts, calibration_error, tempered
 from absa_demo.analysis.metrics import HEADLINE, Answer, score
 from absa_demo.analysis.mistakes import Mistake, worst_mistakes
 from absa_demo.engine.analyzer import Analyzer
+from absa_demo.engine.checkpoint import Checkpoint
 from absa_demo.schema import Example, InputError
 
 _CHUNK = 1000
@@ -16,6 +18,7 @@ _CHUNK = 1000
 class Evaluation:
     scores: dict[str, Any]
     mistakes: list[Mistake]  # the most confident first
+    temperatures: tuple[float, float]  # that would calibrate the model on these texts
 
     @property
     def headline(self) -> dict[str, float | None]:
@@ -47,12 +50,30 @@ def examine(
         )
     answers: list[Answer] = []
     mistakes: list[Mistake] = []
+    forecasts = Forecasts()
     for first in range(0, len(examples), _CHUNK):
         texts = [example.text for example in examples[first : first + _CHUNK]]
         predictions = analyzer.predict(texts, threshold=threshold)
         answers += map(Answer.of, predictions)
         mistakes = worst_mistakes(gold[first : first + _CHUNK], predictions, mistakes)
-    return Evaluation(score(gold, answers, analyzer.info.detects, analyzer.info.judges), mistakes)
+        forecasts.add(gold[first : first + _CHUNK], predictions)
+    scores = score(gold, answers, analyzer.info.detects, analyzer.info.judges)
+    scores["reliability"] = forecasts.reliability()
+    for name, bins in scores["reliability"].items():
+        scores[f"{name}_ece"] = calibration_error(bins)
+    return Evaluation(scores, mistakes, forecasts.temperatures())
+
+
+def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
+    """The model with honest probabilities. Its threshold moves with them, to detect the same."""
+    config = analyzer.config
+    detection, polarity = examine(analyzer, validation).temperatures
+    config = replace(
+        config,
+        temperatures=(config.temperatures[0] * detection, config.temperatures[1] * polarity),
+        threshold=max(0.01, round(tempered(config.threshold, detection), 2)),
+    )
+    return replace(analyzer.checkpoint, config=config)
 
 
 def compare(analyzer: Analyzer, examples: Sequence[Example]) -> tuple[Evaluation | None, str]:

@@ -4,10 +4,17 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx2
-from huggingface_hub import CommitOperationAdd, HfApi, errors, snapshot_download
+from huggingface_hub import (
+    CommitOperationAdd,
+    HfApi,
+    errors,
+    snapshot_download,
+    try_to_load_from_cache,
+)
+from tqdm.auto import tqdm
 
 from absa_demo.data.files import MEGABYTE
 from absa_demo.engine.checkpoint import MAX_CHECKPOINT_BYTES, REQUIRED_FILES
@@ -23,6 +30,38 @@ _HUB_ID = re.compile(rf"{_NAME}/{_NAME}(@{_NAME}(/{_NAME})*)?")
 _UNREACHABLE = (errors.OfflineModeIsEnabled, httpx2.TransportError)
 
 
+class Wanted(NamedTuple):
+    """What to take from a repository."""
+
+    kind: str
+    files: tuple[str, ...]
+    max_bytes: int
+
+
+_CHECKPOINT = Wanted("an absa-demo checkpoint", REQUIRED_FILES, MAX_CHECKPOINT_BYTES)
+
+
+class Meter:
+    """Gives the Hub client a `bar` whose counters can be read while it downloads."""
+
+    def __init__(self) -> None:
+        counters: list[Any] = []
+
+        class Counted(tqdm):  # type: ignore[type-arg]
+            def __init__(self, *arguments: Any, **options: Any) -> None:
+                options.pop("name", None)
+                super().__init__(*arguments, **options | {"disable": False})
+                if self.unit == "B":
+                    counters.append(self)
+
+        self.bar, self._counters = Counted, counters
+
+    def megabytes(self) -> tuple[float, float]:
+        """Done, and in all."""
+        done, total = max(((bar.n, bar.total or 0) for bar in self._counters), default=(0, 0))
+        return done / MEGABYTE, total / MEGABYTE
+
+
 def is_hub_id(name: str) -> bool:
     return _HUB_ID.fullmatch(name) is not None and ".." not in name
 
@@ -33,47 +72,50 @@ def require_repo_id(repo_id: str) -> None:
 
 
 def download(
-    hub_id: str, token: Token = None, cache: Path | None = None, bar: Bar | None = None
+    hub_id: str,
+    token: Token = None,
+    cache: Path | None = None,
+    bar: Bar | None = None,
+    wanted: Wanted = _CHECKPOINT,
 ) -> Path:
     """The folder of `owner/name[@revision]`: from the Hub or, with no connection, the cache."""
     repo_id, _, revision = hub_id.partition("@")
     request: dict[str, Any] = {
         "revision": revision or None,
-        "allow_patterns": list(REQUIRED_FILES),
+        "allow_patterns": list(wanted.files),
         "token": token,
         "cache_dir": cache,
     }
     with _explain_download(hub_id):
         try:
-            _check_listing(hub_id, token)
+            _check_listing(hub_id, token, wanted)
         except _UNREACHABLE:
             return Path(snapshot_download(repo_id, local_files_only=True, **request))
         return Path(snapshot_download(repo_id, tqdm_class=bar, **request))
 
 
-def download_files(repo_id: str, names: list[str]) -> Path:
-    """Some files of a model that is not a checkpoint of ours."""
-    with _explain_download(repo_id):
-        return Path(snapshot_download(repo_id, allow_patterns=names))
+def cached(repo_id: str, commit: str, wanted: Wanted) -> Path | None:
+    """A commit never changes, so the Hub need not be asked about one that is all here."""
+    paths = [try_to_load_from_cache(repo_id, name, revision=commit) for name in wanted.files]
+    return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
 
-def _check_listing(hub_id: str, token: Token) -> None:
+def _check_listing(hub_id: str, token: Token, wanted: Wanted) -> None:
     """Refuse what is too large or not ours, before any of it is fetched."""
     repo_id, _, revision = hub_id.partition("@")
     api = HfApi(token=token)
     commit = api.model_info(repo_id, revision=revision or "main", timeout=30).sha
     listing = api.list_repo_tree(repo_id, revision=commit)
     sizes = {entry.path: getattr(entry, "size", 0) for entry in listing}
-    if missing := [name for name in REQUIRED_FILES if name not in sizes]:
+    if missing := [name for name in wanted.files if name not in sizes]:
         raise InputError(
-            f"{hub_id} is on the Hub, but it is not an absa-demo checkpoint: "
-            f"it has no {', '.join(missing)}."
+            f"{hub_id} is on the Hub, but it is not {wanted.kind}: it has no {', '.join(missing)}."
         )
-    size = sum(sizes[name] for name in REQUIRED_FILES)
-    if size > MAX_CHECKPOINT_BYTES:
+    size = sum(sizes[name] for name in wanted.files)
+    if size > wanted.max_bytes:
         raise InputError(
-            f"{hub_id} is {size // MEGABYTE:,} MB, and the limit for a checkpoint is "
-            f"{MAX_CHECKPOINT_BYTES // MEGABYTE} MB."
+            f"{hub_id} is {size // MEGABYTE:,} MB, and the limit for {wanted.kind} is "
+            f"{wanted.max_bytes // MEGABYTE:,} MB."
         )
 
 

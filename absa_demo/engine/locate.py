@@ -8,7 +8,13 @@ from pathlib import Path, PurePosixPath
 
 from absa_demo.data.files import StrPath, archive_files, open_archive, read_source
 from absa_demo.engine import hub
-from absa_demo.engine.checkpoint import CONFIG, MAX_CHECKPOINT_BYTES, REQUIRED_FILES, read_config
+from absa_demo.engine.checkpoint import (
+    CONFIG,
+    MAX_CHECKPOINT_BYTES,
+    REQUIRED_FILES,
+    Config,
+    read_config,
+)
 from absa_demo.schema import InputError
 
 DEFAULT_MODEL = "as-capsules-restaurants"
@@ -29,9 +35,8 @@ def bundled_models() -> dict[str, Path]:
 
 
 @cache
-def bundled_for_language(language: str) -> tuple[str, ...]:
-    models = bundled_models().items()
-    return tuple(name for name, folder in models if read_config(folder).language == language)
+def bundled_configs() -> dict[str, Config]:
+    return {name: read_config(folder) for name, folder in bundled_models().items()}
 
 
 @contextmanager

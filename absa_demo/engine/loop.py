@@ -13,7 +13,8 @@ from torch import Tensor
 from absa_demo.analysis.metrics import Answer, score
 from absa_demo.data.vocabulary import UNKNOWN
 from absa_demo.models.base import Network
-from absa_demo.models.batch import Batch, group_rows
+from absa_demo.models.batch import Batch, Row, group_rows
+from absa_demo.models.layers import teaching_losses
 from absa_demo.models.presets import Preset, Schedule
 
 _MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
@@ -25,8 +26,9 @@ _THRESHOLDS = (0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)
 
 @dataclass(frozen=True)
 class Dataset:
-    rows: Sequence[Sequence[int]]
+    rows: Sequence[Row]
     targets: Tensor  # (texts, aspects)
+    lessons: Tensor | None = None  # a teacher's (texts, aspects, polarities); zeros if it is silent
 
     def groups(self, batch_size: int, shuffler: random.Random | None = None) -> list[list[int]]:
         """Batches of similar length. Jitter gives a text new neighbours in every epoch."""
@@ -89,7 +91,8 @@ def fit(
         nonlocal best
         result = replace(validate(network, held_out, preset.threshold), epoch=epoch)
         if best is None or result.merit > best[0].merit:
-            best = result, {name: t.clone() for name, t in network.state_dict().items()}
+            learned = (pair for pair in network.named_parameters() if pair[1].requires_grad)
+            best = result, {name: weights.detach().clone() for name, weights in learned}
         return result
 
     for epoch, loss in _steps(network, training, schedule, random.Random(seed)):
@@ -99,7 +102,7 @@ def fit(
                 validate_and_keep(epoch)
             break
     assert best is not None
-    network.load_state_dict(best[1])
+    network.load_state_dict(best[1], strict=False)
     return best[0]
 
 
@@ -107,10 +110,12 @@ def _steps(
     network: Network, training: Dataset, schedule: Schedule, shuffler: random.Random
 ) -> Iterator[tuple[float, float]]:
     """Take optimizer steps, and yield the epochs done and the loss after each."""
-    vectors = network.encoder.vectors
-    vectors.requires_grad_(schedule.vector_rate > 0)
-    others = [weights for weights in network.parameters() if weights is not vectors]
-    parts: list[dict[str, Any]] = [{"params": others}, {"params": [vectors], "weight_decay": 0.0}]
+    device, pretrained = network.device, network.encoder.pretrained
+    for weights in pretrained:
+        weights.requires_grad_(schedule.vector_rate > 0)
+    apart = set(pretrained)
+    others = [w for w in network.parameters() if w.requires_grad and w not in apart]
+    parts: list[dict[str, Any]] = [{"params": others}, {"params": pretrained, "weight_decay": 0.0}]
     optimizer = torch.optim.AdamW(parts, weight_decay=schedule.weight_decay, fused=True)
     for epoch in range(schedule.epochs):
         groups = training.groups(schedule.batch_size, shuffler)
@@ -120,11 +125,15 @@ def _steps(
             optimizer.param_groups[0]["lr"] = pace * schedule.rate
             optimizer.param_groups[1]["lr"] = pace * schedule.vector_rate
 
-            batch, targets = training.take(group, vectors.device)
-            hidden = torch.rand(batch.ids.shape, device=vectors.device) < schedule.word_dropout
+            batch, targets = training.take(group, device)
+            hidden = torch.rand(batch.ids.shape, device=device) < schedule.word_dropout
             batch = replace(batch, ids=batch.ids.masked_fill(hidden, UNKNOWN))
-            with torch.autocast(vectors.device.type, torch.bfloat16, enabled=schedule.bfloat16):
-                loss = network.head.loss(network.train()(batch), targets)
+            with torch.autocast(device.type, torch.bfloat16, enabled=schedule.bfloat16):
+                scores = network.train()(batch)
+                loss = network.head.loss(scores, targets)
+            if training.lessons is not None:
+                lessons = training.lessons[group].to(device)
+                loss = loss + (teaching_losses(scores, lessons) * lessons.any((1, 2))).mean()
             optimizer.zero_grad()
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(others, _MAX_GRADIENT_NORM)
@@ -138,7 +147,7 @@ def validate(network: Network, held_out: Dataset, threshold: float | None) -> Va
     network.eval()
     losses, gold, probabilities, likeliest = [], [], [], []
     for group in held_out.groups(batch_size=128):
-        batch, targets = held_out.take(group, network.encoder.vectors.device)
+        batch, targets = held_out.take(group, network.device)
         scores = network(batch)
         losses.append(network.head.loss(scores, targets).item() * len(group))
         gold += [{str(a): str(p) for a, p in enumerate(row) if p >= 0} for row in targets.tolist()]

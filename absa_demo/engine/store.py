@@ -10,10 +10,11 @@ from absa_demo.data.files import MEGABYTE
 from absa_demo.data.headers import unused_name
 from absa_demo.engine import hub
 from absa_demo.engine.analyzer import Analyzer
+from absa_demo.engine.bases import ENGLISH_BASE, MULTILINGUAL_BASE
 from absa_demo.engine.checkpoint import read_checkpoint
 from absa_demo.schema import InputError
 
-MAX_GUEST_BYTES = 1000 * MEGABYTE
+MAX_GUEST_BYTES = 1500 * MEGABYTE
 _MAX_DOWNLOADS = 2
 
 
@@ -44,6 +45,8 @@ class ModelStore:
         name = Path(model).resolve().name.removesuffix(".zip") if is_path else model
         try:
             analyzer = Analyzer.from_pretrained(model, device=self.device)
+            if not self.served:
+                analyzer.prepare()  # the page opens on its answer
         except InputError as error:
             self.problems.append(f"{model} is not served. {error}")
             self.missing.append(name)
@@ -54,9 +57,6 @@ class ModelStore:
     @property
     def default(self) -> str:
         return next(iter(self.served))
-
-    def for_language(self, language: str) -> list[Analyzer]:
-        return [model for model in self.served.values() if model.config.language == language]
 
     def get(self, name: str, *, as_host: bool = False, bar: hub.Bar | None = None) -> Analyzer:
         """A served name or a Hub id, and never a path.
@@ -74,7 +74,7 @@ class ModelStore:
         def fetch() -> Analyzer:
             with self._downloads, tempfile.TemporaryDirectory() as scratch:
                 token, cache = (None, None) if as_host else (False, Path(scratch))
-                return self._load(hub.download(name, token, cache, bar), name)
+                return self._load(hub.download(name, token, cache, bar), name, as_host)
 
         return self._remember((name, as_host), fetch)
 
@@ -86,8 +86,22 @@ class ModelStore:
         with self._lock:
             self._guests.pop(folder, None)
 
-    def _load(self, folder: Path, name: str) -> Analyzer:
-        return Analyzer(read_checkpoint(folder), name, self.device)
+    def _load(self, folder: Path, name: str, as_host: bool = False) -> Analyzer:
+        analyzer = Analyzer(read_checkpoint(folder), name, self.device)
+        if not as_host:
+            self.require_known_base(analyzer)
+        analyzer.prepare()  # now, so that its base counts towards the bound
+        return analyzer
+
+    def require_known_base(self, guest: Analyzer) -> None:
+        """A visitor's checkpoint must not make the server fetch whatever it names."""
+        known = {ENGLISH_BASE, MULTILINGUAL_BASE}
+        known |= {base.repo_id for model in self.served.values() if (base := model.config.base)}
+        if (base := guest.config.base) and base.repo_id not in known:
+            raise InputError(
+                f"This model stands on {base.repo_id}, and this server loads only "
+                f"{', '.join(sorted(known))}. Its host can serve the model with --model."
+            )
 
     def _remember(self, key: object, load: Callable[[], Analyzer]) -> Analyzer:
         with self._lock:

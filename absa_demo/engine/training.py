@@ -15,9 +15,10 @@ from absa_demo.data.labels import LabelledSet
 from absa_demo.data.text import word_keys
 from absa_demo.data.vocabulary import WordVectors
 from absa_demo.engine.analyzer import Analyzer
+from absa_demo.engine.bases import default_base
 from absa_demo.engine.checkpoint import Checkpoint, require_replaceable
 from absa_demo.engine.devices import choose_device
-from absa_demo.engine.evaluation import Evaluation, examine
+from absa_demo.engine.evaluation import Evaluation, calibrate, examine
 from absa_demo.engine.fitting import fit_checkpoint, label_names
 from absa_demo.engine.loop import Watcher
 from absa_demo.engine.splitting import Split, split_data
@@ -42,6 +43,11 @@ class Options:
     vectors: StrPath | WordVectors = "auto"
     start: Checkpoint | None = None  # continue from this model, whose shape and vectors then hold
     device: str | None = None
+    base: str | None = None  # the Hub id of the `encoder` preset's transformer
+
+    @property
+    def uses_transformer(self) -> bool:
+        return bool(self.start.config.base) if self.start else self.preset == "encoder"
 
     def __post_init__(self) -> None:
         find_preset(self.preset, aspects=1)
@@ -51,11 +57,18 @@ class Options:
             raise InputError(f"The seed must be from 0 to {_MAX_SEED}, not {self.seed}.")
         if self.start and self.vectors != "auto":
             raise InputError("A model that is continued keeps its own word vectors. Choose one.")
+        if self.base and (self.start or not self.uses_transformer):
+            raise InputError("A base model is for a new model of the encoder preset.")
+        if self.uses_transformer and self.vectors != "auto":
+            raise InputError("The encoder preset uses a transformer, and no word vectors.")
+        if self.preset == "encoder" and not self.uses_transformer:
+            raise InputError("A small model cannot be continued as a transformer. Choose one.")
 
 
 def _adapt(split: Split, options: Options) -> Preset:
     """The preset, with a schedule that suits the size and the level of the data."""
-    preset = find_preset(options.preset, len(label_names(split.training)[0]))
+    name = "encoder" if options.uses_transformer else options.preset
+    preset = find_preset(name, len(label_names(split.training)[0]))
     schedule = preset.schedule
     if options.start:
         # A gentler rate keeps more of what the model knows.
@@ -70,26 +83,33 @@ def _adapt(split: Split, options: Options) -> Preset:
     return replace(preset, schedule=replace(schedule, epochs=options.epochs or enough))
 
 
+def _pretrained(split: Split, options: Options) -> WordVectors | str:
+    if options.start:
+        base = options.start.config.base
+        return f"{base.repo_id}@{base.revision}" if base else vectors_of(options.start)
+    if options.uses_transformer:
+        return options.base or default_base(split.language)
+    if isinstance(options.vectors, WordVectors):
+        return options.vectors
+    words = Counter(key for example in split.training for key in word_keys(example.text))
+    return find_vectors(options.vectors, split.language, words)
+
+
 def run_training(split: Split, options: Options, watch: Watcher) -> tuple[Checkpoint, Evaluation]:
     device = choose_device(options.device)
-    if options.start:
-        vectors = vectors_of(options.start)
-    elif isinstance(options.vectors, WordVectors):
-        vectors = options.vectors
-    else:
-        words = Counter(key for example in split.training for key in word_keys(example.text))
-        vectors = find_vectors(options.vectors, split.language, words)
     checkpoint = fit_checkpoint(
         split.training,
         split.validation,
         _adapt(split, options),
-        vectors,
+        _pretrained(split, options),
         language=split.language,
         seed=options.seed,
         device=device,
         watch=watch,
         start=options.start,
     )
+    if split.validation is not split.training:
+        checkpoint = calibrate(Analyzer(checkpoint, "new model", str(device)), split.validation)
     evaluation = examine(Analyzer(checkpoint, "new model", str(device)), split.held_out)
     return _with_provenance(checkpoint, split, options, evaluation), evaluation
 
@@ -112,6 +132,7 @@ def _with_provenance(
         settings={"preset": options.preset} | checkpoint.config.provenance.settings,
         # Agreement with invented labels is not accuracy, so no card may show it as such.
         scores={} if split.is_invented else {split.held_out_name: evaluation.headline},
+        reliability={} if split.is_invented else evaluation.scores["reliability"],
     )
     return replace(checkpoint, config=replace(checkpoint.config, provenance=provenance))
 
@@ -136,6 +157,7 @@ def train(
     epochs: int | None = None,
     seed: int = 0,
     vectors: StrPath = "auto",
+    base: str | None = None,
     start_from: Analyzer | StrPath | None = None,
     codes: Codes | None = None,
     device: str | None = None,
@@ -151,7 +173,7 @@ def train(
     if start_from is not None and not isinstance(start_from, Analyzer):
         start_from = Analyzer.from_pretrained(start_from, device="cpu")
     start = start_from.checkpoint if start_from else None
-    options = Options(preset, epochs, seed, vectors, start, device)
+    options = Options(preset, epochs, seed, vectors, start, device, base)
     split = split_data(as_labelled(data, codes), None if test is None else as_labelled(test, codes))
     with terminal_watcher(split) if progress else nullcontext(lambda step: False) as watch:
         checkpoint, _ = run_training(split, options, watch)

@@ -12,14 +12,15 @@ from absa_demo.data.files import StrPath
 from absa_demo.data.glove import read_glove
 from absa_demo.data.vocabulary import SPARE_WORDS, WordVectors
 from absa_demo.engine import hub
-from absa_demo.engine.checkpoint import Checkpoint, read_checkpoint
-from absa_demo.engine.locate import bundled_for_language, bundled_models
+from absa_demo.engine.bases import MAX_BASE_BYTES, MULTILINGUAL_BASE
+from absa_demo.engine.checkpoint import Checkpoint, Config, read_checkpoint
+from absa_demo.engine.locate import bundled_configs, bundled_models
 from absa_demo.schema import InputError, word_key
 
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VECTOR_CHOICES = ("auto", "multilingual", "none")
 _BUNDLED_LANGUAGES = ("en", "zh")
 _PIECE_TABLE = "embeddings.word_embeddings.weight"
+_PIECE_FILES = hub.Wanted("a model", ("tokenizer.json", "model.safetensors"), MAX_BASE_BYTES)
 _RANDOM_WIDTH = 100
 _TYPICAL_NORM = 6.0  # of GloVe-like vectors, which the presets' learning rates assume
 
@@ -30,7 +31,7 @@ def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVec
         return WordVectors(
             [], np.zeros((0, _RANDOM_WIDTH), np.float32), "none; learned from scratch"
         )
-    if choice == "auto" and (names := bundled_for_language(language)):
+    if choice == "auto" and (names := _with_vectors(language)):
         return _bundled(names, words)
     if choice in ("auto", "multilingual"):
         return _multilingual(words)
@@ -39,13 +40,21 @@ def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVec
 
 def stand_in_vectors(language: str, served: Iterable[Checkpoint]) -> WordVectors | None:
     """A Space bundles no models, but serves the same ones from the Hub."""
-    if language not in _BUNDLED_LANGUAGES or bundled_for_language(language):
+    if language not in _BUNDLED_LANGUAGES or _with_vectors(language):
         return None
-    return next((vectors_of(model) for model in served if model.config.language == language), None)
+    return next((vectors_of(model) for model in served if _lends(model.config, language)), None)
+
+
+def _lends(config: Config, language: str) -> bool:
+    return config.language == language and not config.base
+
+
+def _with_vectors(language: str) -> list[str]:
+    return [name for name, config in bundled_configs().items() if _lends(config, language)]
 
 
 def vectors_of(checkpoint: Checkpoint) -> WordVectors:
-    table = checkpoint.network.encoder.vectors.detach()[1:].cpu().numpy()
+    table = checkpoint.network.encoder.pretrained[0].detach()[1:].cpu().numpy()
     return WordVectors(checkpoint.vocabulary.words, table, checkpoint.config.provenance.vectors)
 
 
@@ -68,10 +77,10 @@ def _multilingual(words: Counter[str]) -> WordVectors:
     from tokenizers import Tokenizer  # only other languages need it
 
     try:
-        folder = hub.download_files(MULTILINGUAL_MODEL, ["tokenizer.json", "model.safetensors"])
+        folder = hub.download(MULTILINGUAL_BASE, wanted=_PIECE_FILES)
     except InputError as error:
         raise InputError(
-            f"Word vectors for this language come from {MULTILINGUAL_MODEL} on the Hub (480 MB, "
+            f"Word vectors for this language come from {MULTILINGUAL_BASE} on the Hub (480 MB, "
             "once), which cannot be had now. Connect, give a GloVe file, or choose no vectors."
         ) from error
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
@@ -91,4 +100,4 @@ def _multilingual(words: Counter[str]) -> WordVectors:
     vectors = np.stack([table[row].mean(0) for row in ids])
     vectors -= vectors.mean(0)
     vectors *= _TYPICAL_NORM / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
-    return WordVectors(chosen, vectors, f"word pieces of {MULTILINGUAL_MODEL} (Apache-2.0)")
+    return WordVectors(chosen, vectors, f"word pieces of {MULTILINGUAL_BASE} (Apache-2.0)")

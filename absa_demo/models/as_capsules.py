@@ -50,7 +50,10 @@ class ASCapsules(Head):
     def forward(self, encoded: Encoded) -> Scores:
         low, mask = encoded.states, encoded.mask  # H1, eq. 2
         high = self.shared_rnn.per_aspect(low, self.capsules, mask)  # H2 (B, T, A, H), eq. 3
-        weights = {name: attend(high, self.capsules, mask) for name, attend in self.attend.items()}
+        weights = {
+            name: attend(high, self.capsules, encoded.attendable)
+            for name, attend in self.attend.items()
+        }
 
         def pool_high(name: str) -> Tensor:  # eq. 7, 8 and 12
             return torch.einsum("bat,btah->bah", weights[name], high)

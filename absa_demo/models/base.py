@@ -22,6 +22,7 @@ class Architecture:
     attention_width: int = 32  # the joint model's only
     polarity_weight: float = 1.0  # its eta
     l2: float = 0.0  # its lambda
+    rank: int = 0  # of LoRA. Above 0, the encoder is a transformer.
 
 
 @dataclass(frozen=True)
@@ -37,15 +38,27 @@ class Encoded:
     vectors: Tensor  # (B, T, D), after dropout
     states: Tensor  # (B, T, 2 * width); the vectors again if the head reads no states
     mask: Tensor  # (B, T)
+    attendable: Tensor  # (B, T), the words that a capsule's attention may rest on
 
 
 class Encoder(nn.Module):
+    @property
+    def pretrained(self) -> list[nn.Parameter]:
+        """The weights that tune what was learned elsewhere, at a rate of their own."""
+        raise NotImplementedError
+
+
+class WordEncoder(Encoder):
     def __init__(self, architecture: Architecture, sizes: Sizes, recurrent: bool) -> None:
         super().__init__()
         self.vectors = nn.Parameter(torch.zeros(sizes.words, sizes.vector_width))
         self.dropout = nn.Dropout(architecture.dropout)
         cell, width = architecture.cell, architecture.width
         self.rnn = BiRNN(cell, sizes.vector_width, width) if recurrent else None
+
+    @property
+    def pretrained(self) -> list[nn.Parameter]:
+        return [self.vectors]
 
     def forward(self, batch: Batch) -> Encoded:
         vectors = self.dropout(nn.functional.embedding(batch.ids, self.vectors))
@@ -55,7 +68,7 @@ class Encoder(nn.Module):
             states = self.rnn.over_words(self.vectors, batch.ids, batch.mask)
         else:
             states = self.rnn(vectors, batch.mask)
-        return Encoded(vectors, states, batch.mask)
+        return Encoded(vectors, states, batch.mask, batch.mask)
 
 
 class Head(nn.Module):
@@ -81,6 +94,10 @@ class Network(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.head = head
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.head.parameters()).device
 
     def forward(self, batch: Batch) -> Scores:
         scores: Scores = self.head(self.encoder(batch))

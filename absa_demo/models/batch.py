@@ -9,19 +9,22 @@ from torch import Tensor
 
 # Targets are polarity indices, or one of these.
 ABSENT, UNJUDGED = -1, -2
+# One text: the ids of its words or, for a transformer, three numbers per word piece.
+Row = Sequence[int] | Sequence[tuple[int, int, int]]
 
 
 @dataclass(frozen=True)
 class Batch:
-    ids: Tensor  # (B, T), padded on the right
+    ids: Tensor  # (B, T), or (B, T, 3) for word pieces; padded on the right
     mask: Tensor  # (B, T), true on words
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[int]], device: torch.device | str = "cpu") -> "Batch":
+    def of(cls, rows: Sequence[Row], device: torch.device | str = "cpu") -> "Batch":
         lengths = np.array([len(row) for row in rows])
         mask = np.arange(lengths.max()) < lengths[:, None]
-        ids = np.zeros(mask.shape, dtype=np.int64)
-        ids[mask] = np.concatenate(rows)
+        joined = np.concatenate(rows)
+        ids = np.zeros((*mask.shape, *joined.shape[1:]), dtype=np.int64)
+        ids[mask] = joined
         return cls(torch.from_numpy(ids).to(device), torch.from_numpy(mask).to(device))
 
 
@@ -31,6 +34,7 @@ class Scores:
     polarity: Tensor  # logits (B, A, P)
     attentions: dict[str, Tensor]  # each (B, A, T)
     reconstruction: Tensor | None = None  # (B, A), for RNN-Capsule's loss
+    anchor: "Scores | None" = None  # from the attended words alone, for the encoder preset's loss
 
 
 def group_rows(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from absa_demo.models import baselines
 from absa_demo.models.as_capsules import ASCapsules
-from absa_demo.models.base import Architecture, Encoder, Head, Network, Sizes
+from absa_demo.models.base import Architecture, Head, Network, Sizes, WordEncoder
 from absa_demo.models.joint import Joint, UnsharedJoint
+from absa_demo.models.transformer import AnchoredCapsules, TransformerEncoder
 from absa_demo.schema import InputError
 
 
@@ -28,6 +29,7 @@ SYSTEMS = {
     "rnn-capsule": System(baselines.RNNCapsule, "RNN-Capsule", "Wang et al., 2018"),
     "end-to-end-lstm": System(baselines.EndToEndLSTM, "End-to-end LSTM", "Schmitt et al., 2018"),
     "end-to-end-cnn": System(baselines.EndToEndCNN, "End-to-end CNN", "Schmitt et al., 2018"),
+    "encoder": System(AnchoredCapsules, "AS-Capsules on a transformer", "after Wang et al., 2019"),
 }
 
 # AS-Capsules runs an RNN per aspect, so its cost grows with their number.
@@ -39,7 +41,7 @@ class Schedule:
     epochs: int
     batch_size: int
     rate: float
-    vector_rate: float = 0.0  # 0 keeps the word vectors frozen
+    vector_rate: float = 0.0  # of the word vectors, or a transformer's adapter. 0 freezes them.
     weight_decay: float = 0.01
     word_dropout: float = 0.05  # also teaches the model what an unknown word is
     bfloat16: bool = False  # twice as fast where the processor has it, and far slower elsewhere
@@ -66,6 +68,10 @@ PRESETS = {
         name: Preset(Architecture(name, 100, 0.5), Schedule(20, 32, 2e-3, 1e-4))
         for name in ("end-to-end-lstm", "end-to-end-cnn")
     },
+    "encoder": Preset(
+        Architecture("encoder", 64, 0.1, "gru", rank=8),
+        Schedule(5, 16, 1.5e-3, 6e-4, word_dropout=0.0),
+    ),
     "small-capsules": Preset(Architecture("as-capsules", 48, 0.3), Schedule(6, 32, 5e-3)),
     "small-joint": Preset(Architecture("joint", 64, 0.3), Schedule(12, 32, 4e-3)),
 }
@@ -82,4 +88,6 @@ def find_preset(name: str, aspects: int) -> Preset:
 
 def build_network(architecture: Architecture, sizes: Sizes) -> Network:
     head = SYSTEMS[architecture.head].head(architecture, sizes)
-    return Network(Encoder(architecture, sizes, head.reads_states), head)
+    if architecture.rank:
+        return Network(TransformerEncoder(architecture, sizes), head)
+    return Network(WordEncoder(architecture, sizes, head.reads_states), head)

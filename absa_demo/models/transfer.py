@@ -7,6 +7,7 @@ import torch
 
 from absa_demo.models.base import Architecture, Network, Sizes
 from absa_demo.models.presets import build_network
+from absa_demo.models.transformer import TransformerEncoder
 
 # Of each aspect or polarity that both have: (index in the old network, index in the new).
 Matches = Sequence[tuple[int, int]]
@@ -22,8 +23,10 @@ def carry_over(
     old: Network, new: Network, architecture: Architecture, aspects: Matches, polarities: Matches
 ) -> None:
     """Copy every weight but the word vectors. What belongs to a new label keeps its fresh value."""
-    if old.encoder.rnn and new.encoder.rnn:
-        new.encoder.rnn.load_state_dict(old.encoder.rnn.state_dict())
+    if isinstance(old.encoder, TransformerEncoder) and isinstance(new.encoder, TransformerEncoder):
+        new.encoder.adapter = old.encoder.adapter
+    for name, layer in new.encoder.named_children():
+        layer.load_state_dict(old.encoder.get_submodule(name).state_dict())
 
     # An axis counts aspects if it grows when an aspect is added, so no head has to declare them.
     def shapes(sizes: Sizes) -> dict[str, torch.Size]:

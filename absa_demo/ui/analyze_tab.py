@@ -9,7 +9,8 @@ import gradio as gr
 
 from absa_demo.analysis.explain import disagreements
 from absa_demo.analysis.names import plain_names
-from absa_demo.engine.analyzer import Analyzer
+from absa_demo.engine.analyzer import Analyzer, fitting_models
+from absa_demo.engine.checkpoint import Config, read_config
 from absa_demo.schema import InputError, ModelInfo
 from absa_demo.ui.charts.prediction import probability_chart, sentiment_chart
 from absa_demo.ui.context import Pickers, Services, Updates, chosen_models, on
@@ -75,9 +76,11 @@ class AnalyzeTab:
     def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
         self._services = services
         # A short text is hundreds of tiny operations, which threads would only slow for each other.
-        self._turn = threading.Lock()
+        # Transformers take their own turns, so that the small models never wait for one.
+        self._turn, self._slow_turn = threading.Lock(), threading.Lock()
+        self._picker = pickers.model
         model = services.store.served[services.store.default]
-        self._opening = [self._read(model.name, model, _examples(model)[0], [])]
+        self._opening = [self._read(model.name, model, _examples(model)[0], {})]
 
         with gr.Row(elem_classes="ask"):
             self.text = gr.Textbox(
@@ -100,7 +103,7 @@ class AnalyzeTab:
             self.aspect = lens(aspects, label="Highlight")
             self.attention = lens(attentions, label="Words to light")
             self.threshold = gr.Slider(
-                0.05, 0.95, model.config.threshold, step=0.05, label="Threshold", min_width=240
+                0.01, 0.99, model.config.threshold, step=0.01, label="Threshold", min_width=240
             )
         html_block(
             tag(
@@ -122,7 +125,7 @@ class AnalyzeTab:
         layout = [*self.panels[1].boxes, *(panel.name for panel in self.panels), *view]
         everything = [*answer, *layout, self.text, self.examples]
         on([button.click, self.text.submit], self.analyze, [self.text, *ask], answer)
-        on([clicks.click], self.try_example, ask, [*answer, self.text])
+        on([clicks.click], self.take_offer, ask, [*answer, self.text, pickers.model])
         on([pickers.second.change], self.compare, [self.text, *ask], everything)
         on([pickers.model.change], self.change_model, [self.text, *ask], everything)
         on(
@@ -139,15 +142,16 @@ class AnalyzeTab:
         for chart in (panel.probabilities, panel.sentiments):
             chart.value = chart.postprocess(drawn[chart]).model_dump()  # type: ignore[union-attr]
 
-    def _read(self, name: str, model: Analyzer, text: str, others: Sequence[Analyzer]) -> Reading:
-        with self._turn:
+    def _read(self, name: str, model: Analyzer, text: str, others: dict[str, Config]) -> Reading:
+        model.prepare()
+        with self._slow_turn if model.config.base else self._turn:
             started = time.perf_counter()
             [prediction] = model.predict([text])
-            seconds, notes = time.perf_counter() - started, prediction.notes
-        fitting = [o.name for o in others if o.config.language == prediction.other_language]
-        if unnamed := [other for other in fitting if other not in notes[0]]:
-            notes += (f"{' or '.join(unnamed)}, in the model list above, reads this language.",)
-        return Reading(name, prediction, model.device.type, seconds, notes)
+            seconds = time.perf_counter() - started
+        language = prediction.other_language
+        fitting = fitting_models(language, others) if language else []
+        offers = tuple(other for other in fitting if other != name)
+        return Reading(name, prediction, model.device.type, seconds, offers)
 
     def analyze(
         self,
@@ -160,15 +164,16 @@ class AnalyzeTab:
         request: gr.Request,
     ) -> Updates:
         services, visitor = self._services, self._services.visitor(request)
-        own = [services.store.own(folder) for folder in visitor.models.values() if folder]
-        others = [*services.store.served.values(), *own]
+        others = {name: served.config for name, served in services.store.served.items()}
+        others |= {name: read_config(folder) for name, folder in visitor.models.items() if folder}
         try:
             readings = [
                 self._read(name, services.model(name, request), text or "", others)
                 for name in chosen_models(model, second)
             ]
         except InputError as error:
-            return {self.message: problem(error), **{panel.answer: "" for panel in self.panels}}
+            blank = dict.fromkeys(output for panel in self.panels for output in panel.drawn)
+            return {self.message: problem(error), **blank}
         visitor.readings = readings
         return {self.message: ""} | self._draw(readings, threshold, aspect, attention)
 
@@ -216,7 +221,7 @@ class AnalyzeTab:
         threshold = updates[self.threshold] = analyzer.config.threshold
         return updates | self.compare(text, model, second, threshold, aspect, attention, request)
 
-    def try_example(
+    def take_offer(
         self,
         model: str,
         second: str,
@@ -226,6 +231,10 @@ class AnalyzeTab:
         event: gr.EventData,
         request: gr.Request,
     ) -> Updates:
+        """A click on an example, or on a model that fits the text's language."""
+        if offered := picked(event).get("model"):
+            self._services.model(str(offered), request)
+            return {self._picker: offered}
         examples = dict(enumerate(_examples(self._services.model(model, request))))
         text = examples.get(picked(event).get("example", 0), examples[0])
         drawn = self.analyze(text, model, second, threshold, aspect, attention, request)

@@ -53,6 +53,7 @@ def add_api(services: Services) -> None:
                 "name": name,
                 "architecture": analyzer.config.architecture.head,
                 "language": analyzer.config.language,
+                "languages": list(analyzer.config.reads),
                 "aspects": list(analyzer.aspects),
                 "polarities": list(analyzer.polarities),
                 "threshold": analyzer.config.threshold,

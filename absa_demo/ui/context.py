@@ -21,7 +21,14 @@ from absa_demo.ui.visitors import MAX_OWN_MODELS, Visitor, Visitors
 
 NO_MODEL = ""
 Updates = dict[Any, Any]  # component -> its new value
+Choices = list[tuple[str, str]]  # labels, and the names of their models
 READING: dict[str, Any] = {"queue": True, "concurrency_limit": 2, "concurrency_id": "reading"}
+
+
+def _remark(model: Analyzer) -> str:
+    if base := model.config.base:
+        return f" · downloads {base.megabytes:,} MB once"
+    return " · taught on model-labelled text" if model.config.provenance.teacher else ""
 
 
 class Services:
@@ -38,11 +45,13 @@ class Services:
             return self.store.own(folder)
         return self.store.get(str(name), as_host=self.hosting.is_host(request))
 
-    def names(self, visitor: Visitor) -> list[str]:
-        return [*self.store.served, *visitor.models]
+    def choices(self, visitor: Visitor | None = None) -> Choices:
+        """For the pickers, with what a person should know before choosing."""
+        served = [(name + _remark(model), name) for name, model in self.store.served.items()]
+        return served + [(name, name) for name in (visitor.models if visitor else ())]
 
     def new_name(self, visitor: Visitor, wanted: str) -> str:
-        return unused_name(wanted, self.names(visitor))
+        return unused_name(wanted, [*self.store.served, *visitor.models])
 
     def adopt(self, visitor: Visitor, name: str, folder: Path | None) -> None:
         if name not in self.store.served:
@@ -66,15 +75,15 @@ class Pickers:
     def outputs(self) -> list[gr.Dropdown]:
         return [self.model, self.second]
 
-    def offer(self, names: Sequence[str], selected: str) -> Updates:
+    def offer(self, choices: Choices, selected: str) -> Updates:
         return {
-            self.model: gr.update(choices=list(names), value=selected),
-            self.second: gr.update(choices=second_choices(names)),
+            self.model: gr.update(choices=choices, value=selected),
+            self.second: gr.update(choices=second_choices(choices)),
         }
 
 
-def second_choices(names: Sequence[str]) -> list[tuple[str, str]]:
-    return [("No second model", NO_MODEL), *((name, name) for name in names)]
+def second_choices(choices: Choices) -> Choices:
+    return [("No second model", NO_MODEL), *choices]
 
 
 def chosen_models(model: str, second: str | None) -> list[str]:

@@ -63,6 +63,13 @@ def progress(share: float | None, text: str) -> Html:
     return tag("div.working", tag("progress", value=share, max=1), tag("span", text))
 
 
+def downloading(name: str, done: float, total: float) -> Html:
+    """Sizes are in megabytes, and 0 until the Hub has told them."""
+    if done >= total:
+        return progress(None, f"Loading {name}")
+    return progress(done / total, f"Downloading {name}: {done:,.0f} of {total:,.0f} MB")
+
+
 def time_left(seconds: float) -> str:
     if seconds >= 90:
         return f"about {seconds / 60:.0f} minutes left"

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from absa_demo.analysis.names import plain_names
-from absa_demo.data.language import language_name
+from absa_demo.data.language import language_names
 from absa_demo.engine.analyzer import Analyzer
+from absa_demo.engine.card import foundation
 from absa_demo.engine.checkpoint import stored_bytes
 from absa_demo.models.presets import SYSTEMS
 from absa_demo.ui.markup import Html, heading, join, notices, tag
@@ -63,16 +64,17 @@ def model_card(name: str, analyzer: Analyzer, is_open: bool) -> Html:
     config, provenance = analyzer.config, analyzer.config.provenance
     facts = [
         SYSTEMS[config.architecture.head].name,
-        language_name(config.language),
+        language_names(config.reads),
         f"{len(config.aspects)} aspects",
-        f"{stored_bytes(analyzer.checkpoint) / 1e6:.1f} MB",
+        f"{stored_bytes(analyzer.checkpoint) / 1e6:.1f} MB"
+        + (f" and a base of {config.base.megabytes:,} MB" if config.base else ""),
     ]
     details = {
         "Aspects": ", ".join(plain_names(config.aspects).values()),
         "Polarities": ", ".join(analyzer.info.polarities),
         "Reads": f"One {config.level} at a time, on the {analyzer.device.type.upper()}.",
         "Data": provenance.data,
-        "Word vectors": f"{len(analyzer.checkpoint.vocabulary.words):,}, from {provenance.vectors}",
+        "Built on": f"{foundation(analyzer.checkpoint)}.",
         "Training": ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in provenance.settings.items()),
     }
     return tag(

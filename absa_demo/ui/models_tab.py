@@ -5,23 +5,27 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from tqdm.auto import tqdm
 
 from absa_demo.data.labelled import read_labelled
 from absa_demo.data.labelled_tables import UnconfirmedCodesError
 from absa_demo.engine.analyzer import Analyzer
 from absa_demo.engine.evaluation import examine
-from absa_demo.engine.hub import is_hub_id
+from absa_demo.engine.hub import Meter, is_hub_id
 from absa_demo.schema import InputError
+from absa_demo.ui.charts.reliability import reliability_chart
 from absa_demo.ui.codes import CodesForm
 from absa_demo.ui.context import READING, Pickers, Services, Updates, on
-from absa_demo.ui.markup import heading, join, notices, problem, progress
+from absa_demo.ui.markup import downloading, heading, join, notices, problem, progress
 from absa_demo.ui.model_cards import diagrams, model_card
 from absa_demo.ui.papers_view import PapersView
 from absa_demo.ui.scores import ScoresView
-from absa_demo.ui.widgets import html_block, while_running
+from absa_demo.ui.widgets import html_block, plot, while_running
 
 MAX_SCORED_CHARACTERS = 20_000_000
+_RELIABILITY = (
+    "The selected model, on the first set of its card. A calibrated model keeps to the diagonal, "
+    "and the legend gives the expected calibration error. Larger marks hold more answers."
+)
 
 
 class ModelsTab:
@@ -31,6 +35,8 @@ class ModelsTab:
         self._cards = html_block(
             self._draw_cards(served, services.store.default), elem_id="model-cards"
         )
+        html_block(heading("Can its probabilities be trusted?", _RELIABILITY))
+        self._reliability = plot("reliability")
         html_block(
             heading("Load another", "From the Hugging Face Hub, or a zip from the Train tab.")
         )
@@ -57,6 +63,8 @@ class ModelsTab:
         on([load.click, hub_id.submit], self.load_from_hub, [hub_id], loaded, concurrency_limit=4)
         on([archive.upload], self.load_zip, [archive], loaded, **READING)
         on([pickers.model.change], self.show_cards, [pickers.model], [self._cards])
+        shown: list[Any] = [pickers.open_tab, pickers.model]
+        on([c.change for c in shown], self.show_reliability, shown, [self._reliability], queue=True)
         scored = [self._scored, *self._codes.outputs, *self._scores.outputs]
         on([labelled.upload], self.take_labelled, [labelled, pickers.model], scored, **READING)
         on(
@@ -75,37 +83,26 @@ class ModelsTab:
         own = {selected: self._services.model(selected, request)}
         return self._draw_cards(self._services.store.served | own, selected)
 
+    def show_reliability(self, tab: str, selected: str, request: gr.Request) -> Any:
+        if tab != "models":
+            return gr.skip()
+        model = self._services.model(selected, request)
+        return reliability_chart(model.config.provenance.reliability)
+
     def load_from_hub(self, hub_id: str, request: gr.Request) -> Iterator[Updates]:
         services = self._services
         hub_id = (hub_id or "").strip().removeprefix("https://huggingface.co/")
-        bars: list[tqdm[Any]] = []
-
-        class Silent(tqdm):  # type: ignore[type-arg]
-            """The Hub client's own counters, read here instead of drawn in the terminal."""
-
-            def __init__(self, *arguments: Any, **options: Any) -> None:
-                options.pop("name", None)
-                options["disable"] = False
-                super().__init__(*arguments, **options)
-                if self.unit == "B":
-                    bars.append(self)
-
-            def display(self, *arguments: Any, **options: Any) -> None:
-                pass
+        meter = Meter()
 
         def fetch() -> None:
-            services.store.get(hub_id, as_host=services.hosting.is_host(request), bar=Silent)
+            services.store.get(hub_id, as_host=services.hosting.is_host(request), bar=meter.bar)
 
         try:
             if not is_hub_id(hub_id):
                 raise InputError("Write a Hub id as owner/name, or owner/name@revision.")
             services.require_room(services.visitor(request))
             for _ in while_running(fetch):
-                done, total = max(((bar.n, bar.total or 0) for bar in bars), default=(0, 0))
-                text = f"Downloading {hub_id}" + (
-                    f": {done / 1e6:.1f} of {total / 1e6:.1f} MB" * bool(total)
-                )
-                yield {self._loaded: progress(done / total if total else None, text)}
+                yield {self._loaded: downloading(hub_id, *meter.megabytes())}
             yield self._select(hub_id, None, request)
         except InputError as error:
             yield {self._loaded: problem(error)}
@@ -119,6 +116,7 @@ class ModelsTab:
                 raise InputError(f"{path.name} is not a zip. Zip the checkpoint's folder.")
             folder = visitor.new_folder() / "model"
             Analyzer.from_pretrained(path, device="cpu").save_pretrained(folder)
+            services.store.own(folder)  # its base may be refused, or out of reach
         except InputError as error:
             return {self._loaded: problem(error)}
         finally:
@@ -129,7 +127,7 @@ class ModelsTab:
         visitor = self._services.visitor(request)
         self._services.adopt(visitor, name, folder)
         told = notices([f"{name} is loaded and selected, for you alone."], "done")
-        return {self._loaded: told} | self._pickers.offer(self._services.names(visitor), name)
+        return {self._loaded: told} | self._pickers.offer(self._services.choices(visitor), name)
 
     def take_labelled(self, upload: str, model: str, request: gr.Request) -> Iterator[Updates]:
         self._services.visitor(request).replace_uploads("score", [upload])

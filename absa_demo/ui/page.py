@@ -1,39 +1,58 @@
 """The page: the model pickers, and the five tabs under them."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 import gradio as gr
 
+from absa_demo.engine.bases import is_ready
+from absa_demo.schema import InputError
 from absa_demo.ui.analyze_tab import AnalyzeTab
 from absa_demo.ui.api import add_api
-from absa_demo.ui.context import NO_MODEL, Pickers, Services, on, second_choices
-from absa_demo.ui.markup import notices, tag
+from absa_demo.ui.context import NO_MODEL, Pickers, Services, chosen_models, on, second_choices
+from absa_demo.ui.markup import downloading, notices, tag
 from absa_demo.ui.models_tab import ModelsTab
 from absa_demo.ui.reviews_tab import ReviewsTab
 from absa_demo.ui.runs import Runs
 from absa_demo.ui.train_tab import TrainTab
 from absa_demo.ui.visitors import IDLE_SECONDS
-from absa_demo.ui.widgets import click_listener, html_block
+from absa_demo.ui.widgets import click_listener, html_block, while_running
 from absa_demo.ui.words_tab import WordsTab
 
 _TAGLINE = "What a review talks about, how it feels about each, and which words show it."
 
 
 def _add_masthead(services: Services) -> Pickers:
-    names = list(services.store.served)
+    choices = services.choices()
     with gr.Row(elem_classes="masthead"):
         html_block(
             tag("header", tag("h1", "absa-demo"), tag("p.muted", _TAGLINE)), scale=4, min_width=300
         )
         picker = partial(gr.Dropdown, filterable=False, interactive=True, scale=2, min_width=150)
-        model = picker(names, value=names[0], label="Model", elem_id="model")
+        model = picker(
+            choices, value=services.store.default, label="Model", elem_id="model", scale=4
+        )
         second = picker(
-            second_choices(names), value=NO_MODEL, label="Compare with", elem_id="second"
+            second_choices(choices), value=NO_MODEL, label="Compare with", elem_id="second"
         )
     if missing := services.store.missing:
         html_block(
             notices([f"Not served, as they could not be loaded: {', '.join(missing)}."], "problem")
         )
+    fetching = html_block(elem_id="fetching")
+
+    def fetch_bases(first: str, other: str, request: gr.Request) -> Iterator[str]:
+        """Only the progress: a failure is told by the tab that wanted the model."""
+        with suppress(InputError):
+            for name in chosen_models(first, other):
+                analyzer = services.model(name, request)
+                if (base := analyzer.config.base) and not is_ready(analyzer.checkpoint):
+                    for _ in while_running(analyzer.prepare):
+                        yield downloading(base.repo_id, *analyzer.meter.megabytes())
+        yield ""
+
+    on([model.change, second.change], fetch_bases, [model, second], [fetching], concurrency_limit=8)
     return Pickers(model, second, gr.State("analyze"))
 
 

@@ -6,6 +6,7 @@ from absa_demo.analysis.names import valence
 from absa_demo.schema import CONFLICT, MIXED, NEGATIVE, NEUTRAL, NO_POLARITY, POSITIVE
 
 PRAISE, COMPLAINT, PLAIN, ACCENT = "#1f83c6", "#dd6412", "#8b93a1", "#0f9272"
+SERIES = ((ACCENT, "circle"), ("#7a6fd0", "square"), ("#a8902a", "diamond"))  # lines, with marks
 GHOST = "rgba(139,147,161,0.45)"
 _KNOWN = {
     POSITIVE: (PRAISE, "▲"),

@@ -5,6 +5,7 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.engine.devices import choose_device
 from absa_demo.engine.training import Options
 from absa_demo.engine.vectors import VECTOR_CHOICES, stand_in_vectors
 from absa_demo.models.presets import MANY_ASPECTS, SYSTEMS
@@ -18,6 +19,8 @@ _DEFAULT_NAME = "my-model"
 class TrainSettings:
     def __init__(self, services: Services) -> None:
         self._services = services
+        self._has_gpu = choose_device(services.store.device).type != "cpu"
+        systems = [key for key in SYSTEMS if key != "encoder" or self._has_gpu]
         small = gr.Radio(
             [
                 ("Choose for me", "small"),
@@ -39,7 +42,7 @@ class TrainSettings:
                 preset = gr.Dropdown(
                     [
                         ("None: keep it small", _NONE),
-                        *((s.name, key) for key, s in SYSTEMS.items()),
+                        *((SYSTEMS[key].name, key) for key in systems),
                     ],
                     label="Full-size system",
                     info="From the papers. These take minutes.",
@@ -92,10 +95,16 @@ class TrainSettings:
             if not uploaded:
                 raise InputError("Upload your GloVe file first, under More settings.")
             source = uploaded[0]
-        elif vectors == "auto" and not resume:
+        elif vectors == "auto" and not resume and preset != "encoder":
             served = (analyzer.checkpoint for analyzer in services.store.served.values())
             source = stand_in_vectors(language, served) or vectors
         start = services.model(model, request).checkpoint if resume else None
-        return Options(
+        options = Options(
             preset or small, epochs or None, seed or 0, source, start, services.store.device
         )
+        if options.uses_transformer and not self._has_gpu:
+            raise InputError(
+                "Training a transformer needs a GPU, and this server has none. On your own "
+                "machine, run `absa-demo train --preset encoder`."
+            )
+        return options

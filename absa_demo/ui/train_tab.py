@@ -100,7 +100,7 @@ class TrainTab:
         if not history:
             ahead = self._services.trainings.ahead_of(job)
             waiting = f"Waiting: you are number {ahead} in the queue, as one model trains at a time"
-            return self._status.show(progress(None, waiting if ahead else "Preparing word vectors"))
+            return self._status.show(progress(None, waiting if ahead else "Getting ready"))
         step = history[-1]
         text = f"Epoch {step.epoch:.1f} of {step.epochs}, {time_left(step.seconds_left)}"
         return self._status.show(progress(step.epoch / step.epochs, text)) | {
@@ -127,5 +127,5 @@ class TrainTab:
         return {
             self._message: notices([" ".join(told)], "done"),
             **self._scores.draw(evaluations, remarks, job.split.is_invented),
-            **self._pickers.offer(services.names(visitor), name),
+            **self._pickers.offer(services.choices(visitor), name),
         }

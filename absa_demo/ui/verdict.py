@@ -9,6 +9,7 @@ from absa_demo.schema import Prediction
 from absa_demo.ui.markup import Html, badge, join, notices, tag
 from absa_demo.ui.palette import PLAIN, colour
 from absa_demo.ui.visitors import Reading
+from absa_demo.ui.widgets import pick
 
 
 def _sureness(probability: float) -> str:
@@ -46,12 +47,17 @@ def verdict(reading: Reading, prediction: Prediction, disputed: Mapping[str, str
         for result in prediction.aspects
         if not result.detected and result.aspect in disputed
     ]
+    offers = [
+        tag("button.chip", f"Switch to {name}", data_pick=pick(model=name))
+        for name in reading.offers
+    ]
     blank = "No aspect was detected." if prediction.sentences else "Type a review to analyze."
     timing = f"{reading.device.upper()} · {reading.seconds * 1000:,.0f} ms"
     return join(
         [
             tag("div.byline", tag("h3", reading.model), tag("span.muted", timing)),
-            notices(reading.notes),
+            notices(prediction.notes),
+            tag("div.chips", *offers) if offers else "",
             "" if cards else tag("p.empty", blank),
             tag("ul.cards", *cards, *missed),
         ]

@@ -34,7 +34,7 @@ class Reading:
     prediction: Prediction
     device: str
     seconds: float
-    notes: tuple[str, ...]
+    offers: tuple[str, ...]  # models that fit the text's language, where this one does not
 
 
 @dataclass(eq=False)

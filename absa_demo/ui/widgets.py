@@ -68,7 +68,7 @@ def plot(name: str | None = None) -> gr.Plot:
     return gr.Plot(show_label=False, container=False, elem_classes="chart", elem_id=name)
 
 
-def while_running(work: Callable[[], None]) -> Iterator[None]:
+def while_running(work: Callable[[], object]) -> Iterator[None]:
     """Do the work in a thread, and yield now and then so that its progress can be drawn."""
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(work)

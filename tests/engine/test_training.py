@@ -8,9 +8,9 @@ import torch
 from safetensors.numpy import save
 
 from absa_demo import Analyzer, Example, InputError, evaluate, read_examples, train
+from absa_demo.engine.bases import MULTILINGUAL_BASE
 from absa_demo.engine.splitting import split_data
 from absa_demo.engine.training import Options, as_labelled, run_training
-from absa_demo.engine.vectors import MULTILINGUAL_MODEL
 from absa_demo.models.presets import find_preset
 from tests.support.examples import (
     PIZZA,
@@ -150,7 +150,7 @@ def test_other_languages_take_their_vectors_from_the_hub(hub):
     }
     table = {"embeddings.word_embeddings.weight": np.eye(4, 6, dtype=np.float32)}
     files = {"tokenizer.json": json.dumps(tokenizer).encode(), "model.safetensors": save(table)}
-    hub.add(MULTILINGUAL_MODEL, files)
+    hub.add(MULTILINGUAL_BASE, files)
     model = train(spanish, epochs=1)
     assert (model.config.language, model.config.vector_width) == ("es", 6)
     assert {"cena", "еда"} & set(model.checkpoint.vocabulary.words) == {"cena"}

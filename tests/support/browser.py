@@ -11,7 +11,7 @@ def open_tab(page, title):
 
 def choose(page, label, option):
     page.get_by_label(label, exact=True).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    page.get_by_role("option", name=re.compile(f"^{re.escape(option)}( ·|$)")).click()
 
 
 def press(scope, label):

@@ -10,10 +10,9 @@ from plotly.graph_objects import Figure
 from absa_demo.analysis.names import plain_names
 from absa_demo.engine.loop import Progress
 from absa_demo.ui.charts.base import bars, figure, label, row_axis, rows_height
-from absa_demo.ui.palette import ACCENT, PLAIN, colour, labelled
+from absa_demo.ui.palette import PLAIN, SERIES, colour, labelled
 
 _LOSS_POINTS = 80
-_SERIES = ((ACCENT, "circle"), ("#7a6fd0", "square"), ("#a8902a", "diamond"))
 _SHORT = {"detection_f1": "detection", "polarity_accuracy": "polarity", "pair_f1": "both"}
 _NOT_MENTIONED = "not mentioned"
 
@@ -62,7 +61,7 @@ def loss_chart(history: Sequence[Progress]) -> Figure:
     blocks = [history[first : first + size] for first in range(0, len(history), size)]
     training = [(block[-1].epoch, fmean(step.loss for step in block)) for block in blocks]
     validation = [(step.epoch, step.validation.loss) for step in history if step.validation]
-    traces = [_line("training", training, PLAIN), _line("validation", validation, *_SERIES[0])]
+    traces = [_line("training", training, PLAIN), _line("validation", validation, *SERIES[0])]
     return _over_epochs(traces, history[0].epochs, {"rangemode": "tozero"})
 
 
@@ -70,7 +69,7 @@ def validation_chart(history: Sequence[Progress]) -> Figure:
     checks = [(step.epoch, step.validation.scores) for step in history if step.validation]
     traces = [
         _line(_SHORT[metric], [(epoch, scores[metric]) for epoch, scores in checks], *style)
-        for metric, style in zip(checks[0][1] if checks else (), _SERIES, strict=False)
+        for metric, style in zip(checks[0][1] if checks else (), SERIES, strict=False)
     ]
     return _over_epochs(traces, history[0].epochs, {"tickformat": ".0%", "range": [0, 1.04]})
 

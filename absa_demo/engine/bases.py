@@ -1,0 +1,106 @@
+"""The pretrained transformers that `encoder` models stand on. They come from the Hub."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from absa_demo.data.files import MEGABYTE
+from absa_demo.data.pieces import WordPieces
+from absa_demo.engine import hub
+from absa_demo.engine.checkpoint import Base, Checkpoint
+from absa_demo.models.batch import Row
+from absa_demo.models.transformer import TransformerEncoder
+from absa_demo.schema import InputError
+
+ENGLISH_BASE = "FacebookAI/roberta-base"
+MULTILINGUAL_BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MAX_BASE_BYTES = 3000 * MEGABYTE
+_FAMILIES = ("bert", "mpnet", "roberta", "xlm-roberta")
+_FILES = hub.Wanted(
+    "a base model",
+    ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"),
+    MAX_BASE_BYTES,
+)
+_attaching = threading.Lock()
+
+Encode = Callable[[list[str]], Row]
+
+
+def find_base(hub_id: str) -> tuple[Base, int]:
+    """Fetch `owner/name[@revision]`, and pin it. Also returns its width."""
+    from transformers import PretrainedConfig
+
+    if not hub.is_hub_id(hub_id):
+        raise InputError(f"A base model is a Hub id, owner/name[@revision], not '{hub_id}'.")
+    folder = hub.download(hub_id, token=False, wanted=_FILES)
+    _require_family(folder, hub_id)
+    size = sum((folder / name).stat().st_size for name in _FILES.files)
+    base = Base(hub_id.partition("@")[0], folder.name, round(size / MEGABYTE))
+    return base, PretrainedConfig.get_config_dict(folder)[0]["hidden_size"]
+
+
+def _require_family(folder: Path, name: str) -> None:
+    from transformers import PretrainedConfig
+
+    family = PretrainedConfig.get_config_dict(folder)[0].get("model_type")
+    if family not in _FAMILIES:
+        raise InputError(f"{name} is a '{family}' model. A base is one of: {', '.join(_FAMILIES)}.")
+
+
+def default_base(language: str) -> str:
+    return ENGLISH_BASE if language == "en" else MULTILINGUAL_BASE
+
+
+def is_ready(checkpoint: Checkpoint) -> bool:
+    return not checkpoint.config.base or checkpoint.network.encoder.pieces is not None
+
+
+def prepare(checkpoint: Checkpoint, bar: hub.Bar | None = None, trainable: bool = False) -> Encode:
+    """What turns a text's words into the network's input. The first call attaches any base."""
+    base, encoder = checkpoint.config.base, checkpoint.network.encoder
+    if not base or not isinstance(encoder, TransformerEncoder):
+        return checkpoint.vocabulary.encode
+    if encoder.pieces is None:
+        with _attaching:
+            if encoder.pieces is None:
+                _attach(encoder, base, bar, trainable)
+    pieces: WordPieces = encoder.pieces
+    return pieces.encode
+
+
+def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, trainable: bool) -> None:
+    """Only JSON and safetensors are fetched, so no repository's own code can run."""
+    try:
+        folder = hub.cached(base.repo_id, base.revision, _FILES) or hub.download(
+            f"{base.repo_id}@{base.revision}", token=False, bar=bar, wanted=_FILES
+        )
+    except InputError as error:
+        raise InputError(
+            f"This model needs its base, {base.repo_id} ({base.megabytes:,} MB, once), from the "
+            f"Hub. The small models work without it. {error}"
+        ) from error
+    import transformers
+
+    _require_family(folder, base.repo_id)
+    transformers.logging.set_verbosity_error()  # it would list the pretraining head, unused here
+    transformers.logging.disable_progress_bar()
+    safely = {"local_files_only": True, "trust_remote_code": False}
+    pieces = WordPieces(transformers.AutoTokenizer.from_pretrained(folder, **safely))
+    transformer = transformers.AutoModel.from_pretrained(
+        folder,
+        use_safetensors=True,
+        add_pooling_layer=False,
+        dtype="float32",
+        attn_implementation="eager",  # on sentences, a CPU trains faster without the fused kernel
+        # An adapter is small enough to do without dropout, which is slow on a CPU.
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+        **safely,
+    )
+    projection = encoder.project[1].weight
+    try:
+        if transformer.config.hidden_size != projection.size(1):
+            raise ValueError("their widths differ")
+        encoder.attach(transformer.to(projection.device), pieces, trainable)
+    except ValueError as error:
+        raise InputError(f"The checkpoint does not fit {base.repo_id}: {error}.") from error

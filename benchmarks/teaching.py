@@ -1,0 +1,64 @@
+"""Unlabelled review sentences, model-labelled by the accurate model for the default to learn."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+from absa_demo import Analyzer, read_examples
+from absa_demo.data.text import fingerprint
+from absa_demo.engine.fitting import Lesson
+from absa_demo.models.transformer import TransformerEncoder
+from benchmarks.word_vectors import english_reviews, sentences_of, yelp_reviews
+
+TEACHER = "accurate-restaurants"
+LESSONS = 40_000
+_WORDS = range(2, 31)
+_CHUNK = 2000
+_TURNS = re.compile(r"\b(but|though|although|however|not|never|no)\b|n['’]t", re.IGNORECASE)
+
+
+def unlabelled_sentences(data: Path, taken: set[str]) -> list[str]:
+    """None that is `taken`, or in the case study. Those with a "but" or a "not" teach the most."""
+    case_study = sentences_of(yelp_reviews(data / "exports/yelp-restaurants.json"))
+    taken = taken | set(map(fingerprint, case_study))
+    texts = [example.text for example in read_examples(data / "mams/train.xml")]
+    texts += sentences_of(english_reviews(data / "exports"))
+    distinct = {fingerprint(text): text for text in texts if len(text.split()) in _WORDS}
+    chooser = random.Random(0)
+    return sorted(
+        (text for key, text in distinct.items() if key not in taken),
+        key=lambda text: chooser.random() / (2 if _TURNS.search(text) else 1),
+    )[:LESSONS]
+
+
+def label(teacher: Analyzer, texts: list[str], runs: Path, bfloat16: bool) -> list[Lesson]:
+    """Each chunk is kept in `runs` as it is done."""
+    lessons = []
+    for first in range(0, len(texts), _CHUNK):
+        path = runs / f"lessons-{first}.json"
+        if not path.exists():
+            _label_chunk(teacher, texts[first : first + _CHUNK], path, bfloat16)
+        lessons += [Lesson(*row) for row in json.loads(path.read_bytes())]
+    return lessons
+
+
+def _label_chunk(teacher: Analyzer, texts: list[str], path: Path, bfloat16: bool) -> None:
+    teacher.prepare()
+    if bfloat16 and isinstance(encoder := teacher.checkpoint.network.encoder, TransformerEncoder):
+        encoder.use_bfloat16()
+    lessons = [
+        Lesson(
+            prediction.text,
+            {
+                result.aspect: {
+                    name: result.probability * p for name, p in result.sentiment.items()
+                }
+                for result in prediction.aspects
+            },
+        )
+        for prediction in teacher.predict(texts)
+    ]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".partial").write_text(json.dumps(lessons))
+    path.with_suffix(".partial").replace(path)

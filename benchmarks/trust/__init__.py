@@ -1,0 +1,1 @@
+"""Checks of the bundled models beyond accuracy. See docs/trust.md."""

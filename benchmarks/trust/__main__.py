@@ -1,0 +1,85 @@
+"""Print the tables of docs/trust.md: python -m benchmarks.trust --data DATA"""
+
+import argparse
+import random
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from absa_demo import Analyzer, Example, read_examples
+from absa_demo.analysis.calibration import calibration_error
+from absa_demo.analysis.metrics import Answer, percent, score
+from absa_demo.engine.locate import bundled_models
+from benchmarks.papers.protocols import with_opinions
+from benchmarks.trust.behaviours import pass_rate, suite
+from benchmarks.trust.faithfulness import removal_drops
+
+_OTHER_SETS = {
+    "joint-laptops": "laptops-2016-sentences",
+    "joint-cameras-zh": "cameras-2016-zh",
+    "joint-phones-zh": "phones-2016-zh",
+}
+_REMOVAL_TEXTS, _COMPARED_TEXTS = 300, 100
+Models = dict[str, Analyzer]
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def _sample(data: Path, name: str, size: int) -> list[Example]:
+    folder = _OTHER_SETS.get(name, "restaurants-2014")
+    return random.Random(0).sample(with_opinions(read_examples(data / folder / "test.xml")), size)
+
+
+def calibration(models: Models, data: Path) -> None:
+    """From the cards, which the recipes fill."""
+    for name, model in models.items():
+        curves = model.config.provenance.reliability.values()
+        row(f"`{name}`", *(f"{calibration_error(bins):.3f}" for bins in curves))
+
+
+def highlights(models: Models, data: Path) -> None:
+    for name, model in models.items():
+        texts = [example.text for example in _sample(data, name, _REMOVAL_TEXTS)]
+        row(f"`{name}`", *map(percent, removal_drops(model, texts)))
+
+
+def behaviours(models: Models, data: Path) -> None:
+    chosen = [name for name in models if name not in _OTHER_SETS]
+    row("Behaviour", "Cases", *(f"`{name}`" for name in chosen))
+    for title, cases in suite().items():
+        row(title, len(cases), *(f"{100 * pass_rate(models[n], cases):.0f}" for n in chosen))
+
+
+def comparison(models: Models, data: Path) -> None:
+    from benchmarks.trust.zero_shot import MODEL, zero_shot  # imports transformers
+
+    def ours(model: Analyzer, examples: Sequence[Example]) -> list[Answer]:
+        return [Answer.of(prediction) for prediction in model.predict(e.text for e in examples)]
+
+    examples = _sample(data, "", _COMPARED_TEXTS)
+    systems: dict[str, Callable[[Sequence[Example]], list[Answer]]] = {
+        name: partial(ours, model) for name, model in models.items() if name not in _OTHER_SETS
+    }
+    for name, answer in (systems | {MODEL: zero_shot()}).items():
+        answer(examples[:1])  # loads it
+        started = time.perf_counter()
+        answers = answer(examples)
+        rate = len(examples) / (time.perf_counter() - started)
+        scores = score([example.labels or {} for example in examples], answers)
+        metrics = ("detection_f1", "polarity_accuracy", "joint_accuracy")
+        row(f"`{name}`", *(percent(scores[metric]) for metric in metrics), f"{rate:,.1f}")
+
+
+if __name__ == "__main__":
+    checks = {check.__name__: check for check in (calibration, highlights, behaviours, comparison)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
+    parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))
+    arguments = parser.parse_args()
+    bundled = {name: Analyzer.from_pretrained(name) for name in bundled_models()}
+    for chosen in arguments.only:
+        print(f"\n{chosen}")
+        checks[chosen](bundled, arguments.data)
