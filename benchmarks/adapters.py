@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from absa_demo import Analyzer, Example
 from absa_demo.data.language import language_name
+from absa_demo.engine.bases import MULTILINGUAL_BASE
 from absa_demo.engine.evaluation import examine
 from absa_demo.models.presets import PRESETS, Preset
 from benchmarks.bundling import (
@@ -129,7 +130,7 @@ def multilingual(run: Namespace) -> None:
         validation,
         tests,
         run.output / run.name,
-        summary="One model for five languages. It can read the others that its base knows, less well.",
+        summary="One model for five languages. It reads others that its base knows less well.",
         data=(
             f"Trained on {len(joined(training)):,} restaurant sentences: SemEval-2014 Task 4 in "
             "English, 550 made by a program, and SemEval-2016 Task 5 in Spanish, Dutch, Russian "

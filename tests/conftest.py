@@ -1,4 +1,4 @@
-"""No test reaches the network: the Hub is a stand-in on loopback, named before its client loads."""
+"""The Hub is a stand-in on loopback, named before its client loads. Only `real_hub` gets out."""
 
 import os
 import shutil
@@ -10,6 +10,7 @@ from hypothesis import settings
 
 from tests.support.hub import StandInHub
 
+OUTSIDE = dict(os.environ)
 HUB = StandInHub()
 HOME = tempfile.mkdtemp(prefix="absa-tests-")
 for name in ("HF_TOKEN", "HF_HUB_OFFLINE", "HF_HUB_CACHE", "ABSA_DEMO_MODELS"):
@@ -36,6 +37,20 @@ def hub():
     yield HUB
     HUB.clear()
     shutil.rmtree(Path(HOME, "hub"), ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def offer_base():
+    """Puts the tiny transformer on the stand-in Hub."""
+    from tests.support.examples import BASE, BASE_ID, files_of
+
+    return lambda name=BASE_ID, **options: HUB.add(name, files_of(BASE), **options)
+
+
+@pytest.fixture(scope="session")
+def real_hub():
+    """The environment for a process that may fetch the bundled models' bases."""
+    return OUTSIDE | {"HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
 @pytest.fixture(scope="session")

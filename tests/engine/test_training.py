@@ -8,10 +8,13 @@ import torch
 from safetensors.numpy import save
 
 from absa_demo import Analyzer, Example, InputError, evaluate, read_examples, train
+from absa_demo.data.vocabulary import WordVectors
 from absa_demo.engine.bases import MULTILINGUAL_BASE
+from absa_demo.engine.fitting import Lesson, fit_checkpoint
 from absa_demo.engine.splitting import split_data
 from absa_demo.engine.training import Options, as_labelled, run_training
-from absa_demo.models.presets import find_preset
+from absa_demo.models.base import Architecture
+from absa_demo.models.presets import Preset, Schedule, find_preset
 from tests.support.examples import (
     PIZZA,
     as_xml,
@@ -154,3 +157,22 @@ def test_other_languages_take_their_vectors_from_the_hub(hub):
     model = train(spanish, epochs=1)
     assert (model.config.language, model.config.vector_width) == ("es", 6)
     assert {"cena", "еда"} & set(model.checkpoint.vocabulary.words) == {"cena"}
+
+
+def test_a_student_learns_its_teachers_probabilities():
+    soft = {"parking": {"positive": 0.21, "negative": 0.49}}
+    lessons = [Lesson(example.text, soft) for example in variants("it rained", {})]
+    preset = Preset(Architecture("as-capsules", 8, 0.0), Schedule(1, 60, 0.02, 0.02, 0, 0), 0.5)
+    vectors = WordVectors(["rained"], np.ones((1, 8), np.float32), "one word")
+    checkpoint = fit_checkpoint(
+        parking() * 100,
+        parking(),
+        preset,
+        vectors,
+        language="en",
+        seed=0,
+        device=torch.device("cpu"),
+        lessons=lessons * 200,
+    )
+    [result] = Analyzer(checkpoint, "student", "cpu").predict("It rained again.")[0].aspects
+    assert (result.probability, result.sentiment["negative"]) == pytest.approx((0.7, 0.7), abs=0.05)

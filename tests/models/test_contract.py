@@ -9,15 +9,16 @@ from absa_demo import Analyzer, evaluate, train
 from absa_demo.models.base import Architecture, Sizes
 from absa_demo.models.batch import Batch
 from absa_demo.models.presets import SYSTEMS, build_network
-from tests.support.examples import numbers, parking_and_soup
+from tests.support.examples import BASE_ID, numbers, parking_and_soup
 
 TEXTS = ["Parking was awful.", "Last night the soup was tasty, and the soup was tasty again."]
 
 
 @pytest.fixture(scope="module", params=SYSTEMS)
-def model(request):
-    examples = parking_and_soup()
-    return train(examples, preset=request.param, vectors="none", epochs=25, device="cpu")
+def model(request, offer_base):
+    offer_base()
+    source = {"base": BASE_ID} if request.param == "encoder" else {"vectors": "none"}
+    return train(parking_and_soup(), preset=request.param, epochs=25, device="cpu", **source)
 
 
 def test_it_learns_what_it_can_and_has_no_score_for_the_rest(model):
@@ -46,7 +47,7 @@ def test_a_neighbour_in_the_batch_changes_nothing(model):
 def test_it_says_what_it_lacks(model, command, tmp_path):
     model.save_pretrained(tmp_path / "model")
     status, _, notes = command("predict", TEXTS[0], "--model", tmp_path / "model")
-    whole = ("as-capsules", "joint", "joint-unshared", "at-lstm")
+    whole = ("as-capsules", "joint", "joint-unshared", "at-lstm", "encoder")
     assert status == 0
     assert ("n/a" in notes) == (model.config.architecture.head not in whole)
 

@@ -10,11 +10,16 @@ from absa_demo import Example
 
 ROOT = Path(__file__).resolve().parents[2]
 TINY = ROOT / "tests" / "fixtures" / "format-1"
+BASE, BASE_ID = TINY.with_name("tiny-base"), "tests/tiny-base"  # a BERT with random weights
 PIZZA = "The pizza was divine, but our waiter ignored us."
 MARKUP = "<img src=x onerror=alert(1)> ${1+1}"
 
 _OPENINGS = ("", "Today ", "Honestly, ", "As ever, ", "Last night ")
 _ENDINGS = (".", " again.", " this time.", " for us.")
+
+
+def files_of(folder):
+    return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
 
 
 def variants(sentence, labels):
