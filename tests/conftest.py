@@ -1,7 +1,9 @@
-"""The Hub is a stand-in on loopback, named before its client loads. Only `real_hub` gets out."""
+"""The Hub is a stand-in on loopback, named before its client loads. Only `base_cache` gets out."""
 
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -48,9 +50,30 @@ def offer_base():
 
 
 @pytest.fixture(scope="session")
-def real_hub():
-    """The environment for a process that may fetch the bundled models' bases."""
-    return OUTSIDE | {"HF_HUB_DISABLE_TELEMETRY": "1"}
+def base_cache(data):
+    """A Hub cache with the bundled models' bases: a gigabyte, so only where the data is too."""
+    outside = OUTSIDE | {"HF_HUB_DISABLE_TELEMETRY": "1"}
+    done = subprocess.run(
+        [sys.executable, "-m", "tests.support.bases"], env=outside, capture_output=True, text=True
+    )
+    if done.returncode:
+        pytest.skip(f"needs the bundled models' bases from the Hub: {done.stderr[-200:]}")
+    return done.stdout.strip()
+
+
+@pytest.fixture
+def bundled(request, monkeypatch):
+    """Loads a bundled model. One that stands on a transformer finds that in the real cache."""
+    from absa_demo import Analyzer
+
+    def load(name, **options):
+        model = Analyzer.from_pretrained(name, **options)
+        if model.config.base:
+            cache = request.getfixturevalue("base_cache")
+            monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", cache)
+        return model
+
+    return load
 
 
 @pytest.fixture(scope="session")

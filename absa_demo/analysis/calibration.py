@@ -46,7 +46,8 @@ def _bins(forecasts: Sequence[tuple[float, bool]]) -> list[Bin]:
     values = np.array(forecasts, dtype=float).reshape(-1, 2)
     places = np.minimum(values[:, 0] * _BINS, _BINS - 1).astype(int)
     groups = (values[places == place] for place in np.unique(places))
-    return [(*group.mean(0).round(4).tolist(), len(group)) for group in groups]
+    means = ((*group.mean(0).round(4), len(group)) for group in groups)
+    return [(float(said), float(true), count) for said, true, count in means]
 
 
 def calibration_error(bins: Sequence[Bin]) -> float | None:

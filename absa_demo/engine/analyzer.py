@@ -1,7 +1,7 @@
 """The front door: texts in, Predictions out."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -196,7 +196,7 @@ def fitting_models(language: str, configs: Mapping[str, Config]) -> list[str]:
     return own or [name for name, config in configs.items() if config.languages]
 
 
-def batches_for(rows: list[Row], units_per_word: int, on_gpu: bool) -> Iterator[list[int]]:
+def batches_for(rows: Sequence[Row], units_per_word: int, on_gpu: bool) -> Iterator[list[int]]:
     """Groups of rows of similar length, so that little work goes into padding."""
     lengths = [len(row) for row in rows]
     order = sorted(range(len(rows)), key=lengths.__getitem__)

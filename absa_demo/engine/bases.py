@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from absa_demo.data.files import MEGABYTE
 from absa_demo.data.pieces import WordPieces
@@ -68,10 +69,10 @@ def prepare(checkpoint: Checkpoint, bar: hub.Bar | None = None, trainable: bool 
     return pieces.encode
 
 
-def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, trainable: bool) -> None:
+def fetch_base(base: Base, bar: hub.Bar | None = None) -> Path:
     """Only JSON and safetensors are fetched, so no repository's own code can run."""
     try:
-        folder = hub.cached(base.repo_id, base.revision, _FILES) or hub.download(
+        return hub.cached(base.repo_id, base.revision, _FILES) or hub.download(
             f"{base.repo_id}@{base.revision}", token=False, bar=bar, wanted=_FILES
         )
     except InputError as error:
@@ -79,12 +80,16 @@ def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, traina
             f"This model needs its base, {base.repo_id} ({base.megabytes:,} MB, once), from the "
             f"Hub. The small models work without it. {error}"
         ) from error
-    import transformers
+
+
+def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, trainable: bool) -> None:
+    folder = fetch_base(base, bar)
+    import transformers  # takes seconds, which the small models must not pay
 
     _require_family(folder, base.repo_id)
     transformers.logging.set_verbosity_error()  # it would list the pretraining head, unused here
     transformers.logging.disable_progress_bar()
-    safely = {"local_files_only": True, "trust_remote_code": False}
+    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     pieces = WordPieces(transformers.AutoTokenizer.from_pretrained(folder, **safely))
     transformer = transformers.AutoModel.from_pretrained(
         folder,
@@ -97,10 +102,7 @@ def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, traina
         attention_probs_dropout_prob=0.0,
         **safely,
     )
-    projection = encoder.project[1].weight
     try:
-        if transformer.config.hidden_size != projection.size(1):
-            raise ValueError("their widths differ")
-        encoder.attach(transformer.to(projection.device), pieces, trainable)
+        encoder.attach(transformer, pieces, trainable)
     except ValueError as error:
         raise InputError(f"The checkpoint does not fit {base.repo_id}: {error}.") from error

@@ -142,7 +142,8 @@ def _encode(
             return polarities.get(example.labels[aspect], UNJUDGED)
         return UNJUDGED if aspect in example.unjudged else ABSENT
 
-    rows = [encode(word_keys(each.text)) for each in (*examples, *lessons)]
+    texts = [example.text for example in examples] + [lesson.text for lesson in lessons]
+    rows = [encode(word_keys(text)) for text in texts]
     targets = torch.full((len(rows), len(config.aspects)), UNJUDGED)
     targets[: len(examples)] = torch.tensor(
         [[target(e, a) for a in config.aspects] for e in examples]

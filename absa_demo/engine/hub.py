@@ -50,7 +50,8 @@ class Meter:
         class Counted(tqdm):  # type: ignore[type-arg]
             def __init__(self, *arguments: Any, **options: Any) -> None:
                 options.pop("name", None)
-                super().__init__(*arguments, **options | {"disable": False})
+                options["disable"] = False
+                super().__init__(*arguments, **options)
                 if self.unit == "B":
                     counters.append(self)
 

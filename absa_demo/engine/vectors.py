@@ -83,7 +83,7 @@ def _multilingual(words: Counter[str]) -> WordVectors:
             f"Word vectors for this language come from {MULTILINGUAL_BASE} on the Hub (480 MB, "
             "once), which cannot be had now. Connect, give a GloVe file, or choose no vectors."
         ) from error
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     pieces = tokenizer.get_vocab()
     # Beyond the training words: the commonest pieces that are words in the data's own alphabet.
     alphabet = set("".join(word for word, count in words.items() if count > 1))

@@ -22,7 +22,7 @@ class TransformerEncoder(Encoder):
 
     def __init__(self, architecture: Architecture, sizes: Sizes) -> None:
         super().__init__()
-        self.rank = architecture.rank
+        self.rank, self.width = architecture.rank, sizes.vector_width
         self.project = nn.Sequential(
             nn.Dropout(architecture.dropout),
             nn.Linear(sizes.vector_width, 2 * architecture.width),
@@ -44,6 +44,9 @@ class TransformerEncoder(Encoder):
     def attach(self, transformer: Any, pieces: Any, trainable: bool) -> None:
         import peft  # takes seconds, which the small models must not pay
 
+        if transformer.config.hidden_size != self.width:
+            raise ValueError("their widths differ")
+        transformer.to(next(self.project.parameters()).device)
         layers = [name for name, m in transformer.named_modules() if isinstance(m, nn.Linear)]
         lora = peft.LoraConfig(r=self.rank, lora_alpha=2 * self.rank, target_modules=layers)
         tuned = peft.get_peft_model(transformer, lora)
@@ -69,7 +72,9 @@ class TransformerEncoder(Encoder):
 
     def forward(self, batch: Batch) -> Encoded:
         pieces, owners, is_punctuation = batch.ids.unbind(-1)  # each (B, S)
-        windows = zip(pieces.split(_WINDOW, 1), batch.mask.split(_WINDOW, 1), strict=True)
+        windows = zip(
+            *(torch.split(each, _WINDOW, 1) for each in (pieces, batch.mask)), strict=True
+        )
         layers = torch.cat([self._read(*window) for window in windows], 1)  # (B, S, 2 * D)
 
         def by_word(values: Tensor) -> Tensor:  # sums: (B, S, N) -> (B, T, N)

@@ -21,6 +21,7 @@ from benchmarks.speed.tools import (
 )
 
 _FILE_ROWS = 40_000
+_SPARSE = 10  # a transformer reads one sentence in so many
 _SENTENCE = "The pizza was divine, but our waiter ignored us."
 
 
@@ -41,7 +42,7 @@ def _paper_size_rate(default: Analyzer, texts: list[str]) -> float:
     """With random weights, as the baseline has."""
     architecture, vocabulary = PRESETS["as-capsules"].architecture, default.checkpoint.vocabulary
     network = build_network(architecture, default.config.sizes(vocabulary)).eval()
-    network.encoder.vectors.normal_()
+    network.encoder.pretrained[0].normal_()
     rows = [vocabulary.encode(word_keys(text)) for text in texts]
 
     def one_pass() -> None:
@@ -72,6 +73,7 @@ def measure(sentences: Path, baseline: Path) -> Iterator[str]:
         analyzer = Analyzer.from_pretrained(name)
         is_new = name != DEFAULT_MODEL or analyzer.device.type != "cpu"
         if is_new and analyzer.aspects == default.aspects:
-            yield row(f"`{name}` on {analyzer.device}", _predict_rate(analyzer, texts))
+            sample = texts[:: _SPARSE if analyzer.config.base else 1]
+            yield row(f"`{name}` on {analyzer.device}", _predict_rate(analyzer, sample))
     times = sorted(best_seconds(lambda: default.predict([_SENTENCE]), 1) for _ in range(201))
     yield f"One sentence in Python: median {1000 * times[100]:.1f} ms"

@@ -105,6 +105,7 @@ def test_another_language_gets_a_note_that_names_a_model(analyzer):
     assert "Chinese" in chinese.notes[0]
     assert "joint-phones-zh" in chinese.notes[0]
     assert "Spanish" in spanish.notes[0]
+    assert "Try multilingual-restaurants" in spanish.notes[0]
     assert english.notes == ()
 
 

@@ -11,9 +11,16 @@ from safetensors.torch import load_file, save_file
 
 from absa_demo import Analyzer, InputError, train
 from absa_demo.engine.store import ModelStore
-from tests.support.examples import BASE, BASE_ID, TINY, files_of, numbers, parking, verdicts
-
-ADAPTER = TINY.with_name("format-1-encoder")
+from tests.support.examples import (
+    ADAPTER,
+    BASE,
+    BASE_ID,
+    TINY,
+    files_of,
+    numbers,
+    parking,
+    verdicts,
+)
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ def test_the_cards_and_the_papers_tables_are_shown(page):
     expect(tab.locator("#papers-table")).to_contain_text("paper: 85.0")
     expect(tab.locator("#papers-chart .trace")).to_have_count(2)
     expect(tab.locator("#sharing-gains .trace")).to_have_count(2)
+    expect(tab.locator("#reliability .scatterlayer .trace")).to_have_count(2)
     choose(page, "Table", "Joint model paper: Pair F1")
     expect(tab.locator("#papers-table")).to_contain_text("End-to-end CNN")
 
