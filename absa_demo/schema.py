@@ -8,7 +8,7 @@ import unicodedata
 from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
@@ -54,9 +54,10 @@ class WeightedWord(NamedTuple):
     weight: float
 
 
-@lru_cache(maxsize=100_000)
 def word_key(word: str) -> str:
     """The form under which a word is looked up and counted."""
+    if word.isascii():
+        return word.lower()
     return unicodedata.normalize("NFKC", word.replace("’", "'").replace("İ", "i")).lower()
 
 

@@ -3,12 +3,13 @@
 python -m benchmarks.adapters accurate-restaurants --data DATA
 """
 
+import re
 from argparse import Namespace
 from dataclasses import replace
 
 from absa_demo import Analyzer, Example
 from absa_demo.data.language import language_name
-from absa_demo.engine.bases import MULTILINGUAL_BASE
+from absa_demo.engine.bases import ENGLISH_BASE, MULTILINGUAL_BASE
 from absa_demo.engine.evaluation import examine
 from absa_demo.models.presets import PRESETS, Preset
 from benchmarks.bundling import (
@@ -30,7 +31,10 @@ from benchmarks.restaurant_data import (
     load_restaurants,
 )
 
-ENGLISH_BASES = ("FacebookAI/roberta-base", "sentence-transformers/all-mpnet-base-v2")
+ENGLISH_BASES = (
+    ENGLISH_BASE,
+    "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130",
+)
 _SHORT = 25  # words. The longer half of MAMS would take as long as all the rest.
 _OTHER_LANGUAGES, _LEFT_OUT = ("es", "nl", "ru", "tr"), "nl"
 _MULTILINGUAL_EXAMPLES = (
@@ -58,7 +62,7 @@ def _preset(run: Namespace, epochs: int, batch_size: int, pace: float, rank: int
 
 def english(run: Namespace, base: str, sets: Restaurants, mams: list[Example]) -> Analyzer:
     """First all the data, then 2014's alone, whose idea of "general" is the one to learn."""
-    name = f"{run.name}-{base.partition('/')[2]}"
+    name = f"{run.name}-{re.split('[/@]', base)[1]}"
     validation = {"2014": sets.validation["SemEval-2014 validation"]}
     real = sets.training + sets.extra
     broad = train_once(

@@ -1,11 +1,11 @@
 """Whether a model that says 80% is right four times in five, and how to make it so."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from absa_demo.schema import Prediction
+from absa_demo.schema import Example, Prediction
 
 Bin = tuple[float, float, int]  # the mean probability, the share that came true, and the count
 _BINS = 10
@@ -20,11 +20,11 @@ class Forecasts:
         self._detection: list[tuple[float, bool]] = []  # of every aspect of every text
         self._polarity: list[tuple[list[float], int]] = []  # of the labelled aspects
 
-    def add(self, gold: Sequence[Mapping[str, str]], predictions: Sequence[Prediction]) -> None:
-        for labels, prediction in zip(gold, predictions, strict=True):
-            info = prediction.info
+    def add(self, examples: Sequence[Example], predictions: Sequence[Prediction]) -> None:
+        for example, prediction in zip(examples, predictions, strict=True):
+            info, labels = prediction.info, example.labels or {}
             for result in prediction.aspects:
-                if info.detects:
+                if info.detects and result.aspect not in example.unjudged:
                     self._detection.append((result.probability, result.aspect in labels))
                 if (label := labels.get(result.aspect)) in info.polarities:
                     sentiment = list(result.sentiment.values())

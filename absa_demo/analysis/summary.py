@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -96,6 +97,19 @@ class Summary:
             index=corpus.rows.index,
         )
 
+    def groups(self) -> list[str]:
+        """The most reviewed first."""
+        return list(self.corpus.rows["group"].value_counts().index)
+
+    def within(self, group: str) -> "Summary":
+        """The same periods and ratings, with only one group's verdicts and sentences."""
+        corpus, narrowed = self.corpus, copy(self)
+        inside = (corpus.rows["group"] == group).to_numpy()
+        verdicts, mentions = (t[inside[t["row"]]] for t in (corpus.verdicts, corpus.mentions))
+        narrowed.corpus = replace(corpus, verdicts=verdicts, mentions=mentions)
+        narrowed.reviews = account(corpus.rows[inside])[ANALYZED]
+        return narrowed
+
     def aspects(self) -> pd.DataFrame:
         """One row per aspect that comes up, the commonest first."""
         table = _tally(self.corpus.verdicts, ["aspect"], self.corpus.info.judges)
@@ -124,9 +138,13 @@ class Summary:
         return pd.DataFrame({"word": counts.index, "count": counts.to_numpy()})
 
     def passages(self, selection: Selection, limit: int) -> tuple[list[Passage], int]:
-        """The surest sentences behind a selection, and how many there are in all."""
-        found = self._select(selection)
-        surest = found.nlargest(limit, "sureness").index
+        """The surest sentences behind a selection, and how many there are in all.
+
+        Complaints lead, with up to half of the places: the surer praise would crowd them out.
+        """
+        found = self._select(selection).sort_values("sureness", ascending=False, kind="stable")
+        complaints = found.index[_valences(found["polarity"]) < 0][: limit // 2]
+        surest = complaints.append(found.index.drop(complaints))[:limit]
         return [self.corpus.passage(mention, None) for mention in surest], len(found)
 
     def _select(self, selection: Selection) -> pd.DataFrame:

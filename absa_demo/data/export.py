@@ -167,3 +167,4 @@ def _write_workbook(names: list[str], rows: Iterable[tuple[Any, ...]], path: Pat
                             f"holds {_EXCEL_CHARACTERS:,}. Export as CSV or JSON Lines."
                         )
                     sheet.write_string(number, column, text)
+        sheet.autofilter(0, 0, number, len(names) - 1)

@@ -8,6 +8,7 @@ import regex
 
 Piece = tuple[int, int, int]  # its id, the position of its word, and 1 if that is punctuation
 _PUNCTUATION = regex.compile(r"\p{P}+")
+_LONG_WORD = 64  # not worth the memory of remembering
 
 
 class WordPieces:
@@ -16,12 +17,12 @@ class WordPieces:
     def __init__(self, tokenizer: Any) -> None:
         self.marks = tokenizer.cls_token_id, tokenizer.sep_token_id
 
-        @lru_cache(maxsize=100_000)
         def split(key: str) -> list[int]:
             found = tokenizer.encode(f" {key}", add_special_tokens=False, verbose=False)
             return list(found) or [tokenizer.unk_token_id]
 
-        self._split = split
+        remembered = lru_cache(maxsize=100_000)(split)
+        self._split = lambda key: remembered(key) if len(key) < _LONG_WORD else split(key)
 
     def encode(self, keys: Iterable[str]) -> list[Piece]:
         return [

@@ -19,6 +19,8 @@ from absa_demo.data.headers import names_a_text_column, spelling_key
 from absa_demo.data.tables import Table
 from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, TOO_LONG, InputError
 
+_DISTINCTIVE_CHARACTERS = 100
+
 
 @dataclass(frozen=True)
 class Reviews:
@@ -84,7 +86,36 @@ def prepare_reviews(table: Table, columns: Columns, date_order: DateOrder | None
             "source": sources,
         }
     )
+    notes += _missing_in_parts(table, columns) + _in_several_groups(rows, columns.group)
     return Reviews(table, columns, rows, notes, dates.ambiguous)
+
+
+def _missing_in_parts(table: Table, columns: Columns) -> list[str]:
+    """Sheets or files whose date, rating or group, if they have one, goes by another name."""
+    named = [column for column in (columns.date, columns.rating, columns.group) if column]
+    if not table.origin or not named:
+        return []
+    filled = table.frame[list(set(named))].notna().groupby(table.frame[table.origin]).any()
+    return [
+        f"'{column}' is empty in {', '.join(lacking[:5])}{'…' * (len(lacking) > 5)}, so those "
+        "rows are left out of its chart."
+        for column in named
+        if (lacking := list(filled.index[~filled[column]]))
+    ]
+
+
+def _in_several_groups(rows: pd.DataFrame, column: str | None) -> list[str]:
+    """A scraper's slip that would blame the wrong branch. Short texts repeat innocently."""
+    long = rows[rows["group"].notna() & (rows["text"].map(len) >= _DISTINCTIVE_CHARACTERS)]
+    placed = long.drop_duplicates(["text", "group"])
+    again = placed[placed.duplicated("text")]
+    if again.empty:
+        return []
+    first, second = placed.index[placed["text"] == again["text"].iloc[0]][:2] + 1
+    return [
+        f"{again['text'].nunique():,} review(s) stand under more than one '{column}', such as "
+        f"reviews {first:,} and {second:,}. They count for each, so check the export."
+    ]
 
 
 def typed_cells(table: Table, column: str | None) -> list[str]:

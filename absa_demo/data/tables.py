@@ -35,9 +35,8 @@ def read_table(path: StrPath, max_rows: int = MAX_ROWS) -> Table:
 
 
 def unpack_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
-    sources = unpack(source)
-    tables = [read_source_table(source, max_rows) for source in sources]
-    table = _stack(sources[0].name, tables, "file")
+    tables = [read_source_table(each, max_rows) for each in unpack(source)]
+    table = _stack(source.name, tables, "file")
     require_table_size(table.name, *table.frame.shape, max_rows)
     return table
 

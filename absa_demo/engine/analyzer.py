@@ -82,8 +82,15 @@ class Analyzer:
     def polarities(self) -> tuple[str, ...]:
         return self.config.polarities
 
+    @property
+    def is_slow(self) -> bool:
+        return self.config.base is not None and self.device.type == "cpu"
+
     def __repr__(self) -> str:
         return f"Analyzer({self.name!r}, {len(self.aspects)} aspects, on {self.device})"
+
+    def __reduce__(self) -> tuple[type, tuple[Checkpoint, str, str]]:
+        return Analyzer, (self.checkpoint, self.name, str(self.device))
 
     def save_pretrained(self, folder: StrPath) -> None:
         """Write a checkpoint folder. It may replace another checkpoint, and nothing else."""
@@ -184,10 +191,12 @@ class Analyzer:
         opening = f"This looks like {language_name(language)}, and the model"
         if self.config.languages:
             return f"{opening} was not trained on it, so expect more mistakes."
-        fitting = fitting_models(language, bundled_configs())
-        advice = f"Try {' or '.join(fitting)}." if fitting else "You can train a model for it."
-        known = language_name(self.config.language)
+        known, advice = language_name(self.config.language), self.language_advice(language)
         return f"{opening} reads {known}, so do not trust this result. {advice}"
+
+    def language_advice(self, language: str) -> str:
+        fitting = [n for n in fitting_models(language, bundled_configs()) if n != self.name]
+        return f"Try {' or '.join(fitting)}." if fitting else "You can train a model for it."
 
 
 def fitting_models(language: str, configs: Mapping[str, Config]) -> list[str]:

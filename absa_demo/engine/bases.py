@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from safetensors import SafetensorError
+
 from absa_demo.data.files import MEGABYTE
 from absa_demo.data.pieces import WordPieces
 from absa_demo.engine import hub
@@ -13,8 +15,9 @@ from absa_demo.models.batch import Row
 from absa_demo.models.transformer import TransformerEncoder
 from absa_demo.schema import InputError
 
-ENGLISH_BASE = "FacebookAI/roberta-base"
-MULTILINGUAL_BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_BASE = f"{MULTILINGUAL_MODEL}@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+ENGLISH_BASE = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 MAX_BASE_BYTES = 3000 * MEGABYTE
 _FAMILIES = ("bert", "mpnet", "roberta", "xlm-roberta")
 _FILES = hub.Wanted(
@@ -27,13 +30,18 @@ _attaching = threading.Lock()
 Encode = Callable[[list[str]], Row]
 
 
+def _download(hub_id: str, bar: hub.Bar | None = None) -> Path:
+    """Only JSON and safetensors are fetched, so no repository's own code can run."""
+    return hub.cached(hub_id, _FILES) or hub.download(hub_id, token=False, bar=bar, wanted=_FILES)
+
+
 def find_base(hub_id: str) -> tuple[Base, int]:
     """Fetch `owner/name[@revision]`, and pin it. Also returns its width."""
     from transformers import PretrainedConfig
 
     if not hub.is_hub_id(hub_id):
         raise InputError(f"A base model is a Hub id, owner/name[@revision], not '{hub_id}'.")
-    folder = hub.download(hub_id, token=False, wanted=_FILES)
+    folder = _download(hub_id)
     _require_family(folder, hub_id)
     size = sum((folder / name).stat().st_size for name in _FILES.files)
     base = Base(hub_id.partition("@")[0], folder.name, round(size / MEGABYTE))
@@ -70,11 +78,8 @@ def prepare(checkpoint: Checkpoint, bar: hub.Bar | None = None, trainable: bool 
 
 
 def fetch_base(base: Base, bar: hub.Bar | None = None) -> Path:
-    """Only JSON and safetensors are fetched, so no repository's own code can run."""
     try:
-        return hub.cached(base.repo_id, base.revision, _FILES) or hub.download(
-            f"{base.repo_id}@{base.revision}", token=False, bar=bar, wanted=_FILES
-        )
+        return _download(base.hub_id, bar)
     except InputError as error:
         raise InputError(
             f"This model needs its base, {base.repo_id} ({base.megabytes:,} MB, once), from the "
@@ -84,14 +89,20 @@ def fetch_base(base: Base, bar: hub.Bar | None = None) -> Path:
 
 def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, trainable: bool) -> None:
     folder = fetch_base(base, bar)
+    try:
+        _require_family(folder, base.repo_id)
+        encoder.attach(*_load(folder), trainable)
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise InputError(f"The checkpoint cannot use its base, {base.repo_id}: {error}") from error
+
+
+def _load(folder: Path) -> tuple[Any, WordPieces]:
     import transformers  # takes seconds, which the small models must not pay
 
-    _require_family(folder, base.repo_id)
     transformers.logging.set_verbosity_error()  # it would list the pretraining head, unused here
     transformers.logging.disable_progress_bar()
     safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-    pieces = WordPieces(transformers.AutoTokenizer.from_pretrained(folder, **safely))
-    transformer = transformers.AutoModel.from_pretrained(
+    transformer, report = transformers.AutoModel.from_pretrained(
         folder,
         use_safetensors=True,
         add_pooling_layer=False,
@@ -100,9 +111,9 @@ def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, traina
         # An adapter is small enough to do without dropout, which is slow on a CPU.
         hidden_dropout_prob=0.0,
         attention_probs_dropout_prob=0.0,
+        output_loading_info=True,
         **safely,
     )
-    try:
-        encoder.attach(transformer, pieces, trainable)
-    except ValueError as error:
-        raise InputError(f"The checkpoint does not fit {base.repo_id}: {error}.") from error
+    if report["missing_keys"]:
+        raise ValueError(f"it lacks {min(report['missing_keys'])}.")
+    return transformer, WordPieces(transformers.AutoTokenizer.from_pretrained(folder, **safely))

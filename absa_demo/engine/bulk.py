@@ -11,6 +11,7 @@ from tqdm.auto import tqdm
 from absa_demo.analysis.corpus import Corpus, CorpusBuilder
 from absa_demo.analysis.results import result_columns
 from absa_demo.data.headers import unused_name
+from absa_demo.data.language import language_name
 from absa_demo.data.reviews import Reviews
 from absa_demo.data.stream import slices_of
 from absa_demo.engine.analyzer import Analyzer
@@ -29,8 +30,7 @@ _TRANSFORMER_COST = 100  # in aspects
 
 
 def _chunks(texts: Sequence[str], analyzer: Analyzer) -> Iterator[slice]:
-    is_slow = analyzer.config.base and analyzer.device.type == "cpu"
-    cost = len(analyzer.aspects) + (_TRANSFORMER_COST if is_slow else 0)
+    cost = len(analyzer.aspects) + (_TRANSFORMER_COST if analyzer.is_slow else 0)
     return slices_of(texts, _CHUNK_TEXTS, _CHUNK_CELLS // cost)
 
 
@@ -43,9 +43,11 @@ def require_detection(analyzer: Analyzer) -> None:
 
 
 def run_notes(analyzer: Analyzer, foreign: Counter[str]) -> list[str]:
-    """`foreign` counts the notes of the texts that are in another language."""
+    """`foreign` counts the texts in each language that the model does not read."""
     warnings = [
-        f"{foreign.total():,} review(s) seem to be in another language. {commonest}"
+        f"{foreign.total():,} review(s) seem to be in another language, most often "
+        f"{language_name(commonest)}, so their results are less reliable. "
+        f"{analyzer.language_advice(commonest)}"
         for commonest, _ in foreign.most_common(1)
     ]
     return warnings + analyzer.info.lacks()
@@ -90,7 +92,7 @@ class Run:
         for chunk in _chunks(texts, self._analyzer):
             predictions = self._analyzer.predict(texts[chunk], threshold=self._threshold)
             self._builder.add(self._wanted.index[chunk], predictions)
-            self._foreign.update(p.notes[0] for p in predictions if p.other_language)
+            self._foreign.update(p.other_language for p in predictions if p.other_language)
             self.done, read = chunk.stop, read + sum(map(len, texts[chunk]))
             self.seconds_left = (time.monotonic() - started) * (characters - read) / read
             yield len(predictions)

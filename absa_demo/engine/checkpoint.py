@@ -62,6 +62,10 @@ class Base:
     revision: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
     megabytes: int
 
+    @property
+    def hub_id(self) -> str:
+        return f"{self.repo_id}@{self.revision}"
+
 
 @dataclass(frozen=True)
 class Config:
@@ -172,6 +176,8 @@ def read_config(folder: Path) -> Config:
         raise InputError(f"This is not an absa-demo checkpoint: it has no {', '.join(missing)}.")
     if sum((folder / name).stat().st_size for name in REQUIRED_FILES) > MAX_CHECKPOINT_BYTES:
         raise InputError(f"The checkpoint is over {MAX_CHECKPOINT_BYTES // MEGABYTE} MB.")
+    if (folder / CONFIG).stat().st_size > MEGABYTE:
+        raise InputError(f"{CONFIG} is over 1 MB, which no checkpoint's is.")
     header = _read_json(folder / CONFIG, dict[str, Any])
     if header.get("format") != FORMAT:
         raise InputError(

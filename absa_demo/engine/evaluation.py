@@ -12,6 +12,7 @@ from absa_demo.engine.checkpoint import Checkpoint
 from absa_demo.schema import Example, InputError
 
 _CHUNK = 1000
+_PAGE_CHARACTERS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def examine(
         predictions = analyzer.predict(texts, threshold=threshold)
         answers += map(Answer.of, predictions)
         mistakes = worst_mistakes(gold[first : first + _CHUNK], predictions, mistakes)
-        forecasts.add(gold[first : first + _CHUNK], predictions)
+        forecasts.add(examples[first : first + _CHUNK], predictions)
     scores = score(gold, answers, analyzer.info.detects, analyzer.info.judges)
     scores["reliability"] = forecasts.reliability()
     for name, bins in scores["reliability"].items():
@@ -76,13 +77,27 @@ def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
     return replace(analyzer.checkpoint, config=config)
 
 
+def require_quick(analyzer: Analyzer, examples: Sequence[Example]) -> None:
+    """For the page, where scoring cannot be stopped."""
+    limit = _PAGE_CHARACTERS // (100 if analyzer.is_slow else 1)
+    if sum(len(example.text) for example in examples) > limit:
+        raise InputError(
+            f"The page scores up to {limit:,} characters with this model. Use `absa-demo evaluate`."
+        )
+
+
 def compare(analyzer: Analyzer, examples: Sequence[Example]) -> tuple[Evaluation | None, str]:
     """Another model on a new model's held-out texts, if it has their aspects, and a caveat."""
     labelled = {aspect for e in respell(analyzer, examples) for aspect in e.labels or ()}
     if not labelled or not labelled <= set(analyzer.aspects):
         return None, "The model selected before has other aspects, so it is not scored here."
+    try:
+        require_quick(analyzer, examples)
+        evaluation = examine(analyzer, examples)
+    except InputError as error:
+        return None, f"The model selected before is not scored here. {error}"
     caveat = "The model selected before is scored on the same texts, which it may have trained on."
-    return examine(analyzer, examples), caveat
+    return evaluation, caveat
 
 
 def evaluate(

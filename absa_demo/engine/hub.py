@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -92,12 +92,20 @@ def download(
             _check_listing(hub_id, token, wanted)
         except _UNREACHABLE:
             return Path(snapshot_download(repo_id, local_files_only=True, **request))
+        except errors.HfHubHTTPError as error:
+            if error.response.status_code >= 429:  # the Hub is busy or down
+                with suppress(errors.LocalEntryNotFoundError):
+                    return Path(snapshot_download(repo_id, local_files_only=True, **request))
+            raise
         return Path(snapshot_download(repo_id, tqdm_class=bar, **request))
 
 
-def cached(repo_id: str, commit: str, wanted: Wanted) -> Path | None:
+def cached(hub_id: str, wanted: Wanted) -> Path | None:
     """A commit never changes, so the Hub need not be asked about one that is all here."""
-    paths = [try_to_load_from_cache(repo_id, name, revision=commit) for name in wanted.files]
+    repo_id, _, revision = hub_id.partition("@")
+    if not re.fullmatch("[0-9a-f]{40}", revision):
+        return None
+    paths = [try_to_load_from_cache(repo_id, name, revision=revision) for name in wanted.files]
     return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
 

@@ -17,7 +17,7 @@ from absa_demo.models.batch import Batch, Row, group_rows
 from absa_demo.models.layers import teaching_losses
 from absa_demo.models.presets import Preset, Schedule
 
-_MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
+MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
 _MAX_GRADIENT_NORM = 5.0
 _WARM_UP = 0.1
 _METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
@@ -35,7 +35,7 @@ class Dataset:
         lengths = [len(row) for row in self.rows]
         keys = [n * shuffler.uniform(0.7, 1.3) if shuffler else n for n in lengths]
         order = sorted(range(len(lengths)), key=keys.__getitem__)
-        groups = list(group_rows(order, lengths, batch_size, _MAX_CELLS // self.targets.size(1)))
+        groups = list(group_rows(order, lengths, batch_size, MAX_CELLS // self.targets.size(1)))
         if shuffler:
             shuffler.shuffle(groups)
         return groups

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from absa_demo.data.labels import LabelledSet
 from absa_demo.data.language import language_name, main_language
 from absa_demo.data.sample import SAMPLE_NAME
-from absa_demo.data.text import fingerprint, has_words
+from absa_demo.data.text import fingerprint, has_words, split_words
 from absa_demo.engine.checkpoint import MAX_ASPECTS, MAX_POLARITIES
+from absa_demo.engine.loop import MAX_CELLS
 from absa_demo.schema import MAX_TEXT_CHARACTERS, Example, InputError
 
 MIN_TEXTS = 20
@@ -76,7 +77,13 @@ def split_data(labelled: LabelledSet, test: LabelledSet | None = None) -> Split:
             f"Too rare to learn well, with under {RARE_LABELS} labels: {', '.join(rare)}."
         )
     known = {aspect.lower() for aspect in per_aspect}
-    if test and (new := {a for a, _ in _pairs(test.examples) if a.lower() not in known}):
+    tested = {aspect for aspect, _ in _pairs(test.examples)} if test else set()
+    if new := {aspect for aspect in tested if aspect.lower() not in known}:
+        if new == tested:
+            raise InputError(
+                f"The test file shares no aspect with the training data. It has "
+                f"{', '.join(sorted(new)[:5])}, not {', '.join(sorted(known)[:5])}."
+            )
         report.append(f"Only in the test file, so counted as missed: {', '.join(sorted(new))}.")
 
     training, validation = hold_out(examples, _VALIDATION_SHARE)
@@ -117,6 +124,13 @@ def _require_trainable(
             raise InputError(
                 f"The labels name {len(names):,} {kind} ({', '.join(names[:3])}...), and the limit "
                 f"is {limit}. Check that they are categories, and not words from the texts."
+            )
+    max_words = MAX_CELLS // len({aspect for aspect, _ in counts})
+    for example in examples:
+        if len(example.text) > max_words and len(split_words(example.text)) > max_words:
+            raise InputError(
+                f"Text {example.id} has over {max_words:,} words, the limit for training with this "
+                "many aspects. Split it, or leave it out."
             )
 
 

@@ -5,6 +5,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from absa_demo.data.files import MEGABYTE
 from absa_demo.data.headers import unused_name
@@ -20,7 +21,8 @@ _MAX_DOWNLOADS = 2
 
 def memory_of(analyzer: Analyzer) -> int:
     weights = sum(tensor.nbytes for tensor in analyzer.checkpoint.network.parameters())
-    return weights + 200 * len(analyzer.checkpoint.vocabulary.words)
+    vocabulary = analyzer.checkpoint.vocabulary
+    return weights + sum(150 + 4 * len(w) for w in (*vocabulary.words, *vocabulary.training_words))
 
 
 class ModelStore:
@@ -31,7 +33,8 @@ class ModelStore:
         self.served: dict[str, Analyzer] = {}
         self.problems: list[str] = []  # for the host: these may name paths
         self.missing: list[str] = []  # for visitors
-        self._guests: OrderedDict[object, Analyzer] = OrderedDict()
+        self._guests: OrderedDict[object, tuple[Analyzer, int]] = OrderedDict()  # with its bytes
+        self._loading: WeakValueDictionary[object, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._downloads = threading.Semaphore(_MAX_DOWNLOADS)
         for model in dict.fromkeys(models):
@@ -89,28 +92,37 @@ class ModelStore:
     def _load(self, folder: Path, name: str, as_host: bool = False) -> Analyzer:
         analyzer = Analyzer(read_checkpoint(folder), name, self.device)
         if not as_host:
-            self.require_known_base(analyzer)
+            self._require_known_base(analyzer)
         analyzer.prepare()  # now, so that its base counts towards the bound
         return analyzer
 
-    def require_known_base(self, guest: Analyzer) -> None:
+    def _require_known_base(self, guest: Analyzer) -> None:
         """A visitor's checkpoint must not make the server fetch whatever it names."""
         known = {ENGLISH_BASE, MULTILINGUAL_BASE}
-        known |= {base.repo_id for model in self.served.values() if (base := model.config.base)}
-        if (base := guest.config.base) and base.repo_id not in known:
+        known |= {base.hub_id for model in self.served.values() if (base := model.config.base)}
+        if (base := guest.config.base) and base.hub_id not in known:
             raise InputError(
-                f"This model stands on {base.repo_id}, and this server loads only "
+                f"This model stands on {base.hub_id}, and this server loads only "
                 f"{', '.join(sorted(known))}. Its host can serve the model with --model."
             )
 
     def _remember(self, key: object, load: Callable[[], Analyzer]) -> Analyzer:
         with self._lock:
-            if key in self._guests:
-                self._guests.move_to_end(key)
-                return self._guests[key]
-        analyzer = load()  # outside the lock: a download must not hold up the others
-        with self._lock:
-            self._guests[key] = analyzer
-            while self._guests and sum(map(memory_of, self._guests.values())) > self._max_bytes:
-                self._guests.popitem(last=False)
-        return analyzer
+            turn = self._loading.setdefault(key, threading.Lock())
+        with turn:  # one load for all who ask at once, which holds up no other model
+            with self._lock:
+                if key in self._guests:
+                    self._guests.move_to_end(key)
+                    return self._guests[key][0]
+            analyzer = load()
+            size = memory_of(analyzer)
+            if size > self._max_bytes:
+                raise InputError(
+                    f"{analyzer.name} needs {size // MEGABYTE:,} MB of memory, and this server "
+                    f"allows {self._max_bytes // MEGABYTE:,}. Its host can serve it with --model."
+                )
+            with self._lock:
+                self._guests[key] = analyzer, size
+                while sum(size for _, size in self._guests.values()) > self._max_bytes:
+                    self._guests.popitem(last=False)
+            return analyzer

@@ -31,7 +31,7 @@ class Wanted:
 class Tally:
     statuses: Counter[str] = field(default_factory=Counter)
     verdicts: Counter[tuple[str, str | None]] = field(default_factory=Counter)  # aspect, polarity
-    foreign: Counter[str] = field(default_factory=Counter)  # notes on texts in other languages
+    foreign: Counter[str] = field(default_factory=Counter)  # texts per language that is not read
     words: pd.DataFrame | None = None  # counts and sums, never means, so that they add exactly
     notes: list[str] = field(default_factory=list)
 
@@ -78,7 +78,7 @@ def process(analyzer: Analyzer, wanted: Wanted, part: Part) -> Outcome:
             if wanted.verdicts:
                 tally.verdicts.update((r.aspect, r.polarity) for r in prediction.detected)
             if prediction.other_language:
-                tally.foreign[prediction.notes[0]] += 1
+                tally.foreign[prediction.other_language] += 1
     corpus = builder.finish(pd.DataFrame({"status": part.statuses, "source": part.frame.index}))
     if wanted.words:
         tally.words = WordIndex(corpus).totals(wanted.words)

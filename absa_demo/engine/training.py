@@ -86,7 +86,7 @@ def _adapt(split: Split, options: Options) -> Preset:
 def _pretrained(split: Split, options: Options) -> WordVectors | str:
     if options.start:
         base = options.start.config.base
-        return f"{base.repo_id}@{base.revision}" if base else vectors_of(options.start)
+        return base.hub_id if base else vectors_of(options.start)
     if options.uses_transformer:
         return options.base or default_base(split.language)
     if isinstance(options.vectors, WordVectors):

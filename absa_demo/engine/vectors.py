@@ -12,7 +12,7 @@ from absa_demo.data.files import StrPath
 from absa_demo.data.glove import read_glove
 from absa_demo.data.vocabulary import SPARE_WORDS, WordVectors
 from absa_demo.engine import hub
-from absa_demo.engine.bases import MAX_BASE_BYTES, MULTILINGUAL_BASE
+from absa_demo.engine.bases import MAX_BASE_BYTES, MULTILINGUAL_MODEL
 from absa_demo.engine.checkpoint import Checkpoint, Config, read_checkpoint
 from absa_demo.engine.locate import bundled_configs, bundled_models
 from absa_demo.schema import InputError, word_key
@@ -77,10 +77,10 @@ def _multilingual(words: Counter[str]) -> WordVectors:
     from tokenizers import Tokenizer  # only other languages need it
 
     try:
-        folder = hub.download(MULTILINGUAL_BASE, wanted=_PIECE_FILES)
+        folder = hub.download(MULTILINGUAL_MODEL, wanted=_PIECE_FILES)
     except InputError as error:
         raise InputError(
-            f"Word vectors for this language come from {MULTILINGUAL_BASE} on the Hub (480 MB, "
+            f"Word vectors for this language come from {MULTILINGUAL_MODEL} on the Hub (480 MB, "
             "once), which cannot be had now. Connect, give a GloVe file, or choose no vectors."
         ) from error
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -100,4 +100,4 @@ def _multilingual(words: Counter[str]) -> WordVectors:
     vectors = np.stack([table[row].mean(0) for row in ids])
     vectors -= vectors.mean(0)
     vectors *= _TYPICAL_NORM / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
-    return WordVectors(chosen, vectors, f"word pieces of {MULTILINGUAL_BASE} (Apache-2.0)")
+    return WordVectors(chosen, vectors, f"word pieces of {MULTILINGUAL_MODEL} (Apache-2.0)")

@@ -45,14 +45,14 @@ class TransformerEncoder(Encoder):
         import peft  # takes seconds, which the small models must not pay
 
         if transformer.config.hidden_size != self.width:
-            raise ValueError("their widths differ")
+            raise ValueError("their widths differ.")
         transformer.to(next(self.project.parameters()).device)
         layers = [name for name, m in transformer.named_modules() if isinstance(m, nn.Linear)]
         lora = peft.LoraConfig(r=self.rank, lora_alpha=2 * self.rank, target_modules=layers)
         tuned = peft.get_peft_model(transformer, lora)
         if self.adapter:
             if _shapes(self.adapter) != _shapes(_adapter_of(tuned)):
-                raise ValueError("the adapter's tensors are not those of its base model")
+                raise ValueError("the adapter's tensors do not fit it.")
             peft.set_peft_model_state_dict(tuned, self.adapter)
         self.transformer = (
             tuned if trainable else tuned.merge_and_unload().eval().requires_grad_(False)

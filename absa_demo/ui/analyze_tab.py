@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 import gradio as gr
@@ -21,6 +22,7 @@ from absa_demo.ui.visitors import Reading
 from absa_demo.ui.widgets import html_block, pick, picked, plot
 
 _ALL = ""
+_MAX_WAITING = 20
 _NO_EXAMPLES = ("The pizza was divine, but our waiter ignored us.",)
 
 
@@ -76,8 +78,8 @@ class AnalyzeTab:
     def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
         self._services = services
         # A short text is hundreds of tiny operations, which threads would only slow for each other.
-        # Transformers take their own turns, so that the small models never wait for one.
-        self._turn, self._slow_turn = threading.Lock(), threading.Lock()
+        self._turn, self._transformer_turn = threading.Lock(), threading.Lock()
+        self._waiting_room = threading.Semaphore(_MAX_WAITING)
         self._picker = pickers.model
         model = services.store.served[services.store.default]
         self._opening = [self._read(model.name, model, _examples(model)[0], {})]
@@ -142,9 +144,22 @@ class AnalyzeTab:
         for chart in (panel.probabilities, panel.sentiments):
             chart.value = chart.postprocess(drawn[chart]).model_dump()  # type: ignore[union-attr]
 
+    @contextmanager
+    def _slow_turn(self, model: Analyzer) -> Iterator[None]:
+        """Few may wait for a transformer, so that threads are left for the small models."""
+        if not self._waiting_room.acquire(blocking=False):
+            raise InputError(
+                "Many people are waiting for this model. Try again, or choose another."
+            )
+        try:
+            model.prepare()
+            with self._transformer_turn:
+                yield
+        finally:
+            self._waiting_room.release()
+
     def _read(self, name: str, model: Analyzer, text: str, others: dict[str, Config]) -> Reading:
-        model.prepare()
-        with self._slow_turn if model.config.base else self._turn:
+        with self._slow_turn(model) if model.config.base else self._turn:
             started = time.perf_counter()
             [prediction] = model.predict([text])
             seconds = time.perf_counter() - started

@@ -2,6 +2,7 @@
 const send = (pick) => {
   if (typeof pick !== "string") return;
   trigger("click", { pick });
+  document.querySelector(`${area} .evidence .passages`)?.scrollTo(0, 0); // Gradio reuses the list
   // On a narrow screen the sentences are below the charts, out of sight.
   const panel = document.querySelector(`${area} .evidence`);
   const top = panel?.getBoundingClientRect().top;

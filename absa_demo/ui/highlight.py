@@ -63,7 +63,7 @@ def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence
     return tag("div.lit", _weave(text, words), dir="auto")
 
 
-def _passage(passage: Passage, names: Mapping[str, str], row: pd.Series) -> Html:
+def _passage(passage: Passage, names: Mapping[str, str], row: pd.Series, dates: str) -> Html:
     strongest = max(weight for _, _, weight in passage.words) or 1.0
     words = (
         (
@@ -81,9 +81,9 @@ def _passage(passage: Passage, names: Mapping[str, str], row: pd.Series) -> Html
     )
     facts = [
         row["group"],
-        None if pd.isna(row["date"]) else f"{row['date']:%Y-%m-%d}",
+        None if pd.isna(row["date"]) else row["date"].strftime(dates),
         None if pd.isna(row["rating"]) else f"{row['rating']:g} ★",
-        f"row {passage.row + 1:,}",
+        f"review {passage.row + 1:,}",
     ]
     return tag(
         "li",
@@ -100,6 +100,7 @@ def passage_list(corpus: Corpus, passages: list[Passage], total: int) -> Html:
     names = plain_names(corpus.info.aspects)
     count = f"{total:,} sentence{'' if total == 1 else 's'}"
     if total > len(passages):
-        count += f"; the {len(passages)} strongest are shown"
-    items = (_passage(passage, names, corpus.rows.iloc[passage.row]) for passage in passages)
+        count += f"; {len(passages)} of the strongest are shown"
+    dates = "%b %Y" if (corpus.rows["date"].dropna().dt.day == 1).all() else "%Y-%m-%d"
+    items = (_passage(passage, names, corpus.rows.iloc[passage.row], dates) for passage in passages)
     return join([tag("p.muted", count), tag("ol.passages", *items, tabindex=0)])

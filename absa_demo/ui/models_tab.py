@@ -1,5 +1,6 @@
 """Models: what is served, how it compares with the papers, and how to load or score another."""
 
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import gradio as gr
 from absa_demo.data.labelled import read_labelled
 from absa_demo.data.labelled_tables import UnconfirmedCodesError
 from absa_demo.engine.analyzer import Analyzer
-from absa_demo.engine.evaluation import examine
+from absa_demo.engine.evaluation import examine, require_quick
 from absa_demo.engine.hub import Meter, is_hub_id
 from absa_demo.schema import InputError
 from absa_demo.ui.charts.reliability import reliability_chart
@@ -21,7 +22,6 @@ from absa_demo.ui.papers_view import PapersView
 from absa_demo.ui.scores import ScoresView
 from absa_demo.ui.widgets import html_block, plot, while_running
 
-MAX_SCORED_CHARACTERS = 20_000_000
 _RELIABILITY = (
     "The selected model, on the first set of its card. A calibrated model keeps to the diagonal, "
     "and the legend gives the expected calibration error. Larger marks hold more answers."
@@ -109,15 +109,15 @@ class ModelsTab:
 
     def load_zip(self, upload: str, request: gr.Request) -> Updates:
         services, visitor = self._services, self._services.visitor(request)
-        path = visitor.take(upload)
+        path, folder = visitor.take(upload), visitor.new_folder() / "model"
         try:
             services.require_room(visitor)
             if path.suffix.lower() != ".zip":
                 raise InputError(f"{path.name} is not a zip. Zip the checkpoint's folder.")
-            folder = visitor.new_folder() / "model"
             Analyzer.from_pretrained(path, device="cpu").save_pretrained(folder)
             services.store.own(folder)  # its base may be refused, or out of reach
         except InputError as error:
+            shutil.rmtree(folder.parent, ignore_errors=True)
             return {self._loaded: problem(error)}
         finally:
             path.unlink()
@@ -141,12 +141,9 @@ class ModelsTab:
             if not files:
                 raise InputError("Upload a labelled file first.")
             labelled = read_labelled(*files, codes=CodesForm.read(*form))
-            if sum(len(example.text) for example in labelled.examples) > MAX_SCORED_CHARACTERS:
-                raise InputError(
-                    f"The page scores up to {MAX_SCORED_CHARACTERS:,} characters. "
-                    "Use `absa-demo evaluate`."
-                )
-            evaluation = examine(self._services.model(model, request), labelled.examples)
+            analyzer = self._services.model(model, request)
+            require_quick(analyzer, labelled.examples)
+            evaluation = examine(analyzer, labelled.examples)
         except UnconfirmedCodesError as table:
             yield {self._scored: ""} | self._codes.ask(table)
         except InputError as error:

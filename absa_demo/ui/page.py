@@ -29,9 +29,9 @@ def _add_masthead(services: Services) -> Pickers:
         html_block(
             tag("header", tag("h1", "absa-demo"), tag("p.muted", _TAGLINE)), scale=4, min_width=300
         )
-        picker = partial(gr.Dropdown, filterable=False, interactive=True, scale=2, min_width=150)
+        picker = partial(gr.Dropdown, filterable=False, interactive=True, scale=3, min_width=150)
         model = picker(
-            choices, value=services.store.default, label="Model", elem_id="model", scale=4
+            choices, value=services.store.default, label="Model", elem_id="model", scale=5
         )
         second = picker(
             second_choices(choices), value=NO_MODEL, label="Compare with", elem_id="second"

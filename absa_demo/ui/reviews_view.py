@@ -1,12 +1,14 @@
 """The results half of the Reviews tab: charts, words, sentences and exports."""
 
+import re
 from dataclasses import fields
+from pathlib import PurePath
 
 import gradio as gr
 import pandas as pd
 
 from absa_demo.analysis.names import plain_names
-from absa_demo.analysis.summary import Selection, account, describe_account
+from absa_demo.analysis.summary import Selection, Summary, account, describe_account
 from absa_demo.data.export import write_table
 from absa_demo.data.sample import SAMPLE_NAME
 from absa_demo.engine.bulk import with_results
@@ -27,7 +29,12 @@ from absa_demo.ui.visitors import Result
 from absa_demo.ui.widgets import download_button, html_block, pick, picked, plot
 
 SHOWN_SENTENCES = 50
+_ALL, _MAX_CHOICES = "", 500
 INVENTED = "These reviews are invented: a language model wrote them, about no real restaurant."
+_EXPORT_HELP = (
+    "Your rows and columns, with the results to their right. Duplicates have results too: "
+    "to count as this page does, keep the rows whose status is “analyzed”."
+)
 _SIDES = {1: "praise", 0: "mixed or neutral", -1: "complaints"}
 
 
@@ -49,7 +56,7 @@ class ReviewsView:
                     self._add_charts()
                 with gr.Column(scale=2, min_width=300, elem_classes="beside"):
                     self.evidence = html_block("", "evidence")
-            html_block(heading("Export", "Your rows and columns, with the results to their right."))
+            html_block(heading("Export", _EXPORT_HELP))
             with gr.Row():
                 for label, suffix in (
                     ("CSV", ".csv"),
@@ -60,12 +67,14 @@ class ReviewsView:
 
         closer = [self.top_words, self.period, self.rating, self.evidence]
         self.outputs = [
-            *(self.box, self.account, self.overview, self.figures, self.groups, self.aspect),
+            *(self.box, self.account, self.overview, self.figures, self.groups),
+            *(self.aspect, self.group),
             *self.sections.values(),
             *closer,
         ]
-        on([self.aspect.input], self.choose_aspect, [pickers.model, self.aspect], closer)
-        on([clicks.click], self.drill_down, [pickers.model], [self.evidence])
+        chosen = [pickers.model, self.aspect, self.group]
+        on([self.aspect.input, self.group.input], self.look_closer, chosen, closer)
+        on([clicks.click], self.drill_down, [pickers.model, self.group], [self.evidence])
 
     def _add_charts(self) -> None:
         self.sections: dict[str, gr.Column] = {}
@@ -80,7 +89,9 @@ class ReviewsView:
             )
             html_block(heading("By group", help_text))
             self.groups = plot("by-group")
-        self.aspect = gr.Dropdown(label="Look closer at", filterable=False, interactive=True)
+        with gr.Row():
+            self.aspect = gr.Dropdown(label="Look closer at", filterable=False, interactive=True)
+            self.group = gr.Dropdown(label="In the reviews of", interactive=True)
         self.top_words = html_block()
         with gr.Column() as self.sections["period"]:
             html_block(
@@ -96,7 +107,7 @@ class ReviewsView:
         aspects = summary.aspects()
         facets = {facet: summary.by(facet) for facet in self.sections}
         aspect = summary.most_criticised()
-        judges = result.corpus.info.judges
+        judges, groups = result.corpus.info.judges, summary.groups()[:_MAX_CHOICES]
         return {
             self.box: gr.update(visible=True),
             self.account: account_of(result),
@@ -104,39 +115,45 @@ class ReviewsView:
             self.figures: _figures(aspects, names, judges),
             self.groups: groups_chart(facets["group"], names),
             self.aspect: gr.update(choices=[(n, a) for a, n in names.items()], value=aspect),
+            self.group: gr.update(
+                choices=[("All groups", _ALL), *groups], value=_ALL, visible=len(groups) > 1
+            ),
             **{
                 box: gr.update(visible=judges and not facets[facet].empty)
                 for facet, box in self.sections.items()
             },
-            **self._closer(result, aspect),
+            **self._closer(summary, aspect, _ALL),
         }
 
-    def _closer(self, result: Result, aspect: str) -> Updates:
-        summary = result.summary
-        if not result.corpus.info.judges:
-            return {self.top_words: "", self.evidence: _evidence(result, Selection(aspect))}
+    def _closer(self, summary: Summary, aspect: str, group: str) -> Updates:
+        if not summary.corpus.info.judges:
+            return {self.top_words: "", self.evidence: _evidence(summary, Selection(aspect), group)}
+        shown = summary.within(group) if group else summary
         return {
-            self.top_words: _top_words(result, aspect),
-            self.period: trend_chart(summary.by("period"), aspect, "period", summary.period_name),
-            self.rating: trend_chart(summary.by("rating"), aspect, "rating", "stars"),
-            self.evidence: _evidence(result, Selection(aspect, valence=-1)),
+            self.top_words: _top_words(shown, aspect),
+            self.period: trend_chart(shown.by("period"), aspect, "period", shown.period_name),
+            self.rating: trend_chart(shown.by("rating"), aspect, "rating", "stars"),
+            self.evidence: _evidence(summary, Selection(aspect, valence=-1), group),
         }
 
-    def choose_aspect(self, model: str, aspect: str, request: gr.Request) -> Updates:
-        result = self._services.visitor(request).result(model)
-        return self._closer(result, result.corpus.info.find_aspect(aspect))
+    def look_closer(self, model: str, aspect: str, group: str, request: gr.Request) -> Updates:
+        summary = self._services.visitor(request).result(model).summary
+        return self._closer(summary, summary.corpus.info.find_aspect(aspect), group)
 
-    def drill_down(self, model: str, event: gr.EventData, request: gr.Request) -> str:
-        result, sent = self._services.visitor(request).result(model), picked(event)
+    def drill_down(self, model: str, group: str, event: gr.EventData, request: gr.Request) -> str:
+        summary, sent = self._services.visitor(request).result(model).summary, picked(event)
         selection = Selection(**{field.name: sent.get(field.name) for field in fields(Selection)})  # type: ignore[arg-type]
-        if selection.aspect not in result.corpus.info.aspects:
+        if selection.aspect not in summary.corpus.info.aspects:
             raise InputError("That chart is out of date. Open the tab again.")
-        return _evidence(result, selection)
+        # Only what stands below the group's picker is narrowed by it.
+        is_narrowed = selection.role or selection.by in ("period", "rating")
+        return _evidence(summary, selection, group if is_narrowed else _ALL)
 
     def export(self, model: str, suffix: str, request: gr.Request) -> str:
         visitor = self._services.visitor(request)
         result = visitor.result(model)
-        path = visitor.new_download(f"reviews-analyzed{suffix}")
+        stem = re.sub(r"[^\w-]+", "-", PurePath(result.reviews.table.name).stem)[:60].strip("-")
+        path = visitor.new_download(f"{stem or 'reviews'}-analyzed{suffix}")
         write_table(with_results(result.reviews.table.frame, result.corpus), path)
         return str(path)
 
@@ -165,18 +182,21 @@ def _figures(aspects: pd.DataFrame, names: dict[str, str], judges: bool) -> Html
     ]
     if not rows:
         return tag("p.empty", "No aspect was detected in these reviews.")
-    key = "Net is praise minus complaint, from -1 to +1. Small figures are 95% intervals."
+    key = (
+        "Net is praise minus complaint, from -1 to +1. A review that both praises an aspect and "
+        "complains of it is mixed, and counts as neither. Small figures are 95% intervals."
+    )
     return join(
         [table(["Aspect", "Comes up", "Praise", "Complaint", "Net"], rows), tag("p.muted", key)]
     )
 
 
-def _top_words(result: Result, aspect: str) -> Html:
+def _top_words(summary: Summary, aspect: str) -> Html:
     columns = []
     for sign, title, hue in ((-1, "▼ Top complaints", COMPLAINT), (1, "▲ Top compliments", PRAISE)):
         lists = []
         for role, caption in (("opinion", "What they say"), ("subject", "About")):
-            words = result.summary.top_words(aspect, sign, role, count=8)
+            words = summary.top_words(aspect, sign, role, count=8)
             chips = [
                 tag(
                     "button.chip",
@@ -187,26 +207,28 @@ def _top_words(result: Result, aspect: str) -> Html:
                 for word, count in zip(words["word"], words["count"], strict=True)
             ]
             attention = "sentiment" if role == "opinion" else "aspect"
-            none = "None." if attention in result.corpus.info.attentions else "n/a"
+            none = "None." if attention in summary.corpus.info.attentions else "n/a"
             lists += [tag("p.muted", caption), tag("div.chips.tinted", join(chips) or none)]
         columns.append(tag("div", tag("h3", title), *lists, style=f"--hue:{hue}"))
     return tag("div.pair", *columns)
 
 
-def _evidence(result: Result, selection: Selection) -> Html:
+def _evidence(summary: Summary, selection: Selection, group: str) -> Html:
+    summary = summary.within(group) if group else summary
     value = selection.value
     places = {
         "group": value,
         "rating": f"{value} ★",
-        "period": f"the {result.summary.period_name} from {value}",
+        "period": f"the {summary.period_name} from {value}",
     }
     parts = [
-        plain_names(result.corpus.info.aspects)[selection.aspect],
+        plain_names(summary.corpus.info.aspects)[selection.aspect],
         None if selection.valence is None else _SIDES.get(selection.valence),
+        group,
         places.get(selection.by or ""),
         selection.word and f"“{selection.word}”",
     ]
-    passages = result.summary.passages(selection, SHOWN_SENTENCES)
+    passages = summary.passages(selection, SHOWN_SENTENCES)
     return join(
-        [tag("h3", " · ".join(filter(None, parts))), passage_list(result.corpus, *passages)]
+        [tag("h3", " · ".join(filter(None, parts))), passage_list(summary.corpus, *passages)]
     )

@@ -107,3 +107,15 @@ def test_a_frame_keeps_its_index_and_columns(analyzer):
     table = analyze(analyzer, frame).table()
     pd.testing.assert_frame_equal(table[frame.columns], frame)
     assert list(table["status (2)"]) == ["analyzed", "empty"]
+
+
+def test_complaints_lead_a_list_and_one_group_can_be_seen_alone(analyzer):
+    reviews = prepare_reviews(SAMPLE, settle_columns(SAMPLE))
+    summary = Summary(Run(analyzer, reviews).complete(progress=False).corpus())
+    passages, _ = summary.passages(Selection("food"), limit=10)
+    assert [passage.polarity for passage in passages[:5]] == ["negative"] * 5
+    assert "positive" in {passage.polarity for passage in passages[5:]}
+    by_group = summary.by("group").set_index(["value", "aspect"])["complaint"]
+    for group in summary.groups():
+        alone = summary.within(group).aspects().set_index("aspect")["complaint"]
+        assert alone.to_dict() == by_group[group].to_dict()

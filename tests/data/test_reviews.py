@@ -10,6 +10,7 @@ from absa_demo.data.columns import Columns, parse_rating
 from absa_demo.data.dates import parse_dates
 from absa_demo.data.reviews import prepare_reviews, settle_columns
 from absa_demo.data.tables import read_table
+from tests.support.examples import zipped
 
 EXPORTS = {
     "yelp-restaurants.json": (1000, Columns("text", "date", "stars")),
@@ -118,3 +119,17 @@ def test_dates_are_read_rightly_or_not_at_all(days, spelling):
 )
 def test_ratings(typed, rating):
     assert parse_rating(typed) == rating
+
+
+def test_a_long_text_under_two_groups_is_pointed_out(write):
+    long = "The soup came late and cold. " * 4
+    rows = f"review,branch\nGood.,Quay\nGood.,Mill\n{long},Quay\n{long},Mill\n"
+    [note] = prepared(write("branches.csv", rows), group="branch").notes
+    assert "1 review(s) stand under more than one 'branch', such as reviews 3 and 4" in note
+
+
+def test_a_zip_says_which_of_its_files_lacks_the_date_column(write):
+    files = {"a.csv": "review,date\nGood pie.,2024-03-25\n", "b.csv": "review\nSlow staff.\n"}
+    reviews = prepared(write("both.zip", zipped(files)))
+    assert reviews.table.name == "both.zip"
+    assert reviews.notes == ["'date' is empty in b.csv, so those rows are left out of its chart."]

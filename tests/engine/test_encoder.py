@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save, save_file
 
 from absa_demo import Analyzer, InputError, train
 from absa_demo.engine.store import ModelStore
@@ -83,9 +83,9 @@ def test_a_sentence_longer_than_the_transformer_reads_is_read_to_its_end(model):
 
 def test_a_used_model_travels_to_a_worker_without_its_base(model):
     [before] = model.predict("The soup was bland.")
-    copy = pickle.loads(pickle.dumps(model.checkpoint))
-    assert copy.network.encoder.transformer is None
-    assert numbers(Analyzer(copy, "copy", "cpu").predict(before.text)[0]) == numbers(before)
+    copy = pickle.loads(pickle.dumps(model))
+    assert copy.checkpoint.network.encoder.transformer is None
+    assert numbers(copy.predict(before.text)[0]) == numbers(before)
 
 
 def test_training_on_tunes_the_adapter_and_leaves_the_first_model_alone(model):
@@ -103,7 +103,7 @@ def test_an_adapter_that_does_not_fit_its_base_is_refused(model, tmp_path):
     tensors = {name: t.clone() for name, t in load_file(folder / "model.safetensors").items()}
     del tensors[next(name for name in tensors if "lora_B" in name)]
     save_file(tensors, folder / "model.safetensors")
-    with pytest.raises(InputError, match=f"does not fit {BASE_ID}"):
+    with pytest.raises(InputError, match=f"{BASE_ID}: the adapter's tensors do not fit"):
         Analyzer.from_pretrained(folder).predict("Parking was easy.")
 
 
@@ -117,6 +117,14 @@ def test_a_base_with_code_of_its_own_or_past_the_limit_is_refused(hub, offer_bas
     offer_base("tests/large", claimed_size=10**9)
     with pytest.raises(InputError, match="limit for a base model is 3,000 MB"):
         train(parking(), preset="encoder", base="tests/large")
+
+
+def test_a_base_with_a_tensor_missing_is_refused(hub):
+    tensors = load_file(BASE / "model.safetensors")
+    del tensors["embeddings.LayerNorm.bias"]
+    hub.add("tests/partial", files_of(BASE) | {"model.safetensors": save(tensors)})
+    with pytest.raises(InputError, match=r"it lacks embeddings\.LayerNorm\.bias"):
+        train(parking(), preset="encoder", base="tests/partial")
 
 
 def test_a_visitor_cannot_make_the_server_fetch_another_base(hub, offer_base):

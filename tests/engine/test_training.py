@@ -9,7 +9,7 @@ from safetensors.numpy import save
 
 from absa_demo import Analyzer, Example, InputError, evaluate, read_examples, train
 from absa_demo.data.vocabulary import WordVectors
-from absa_demo.engine.bases import MULTILINGUAL_BASE
+from absa_demo.engine.bases import MULTILINGUAL_MODEL
 from absa_demo.engine.fitting import Lesson, fit_checkpoint
 from absa_demo.engine.splitting import split_data
 from absa_demo.engine.training import Options, as_labelled, run_training
@@ -153,7 +153,7 @@ def test_other_languages_take_their_vectors_from_the_hub(hub):
     }
     table = {"embeddings.word_embeddings.weight": np.eye(4, 6, dtype=np.float32)}
     files = {"tokenizer.json": json.dumps(tokenizer).encode(), "model.safetensors": save(table)}
-    hub.add(MULTILINGUAL_BASE, files)
+    hub.add(MULTILINGUAL_MODEL, files)
     model = train(spanish, epochs=1)
     assert (model.config.language, model.config.vector_width) == ("es", 6)
     assert {"cena", "еда"} & set(model.checkpoint.vocabulary.words) == {"cena"}
@@ -176,3 +176,11 @@ def test_a_student_learns_its_teachers_probabilities():
     )
     [result] = Analyzer(checkpoint, "student", "cpu").predict("It rained again.")[0].aspects
     assert (result.probability, result.sentiment["negative"]) == pytest.approx((0.7, 0.7), abs=0.05)
+
+
+def test_what_would_fail_after_hours_is_refused_before_training():
+    with pytest.raises(InputError, match="shares no aspect"):
+        train(parking(), test=variants("fine soup", {"food": "positive"}))
+    wide = Example("long", "so " * 2600, {f"aspect {n}": "positive" for n in range(99)})
+    with pytest.raises(InputError, match="Text long has over 2,500 words"):
+        train([*parking(), wide])

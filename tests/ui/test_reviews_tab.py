@@ -69,6 +69,13 @@ def test_every_chart_of_the_sample_leads_to_its_sentences(page):
         expect(title).to_contain_text(expected)
     tab.locator(".tinted .chip").first.click()
     expect(title).to_contain_text("complaints · “")
+    page.get_by_label("In the reviews of").click()
+    branch = page.get_by_role("option").last.get_attribute("aria-label")
+    page.get_by_role("option").last.click()
+    expect(title).to_contain_text(f"complaints · {branch}")
+    facts = tab.locator(".evidence .facts").all_text_contents()
+    assert facts
+    assert all(branch in fact for fact in facts)
 
 
 def test_stop_keeps_what_is_done(page, write):
