@@ -6,9 +6,11 @@ python -m benchmarks.adapters accurate-restaurants --data DATA
 import re
 from argparse import Namespace
 from dataclasses import replace
+from functools import cache
 
 from absa_demo import Analyzer, Example
 from absa_demo.data.language import language_name
+from absa_demo.data.text import fingerprint
 from absa_demo.engine.bases import ENGLISH_BASE, MULTILINGUAL_BASE
 from absa_demo.engine.evaluation import examine
 from absa_demo.models.presets import PRESETS, Preset
@@ -30,12 +32,14 @@ from benchmarks.restaurant_data import (
     load_mams,
     load_restaurants,
 )
+from benchmarks.teaching import average, label, unlabelled_sentences
 
 ENGLISH_BASES = (
     ENGLISH_BASE,
     "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130",
 )
 _SHORT = 25  # words. The longer half of MAMS would take as long as all the rest.
+_LESSONS = 8000
 _OTHER_LANGUAGES, _LEFT_OUT = ("es", "nl", "ru", "tr"), "nl"
 _MULTILINGUAL_EXAMPLES = (
     "La paella estaba deliciosa, pero el camarero fue muy antipático.",
@@ -86,12 +90,35 @@ def english(run: Namespace, base: str, sets: Restaurants, mams: list[Example]) -
     )
 
 
+def refine(run: Namespace, sets: Restaurants, start: Analyzer, both: list[Analyzer]) -> Analyzer:
+    """Two models agree on more than either knows alone, and one of them can learn that."""
+    taken = sets.held_out | {fingerprint(e.text) for e in sets.training + sets.extra}
+    texts = unlabelled_sentences(run.data, taken, _LESSONS)
+    # Copies, since labelling may round their weights.
+    teachers = [Analyzer.from_pretrained(model.name) for model in both]
+    answers = [label(teacher, texts, run.runs, run.bfloat16) for teacher in teachers]
+    assert start.config.base
+    return train_once(
+        run.runs / f"{run.name}-refined",
+        sets.training,
+        {"2014": sets.validation["SemEval-2014 validation"]},
+        _preset(run, 1, 32, 0.5),
+        start.config.base.hub_id,
+        language="en",
+        seed=0,
+        start=start.checkpoint,
+        lessons=[average(each) for each in zip(*answers, strict=True)],
+    )
+
+
 def accurate(run: Namespace) -> None:
     sets = load_restaurants(run.data)
     mams = [e for e in load_mams(run.data, sets) if len(e.text.split()) <= _SHORT]
     trained = [english(run, base, sets, mams) for base in ENGLISH_BASES]
+    merit = cache(lambda analyzer: validation_merit(analyzer, sets.validation))
+    best = max(trained, key=merit)
     publish(
-        max(trained, key=lambda analyzer: validation_merit(analyzer, sets.validation)),
+        max(best, refine(run, sets, best, trained), key=merit),
         sets.validation,
         sets.tests,
         run.output / run.name,

@@ -73,7 +73,7 @@ def taught(materials: Materials, run: Namespace) -> Materials:
     sets = load_restaurants(run.data)
     taken = sets.held_out | {fingerprint(example.text) for example in materials.training}
     teacher = Analyzer.from_pretrained(run.output / TEACHER)
-    lessons = label(teacher, unlabelled_sentences(run.data, taken), run.runs, run.bfloat16)
+    lessons = label(teacher, unlabelled_sentences(run.data, taken, 40_000), run.runs, run.bfloat16)
     return replace(
         materials,
         training=materials.training + emoji_sentences(400),

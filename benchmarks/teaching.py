@@ -3,7 +3,9 @@
 import json
 import random
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 from absa_demo import Analyzer, read_examples
 from absa_demo.data.text import fingerprint
@@ -12,31 +14,45 @@ from absa_demo.models.transformer import TransformerEncoder
 from benchmarks.word_vectors import english_reviews, sentences_of, yelp_reviews
 
 TEACHER = "accurate-restaurants"
-LESSONS = 40_000
 _WORDS = range(2, 31)
 _CHUNK = 2000
 _TURNS = re.compile(r"\b(but|though|although|however|not|never|no)\b|n['’]t", re.IGNORECASE)
 
 
-def unlabelled_sentences(data: Path, taken: set[str]) -> list[str]:
-    """None that is `taken`, or in the case study. Those with a "but" or a "not" teach the most."""
+def unlabelled_sentences(data: Path, taken: set[str], count: int) -> list[str]:
+    """None that is `taken`, or in the case study.
+
+    Those with a "but" or a "not" teach the most, as do those of MAMS, so they are likelier.
+    """
     case_study = sentences_of(yelp_reviews(data / "exports/yelp-restaurants.json"))
     taken = taken | set(map(fingerprint, case_study))
-    texts = [example.text for example in read_examples(data / "mams/train.xml")]
-    texts += sentences_of(english_reviews(data / "exports"))
+    mams = {example.text: None for example in read_examples(data / "mams/train.xml")}
+    texts = [*mams, *sentences_of(english_reviews(data / "exports"))]
     distinct = {fingerprint(text): text for text in texts if len(text.split()) in _WORDS}
     chooser = random.Random(0)
     return sorted(
         (text for key, text in distinct.items() if key not in taken),
-        key=lambda text: chooser.random() / (2 if _TURNS.search(text) else 1),
-    )[:LESSONS]
+        key=lambda text: chooser.random() / (1 + bool(_TURNS.search(text)) + 3 * (text in mams)),
+    )[:count]
+
+
+def average(lessons: Sequence[Lesson]) -> Lesson:
+    """Several teachers' answers for one text."""
+    text, first = lessons[0]
+    return Lesson(
+        text,
+        {
+            aspect: {p: fmean(each.probabilities[aspect][p] for each in lessons) for p in names}
+            for aspect, names in first.items()
+        },
+    )
 
 
 def label(teacher: Analyzer, texts: list[str], runs: Path, bfloat16: bool) -> list[Lesson]:
     """Each chunk is kept in `runs` as it is done."""
     lessons = []
     for first in range(0, len(texts), _CHUNK):
-        path = runs / f"lessons-{first}.json"
+        path = runs / f"lessons-{Path(teacher.name).name}-{first}.json"
         if not path.exists():
             _label_chunk(teacher, texts[first : first + _CHUNK], path, bfloat16)
         lessons += [Lesson(*row) for row in json.loads(path.read_bytes())]

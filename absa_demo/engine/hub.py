@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import ref
 
 import httpx2
 from huggingface_hub import (
@@ -53,13 +54,14 @@ class Meter:
                 options["disable"] = False
                 super().__init__(*arguments, **options)
                 if self.unit == "B":
-                    counters.append(self)
+                    counters.append(ref(self))  # weakly, or it would close only at exit
 
         self.bar, self._counters = Counted, counters
 
     def megabytes(self) -> tuple[float, float]:
         """Done, and in all."""
-        done, total = max(((bar.n, bar.total or 0) for bar in self._counters), default=(0, 0))
+        bars = [bar for counter in self._counters if (bar := counter()) is not None]
+        done, total = max(((bar.n, bar.total or 0) for bar in bars), default=(0, 0))
         return done / MEGABYTE, total / MEGABYTE
 
 

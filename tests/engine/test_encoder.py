@@ -42,12 +42,18 @@ def test_a_checkpoint_holds_only_the_adapter_and_the_head_even_after_use(model):
     assert b"word_embeddings" not in weights
 
 
-def test_the_base_comes_at_first_use_from_its_own_revision_and_only_once(hub, offer_base):
+def test_the_base_comes_at_first_use_from_its_own_revision_and_only_once(
+    hub, offer_base, monkeypatch
+):
     offer_base().commit({"model.safetensors": b"newer", "modeling.py": b"raise SystemExit"})
     model = Analyzer.from_pretrained(ADAPTER)
     assert hub.requests == []
+    shown, answer = [], hub.answer
+    monkeypatch.setattr(
+        hub, "answer", lambda *a: shown.append(model.meter.megabytes()) or answer(*a)
+    )
     assert verdicts(model, "Parking was awful.") == {"parking": "negative"}
-    assert model.meter.megabytes()[0] > 0
+    assert max(total for _, total in shown) > 0
     hub.clear()
     assert verdicts(Analyzer.from_pretrained(ADAPTER), "Parking was easy.")
     assert hub.requests == []
