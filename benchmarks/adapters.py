@@ -125,7 +125,9 @@ def accurate(run: Namespace) -> None:
         summary="The most accurate model, and the slowest. Its base was chosen on validation data.",
         data=(
             f"{sets.described}, {len(mams):,} of MAMS (Jiang et al.), and about 1,000 that a "
-            f"program joined or made with emoji; then on the 2014 sentences again. {TERMS}"
+            "program joined or made with emoji; then on the 2014 sentences again, at last "
+            f"with {_LESSONS:,} sentences of public reviews, model-labelled by two such models. "
+            f"{TERMS}"
         ),
         examples=RESTAURANT_EXAMPLES,
     )
