@@ -26,7 +26,12 @@ from benchmarks.bundling import (
 )
 from benchmarks.papers.protocols import with_opinions
 from benchmarks.product_data import load_chinese, load_laptops
-from benchmarks.restaurant_data import emoji_sentences, joined_sentences, load_restaurants
+from benchmarks.restaurant_data import (
+    emoji_sentences,
+    joined_sentences,
+    load_restaurants,
+    off_topic_sentences,
+)
 from benchmarks.teaching import TEACHER, label, unlabelled_sentences
 from benchmarks.word_vectors import choose_vectors, count_words, english_reviews
 
@@ -74,14 +79,16 @@ def taught(materials: Materials, run: Namespace) -> Materials:
     taken = sets.held_out | {fingerprint(example.text) for example in materials.training}
     teacher = Analyzer.from_pretrained(run.output / TEACHER)
     lessons = label(teacher, unlabelled_sentences(run.data, taken, 40_000), run.runs, run.bfloat16)
+    off_topic = [e for e in off_topic_sentences(run.data) if fingerprint(e.text) not in taken]
     return replace(
         materials,
-        training=materials.training + emoji_sentences(400),
+        training=materials.training + emoji_sentences(400) + off_topic,
         lessons=lessons,
         data=(
             f"Taught on {len(lessons):,} sentences of public reviews (Yelp, Zomato, Tripadvisor, "
-            f"Google Maps, and MAMS by Jiang et al.), model-labelled by {TEACHER}, and 400 with "
-            f"emoji, made by a program. {materials.data}"
+            f"Google Maps, and MAMS by Jiang et al.), model-labelled by {TEACHER}; 400 with "
+            f"emoji, made by a program; and {len(off_topic)} without an opinion from SemEval-2016's "
+            f"laptop reviews. {materials.data}"
         ),
     )
 

@@ -12,7 +12,7 @@ from absa_demo.data.labels import collect_examples
 from absa_demo.data.semeval import Record, read_semeval
 from absa_demo.data.text import fingerprint
 from absa_demo.engine.splitting import hold_out
-from absa_demo.schema import NEGATIVE, POSITIVE, Example
+from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE, Example
 
 GENERAL = "anecdotes/miscellaneous"
 _FROM_MAMS = {"menu": "food", "staff": "service", "place": "ambience", "miscellaneous": GENERAL}
@@ -180,3 +180,11 @@ def emoji_sentences(count: int) -> list[Example]:
         text = chooser.choice(forms).format(chooser.choice(nouns[aspect]), marks)
         made.append(Example(f"emoji-{number}", text, {aspect: polarity}))
     return made
+
+
+def off_topic_sentences(data: Path) -> list[Example]:
+    """Sentences of laptop reviews that hold no opinion, labelled as 2014 labels an anecdote."""
+    examples = read_examples(data / "laptops-2016-sentences/train.xml")
+    return [
+        replace(e, labels={GENERAL: NEUTRAL}) for e in examples if e.labels == {} and not e.unjudged
+    ]
