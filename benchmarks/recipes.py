@@ -87,8 +87,8 @@ def taught(materials: Materials, run: Namespace) -> Materials:
         data=(
             f"Taught on {len(lessons):,} sentences of public reviews (Yelp, Zomato, Tripadvisor, "
             f"Google Maps, and MAMS by Jiang et al.), model-labelled by {TEACHER}; 400 with "
-            f"emoji, made by a program; and {len(off_topic)} without an opinion from SemEval-2016's "
-            f"laptop reviews. {materials.data}"
+            f"emoji, made by a program; and {len(off_topic)} without an opinion from "
+            f"SemEval-2016's laptop reviews. {materials.data}"
         ),
     )
 
@@ -140,8 +140,8 @@ RECIPES = {
         f"and taught by {TEACHER} on model-labelled text.",
         restaurants,
         Preset(
-            Architecture("as-capsules", 64, 0.25, "gru"),
-            Schedule(8, 64, 3e-3, 5e-4, 0.05, 0.03),
+            Architecture("as-capsules", 64, 0.15, "gru"),
+            Schedule(8, 64, 4e-3, 2e-3, 0.05, 0.05),
             0.5,
         ),
         seeds=1,
