@@ -1,5 +1,6 @@
 """The Hub is a stand-in on loopback, named before its client loads. Only `base_cache` gets out."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -12,7 +13,8 @@ from hypothesis import settings
 
 from tests.support.hub import StandInHub
 
-OUTSIDE = dict(os.environ)
+# Through a variable, since parallel workers inherit the environment as it is changed below.
+OUTSIDE = json.loads(os.environ.setdefault("ABSA_TESTS_OUTSIDE", json.dumps(dict(os.environ))))
 HUB = StandInHub()
 HOME = tempfile.mkdtemp(prefix="absa-tests-")
 for name in ("HF_TOKEN", "HF_HUB_OFFLINE", "HF_HUB_CACHE", "ABSA_DEMO_MODELS"):

@@ -65,7 +65,7 @@ def test_offline_the_cache_is_used_and_without_it_the_message_helps(hub, tiny):
         ("me/gated", "is gated"),
         ("me/bert", "not an absa-demo checkpoint"),
         ("me/bert@v9", "no revision 'v9'"),
-        ("me/huge", "limit for a checkpoint is 200 MB"),
+        ("me/huge", "limit for an absa-demo checkpoint is 200 MB"),
     ],
 )
 def test_each_failure_has_its_message_before_anything_is_fetched(hub, tiny, name, cause):

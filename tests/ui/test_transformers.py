@@ -43,7 +43,7 @@ def test_a_base_is_fetched_in_sight_and_then_every_tab_works(visit, hub, offer_b
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
 def test_without_a_gpu_the_train_tab_offers_no_transformer(page):
     tab = open_tab(page, "Train")
-    press(tab, "sample")
+    press(tab, "Use the invented sample")
     press(tab, "More settings")
     page.get_by_label("Full-size system").click()
     expect(page.get_by_role("option", name="End-to-end CNN")).to_be_visible()
