@@ -136,8 +136,15 @@ _CHINESE = Preset(
 )
 RECIPES = {
     "as-capsules-restaurants": Recipe(
-        "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed, "
-        f"and taught by {TEACHER} on model-labelled text.",
+        "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed.",
+        restaurants,
+        Preset(
+            Architecture("as-capsules", 64, 0.5, "gru"), Schedule(10, 32, 2e-3, 2e-4, 0.05), 0.5
+        ),
+    ),
+    # Not bundled: it judges polarity better, but its attention drifts to words such as "was".
+    "taught-restaurants": Recipe(
+        f"The default model's architecture, taught by {TEACHER} on model-labelled text.",
         restaurants,
         Preset(
             Architecture("as-capsules", 64, 0.15, "gru"),

@@ -77,7 +77,7 @@ def test_a_wide_table_asks_for_its_codes_and_a_test_file_can_be_added(page, writ
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(as_xml(parking_and_soup()[-3:]), "at least 20 labelled texts"), ("<a>", "not well-formed XML")],
+    [(as_xml(parking()[:3]), "at least 20 labelled texts"), ("<a>", "not well-formed XML")],
     ids=["too few", "broken"],
 )
 def test_a_file_that_cannot_be_trained_on_names_its_cause(page, write, content, cause):

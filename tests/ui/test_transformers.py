@@ -10,11 +10,11 @@ from tests.support.server import running_app
 
 
 def test_another_language_is_offered_a_model_whose_missing_base_stops_nothing_else(page):
-    picker = page.get_by_label("Model", exact=True)
-    expect(picker).to_have_value("as-capsules-restaurants · taught on model-labelled text")
     type_review(page, "La comida estaba deliciosa, pero el camarero fue muy antipático.")
     expect(page.get_by_text("This looks like Spanish")).to_be_visible()
     press(page, "Switch to multilingual-restaurants")
+    picker = page.get_by_label("Model", exact=True)
+    expect(picker).to_have_value("multilingual-restaurants · downloads 480 MB once")
     expect(page.get_by_role("alert")).to_contain_text("The small models work without it")
     choose(page, "Model", "joint-restaurants")
     type_review(page, PIZZA)
