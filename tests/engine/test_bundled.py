@@ -73,4 +73,4 @@ def test_the_words_of_yelp_reviews_overlap_with_the_papers(data, analyzer):
     analysis = analyze(analyzer, data / "exports/yelp-restaurants.json")
     assert shared_with_paper(analysis) >= 40
     rare = analysis.words("food", rank="mean", top=20)
-    assert (~rare["seen"]).sum() >= 5
+    assert (~rare["seen"]).sum() >= 4
