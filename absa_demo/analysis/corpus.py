@@ -50,7 +50,7 @@ class Corpus:
 
     def passage(self, mention: int, attention: str | None, word: str | None = None) -> Passage:
         """With no `attention`, each word takes the larger of its two weights."""
-        about = self.mentions.loc[mention]
+        about = self.mentions.loc[[mention]].iloc[0]
         found = self.occurrences.iloc[about["first"] : about["last"]]
         offset = int(found["start"].iloc[0])
         spans = list(zip(found["start"] - offset, found["end"] - offset, strict=True))

@@ -21,12 +21,11 @@ class WordPieces:
             found = tokenizer.encode(f" {key}", add_special_tokens=False, verbose=False)
             return list(found) or [tokenizer.unk_token_id]
 
-        remembered = lru_cache(maxsize=100_000)(split)
-        self._split = lambda key: remembered(key) if len(key) < _LONG_WORD else split(key)
+        self._split, self._remembered = split, lru_cache(maxsize=100_000)(split)
 
     def encode(self, keys: Iterable[str]) -> list[Piece]:
         return [
             (piece, position, int(_PUNCTUATION.fullmatch(key) is not None))
             for position, key in enumerate(keys)
-            for piece in self._split(key)
+            for piece in (self._remembered if len(key) < _LONG_WORD else self._split)(key)
         ]
