@@ -19,7 +19,6 @@ _PAGE_CHARACTERS = 20_000_000
 class Evaluation:
     scores: dict[str, Any]
     mistakes: list[Mistake]  # the most confident first
-    temperatures: tuple[float, float]  # that would calibrate the model on these texts
 
     @property
     def headline(self) -> dict[str, float | None]:
@@ -62,13 +61,16 @@ def examine(
     scores["reliability"] = forecasts.reliability()
     for name, bins in scores["reliability"].items():
         scores[f"{name}_ece"] = calibration_error(bins)
-    return Evaluation(scores, mistakes, forecasts.temperatures())
+    return Evaluation(scores, mistakes)
 
 
 def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
     """The model with honest probabilities. Its threshold moves with them, to detect the same."""
-    config = analyzer.config
-    detection, polarity = examine(analyzer, validation).temperatures
+    config, forecasts = analyzer.config, Forecasts()
+    for first in range(0, len(validation), _CHUNK):
+        examples = respell(analyzer, validation[first : first + _CHUNK])
+        forecasts.add(examples, analyzer.predict(example.text for example in examples))
+    detection, polarity = forecasts.temperatures()
     config = replace(
         config,
         temperatures=(config.temperatures[0] * detection, config.temperatures[1] * polarity),
