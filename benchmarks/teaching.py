@@ -1,5 +1,6 @@
 """Unlabelled review sentences, model-labelled by the accurate model for the default to learn."""
 
+import hashlib
 import json
 import random
 import re
@@ -52,9 +53,11 @@ def label(teacher: Analyzer, texts: list[str], runs: Path, bfloat16: bool) -> li
     """Each chunk is kept in `runs` as it is done."""
     lessons = []
     for first in range(0, len(texts), _CHUNK):
-        path = runs / f"lessons-{Path(teacher.name).name}-{first}.json"
+        chunk = texts[first : first + _CHUNK]
+        digest = hashlib.sha256(json.dumps(chunk).encode()).hexdigest()[:12]
+        path = runs / f"lessons-{Path(teacher.name).name}-{digest}.json"
         if not path.exists():
-            _label_chunk(teacher, texts[first : first + _CHUNK], path, bfloat16)
+            _label_chunk(teacher, chunk, path, bfloat16)
         lessons += [Lesson(*row) for row in json.loads(path.read_bytes())]
     return lessons
 

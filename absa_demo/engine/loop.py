@@ -14,7 +14,6 @@ from absa_demo.analysis.metrics import Answer, score
 from absa_demo.data.vocabulary import UNKNOWN
 from absa_demo.models.base import Network
 from absa_demo.models.batch import Batch, Row, group_rows
-from absa_demo.models.layers import teaching_losses
 from absa_demo.models.presets import Preset, Schedule
 
 MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
@@ -132,8 +131,7 @@ def _steps(
                 scores = network.train()(batch)
                 loss = network.head.loss(scores, targets)
             if training.lessons is not None:
-                lessons = training.lessons[group].to(device)
-                loss = loss + (teaching_losses(scores, lessons) * lessons.any((1, 2))).mean()
+                loss = loss + network.head.teaching_loss(scores, training.lessons[group].to(device))
             optimizer.zero_grad()
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(others, _MAX_GRADIENT_NORM)

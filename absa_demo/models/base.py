@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from absa_demo.models.batch import Batch, Scores
+from absa_demo.models.layers import teaching_losses
 from absa_demo.models.recurrence import BiRNN, Cell
 from absa_demo.schema import NO_POLARITY, ModelInfo
 
@@ -82,6 +83,10 @@ class Head(nn.Module):
     def loss(self, scores: Scores, targets: Tensor) -> Tensor:
         """The mean over the batch, for targets (B, A)."""
         raise NotImplementedError
+
+    def teaching_loss(self, scores: Scores, lessons: Tensor) -> Tensor:
+        """The same for a teacher's probabilities (B, A, P), which are zeros where it is silent."""
+        return (teaching_losses(scores, lessons) * lessons.any((1, 2))).mean()
 
 
 def describe(head: Head, aspects: tuple[str, ...], polarities: tuple[str, ...]) -> ModelInfo:

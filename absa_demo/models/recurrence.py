@@ -52,7 +52,8 @@ class BiRNN(nn.Module):
     def per_aspect(self, inputs: Tensor, embeddings: Tensor, mask: Tensor) -> Tensor:
         """Read each text joined to each embedding: (B, T, I), (A, E) -> (B, T, A, 2 * width)."""
         aspects, (texts, steps) = len(embeddings), mask.shape
-        if self.steps_itself(inputs):
+        # The CPU has no fused kernel for a GRU, so it also learns faster by our steps.
+        if self.steps_itself(inputs) or (inputs.is_cpu and self.rightward.mode == "GRU"):
             places = torch.arange(texts * steps).view(texts, steps)
             states = self._step(inputs.flatten(0, 1), places, embeddings, mask)
         else:
@@ -74,16 +75,18 @@ class BiRNN(nn.Module):
             projected.append(nn.functional.embedding(order.T, inputs @ weight[:, :size].T))
             biases.append((bias + embeddings @ weight[:, size:].T, state_bias))
             recurrent.append(from_state.T)
-        advance = _gru if self.rightward.mode == "GRU" else _lstm
-        states = inputs.new_empty(steps + 1, 2, aspects, texts, width)
-        states[0] = 0
-        advance(
+        operands = (
             torch.stack(projected, 1)[:, :, None],
             torch.stack([bias for bias, _ in biases])[:, :, None],
             torch.stack([bias for _, bias in biases])[:, None, None],
             torch.stack(recurrent),
-            states,
         )
+        if self.steps_itself(inputs):
+            states = inputs.new_empty(steps + 1, 2, aspects, texts, width)
+            states[0] = 0
+            (_gru if self.rightward.mode == "GRU" else _lstm)(*operands, states)
+        else:
+            states = _differentiable_gru(*operands)
         # One lookup puts the texts first, turns the leftward states back, and joins the two.
         times = 1 + torch.stack([torch.arange(steps).expand(texts, -1), mirror], -1)  # (B, T, 2)
         lanes = torch.arange(aspects * texts).view(aspects, texts, 1, 1)
@@ -131,3 +134,17 @@ def _gru(inputs: Tensor, bias: Tensor, state_bias: Tensor, weights: Tensor, stat
         torch.baddbmm(state_bias, flat, new_weights, out=flat_new)
         torch.addcmul(to_new, reset, new, out=new).add_(new_bias).tanh_()
         torch.lerp(new, before, keep, out=after)
+
+
+def _differentiable_gru(
+    inputs: Tensor, bias: Tensor, state_bias: Tensor, weights: Tensor
+) -> Tensor:
+    """The states of `_gru`, with nothing overwritten."""
+    lanes, width = (bias.size(1), inputs.size(-2)), weights.size(1)
+    states = [inputs.new_zeros(2, lanes[0] * lanes[1], width)]
+    for projected in inputs:
+        reset, keep, new = (projected + bias).flatten(1, 2).chunk(3, -1)
+        recalled = torch.baddbmm(state_bias[:, 0], states[-1], weights).chunk(3, -1)
+        new = torch.addcmul(new, (reset + recalled[0]).sigmoid(), recalled[2]).tanh()
+        states.append(torch.addcmul(new, (keep + recalled[1]).sigmoid(), states[-1] - new))
+    return torch.stack(states).unflatten(2, lanes)

@@ -139,3 +139,8 @@ class AnchoredCapsules(ASCapsules):
     def loss(self, scores: Scores, targets: Tensor) -> Tensor:
         assert scores.anchor is not None
         return super().loss(scores, targets) + _ANCHOR_WEIGHT * super().loss(scores.anchor, targets)
+
+    def teaching_loss(self, scores: Scores, lessons: Tensor) -> Tensor:
+        assert scores.anchor is not None
+        anchor = super().teaching_loss(scores.anchor, lessons)
+        return super().teaching_loss(scores, lessons) + _ANCHOR_WEIGHT * anchor
