@@ -14,6 +14,7 @@ from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, NOT_REACHED, TOO_LONG
 
 _Z = 1.96  # 95% intervals
 _MAX_PERIODS, _REVIEWS_PER_PERIOD = 40, 25
+_SPELLED_OUT = {"other": "mixed_or_neutral", "low": "net_low", "high": "net_high"}
 _PERIODS = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
 
 
@@ -129,6 +130,15 @@ class Summary:
         verdicts = self.corpus.verdicts
         values = self._facets[facet].to_numpy()[verdicts["row"]]
         return _tally(verdicts.assign(value=values), ["aspect", "value"], self.corpus.info.judges)
+
+    def figures(self) -> pd.DataFrame:
+        """What the charts show, in one table: all reviews, then each group, period and rating."""
+        parts = {"all": self.aspects().assign(value="")}
+        for facet, name in (("group", "group"), ("period", self.period_name), ("rating", "rating")):
+            parts[name] = self.by(facet)
+        columns = ["by", "value", "aspect", "reviews", "praise", "complaint", "other"]
+        table = pd.concat(part.assign(by=name) for name, part in parts.items())
+        return table[[*columns, "net", "low", "high"]].rename(columns=_SPELLED_OUT).round(3)
 
     def top_words(self, aspect: str, sign: int, role: str, count: int = 10) -> pd.DataFrame:
         """The commonest strongest words of praise (sign 1) or complaint (-1), by sentences."""

@@ -12,7 +12,7 @@ from absa_demo.engine.checkpoint import Checkpoint
 from absa_demo.schema import Example, InputError
 
 _CHUNK = 1000
-_PAGE_CHARACTERS = 20_000_000
+_PAGE_CHARACTERS, _PAGE_CHARACTERS_IF_SLOW = 20_000_000, 200_000
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
 
 def require_quick(analyzer: Analyzer, examples: Sequence[Example]) -> None:
     """For the page, where scoring cannot be stopped."""
-    limit = _PAGE_CHARACTERS // (100 if analyzer.is_slow else 1)
+    limit = _PAGE_CHARACTERS_IF_SLOW if analyzer.is_slow else _PAGE_CHARACTERS
     if sum(len(example.text) for example in examples) > limit:
         raise InputError(
             f"The page scores up to {limit:,} characters with this model. Use `absa-demo evaluate`."

@@ -91,7 +91,7 @@ def download(
     }
     with _explain_download(hub_id):
         try:
-            _check_listing(hub_id, token, wanted)
+            commit = _check_listing(hub_id, token, wanted)
         except _UNREACHABLE:
             return Path(snapshot_download(repo_id, local_files_only=True, **request))
         except errors.HfHubHTTPError as error:
@@ -99,7 +99,19 @@ def download(
                 with suppress(errors.LocalEntryNotFoundError):
                     return Path(snapshot_download(repo_id, local_files_only=True, **request))
             raise
-        return Path(snapshot_download(repo_id, tqdm_class=bar, **request))
+        # The commit that was checked, since a branch may have moved meanwhile.
+        folder = Path(snapshot_download(repo_id, tqdm_class=bar, **request | {"revision": commit}))
+    if revision != commit:
+        _remember_branch(folder, revision or "main")
+    return folder
+
+
+def _remember_branch(snapshot: Path, branch: str) -> None:
+    """Offline, the client finds a branch's files through this entry of its cache."""
+    with suppress(OSError):  # a cache may be read-only
+        entry = snapshot.parents[1] / "refs" / branch
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        entry.write_text(snapshot.name)
 
 
 def cached(hub_id: str, wanted: Wanted) -> Path | None:
@@ -111,8 +123,8 @@ def cached(hub_id: str, wanted: Wanted) -> Path | None:
     return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
 
-def _check_listing(hub_id: str, token: Token, wanted: Wanted) -> None:
-    """Refuse what is too large or not ours, before any of it is fetched."""
+def _check_listing(hub_id: str, token: Token, wanted: Wanted) -> str:
+    """Refuse what is too large or not ours, before any of it is fetched. Returns the commit."""
     repo_id, _, revision = hub_id.partition("@")
     api = HfApi(token=token)
     commit = api.model_info(repo_id, revision=revision or "main", timeout=30).sha
@@ -128,6 +140,7 @@ def _check_listing(hub_id: str, token: Token, wanted: Wanted) -> None:
             f"{hub_id} is {size // MEGABYTE:,} MB, and the limit for {wanted.kind} is "
             f"{wanted.max_bytes // MEGABYTE:,} MB."
         )
+    return str(commit)
 
 
 @contextmanager

@@ -33,7 +33,8 @@ _ALL, _MAX_CHOICES = "", 500
 INVENTED = "These reviews are invented: a language model wrote them, about no real restaurant."
 _EXPORT_HELP = (
     "Your rows and columns, with the results to their right. Duplicates have results too: "
-    "to count as this page does, keep the rows whose status is “analyzed”."
+    "to count as this page does, keep the rows whose status is “analyzed”. The summary holds "
+    "the figures behind the charts."
 )
 _SIDES = {1: "praise", 0: "mixed or neutral", -1: "complaints"}
 
@@ -64,6 +65,7 @@ class ReviewsView:
                     ("JSON Lines", ".jsonl"),
                 ):
                     download_button(label, self.export, [pickers.model, gr.State(suffix)])
+                download_button("Summary (Excel)", self.export_summary, [pickers.model])
 
         closer = [self.top_words, self.period, self.rating, self.evidence]
         self.outputs = [
@@ -152,10 +154,21 @@ class ReviewsView:
     def export(self, model: str, suffix: str, request: gr.Request) -> str:
         visitor = self._services.visitor(request)
         result = visitor.result(model)
-        stem = re.sub(r"[^\w-]+", "-", PurePath(result.reviews.table.name).stem)[:60].strip("-")
-        path = visitor.new_download(f"{stem or 'reviews'}-analyzed{suffix}")
+        path = visitor.new_download(f"{_stem(result)}-analyzed{suffix}")
         write_table(with_results(result.reviews.table.frame, result.corpus), path)
         return str(path)
+
+    def export_summary(self, model: str, request: gr.Request) -> str:
+        visitor = self._services.visitor(request)
+        result = visitor.result(model)
+        path = visitor.new_download(f"{_stem(result)}-summary.xlsx")
+        write_table(result.summary.figures(), path)
+        return str(path)
+
+
+def _stem(result: Result) -> str:
+    name = PurePath(result.reviews.table.name).stem
+    return re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "reviews"
 
 
 def _figures(aspects: pd.DataFrame, names: dict[str, str], judges: bool) -> Html:

@@ -39,6 +39,20 @@ def test_a_revision_is_honoured_and_a_download_is_cached(hub, tiny, analyzer):
     assert downloads(hub) == before != []
 
 
+def test_what_is_fetched_is_the_commit_that_was_checked(hub, tiny, analyzer, monkeypatch):
+    repository, answer = hub.add("me/m", tiny.files("m")), hub.answer
+
+    def answer_then_move(method, path, *rest):
+        reply = answer(method, path, *rest)
+        if "/tree/" in path and len(repository.commits) == 1:
+            repository.commit(analyzer.files("m"))
+        return reply
+
+    monkeypatch.setattr(hub, "answer", answer_then_move)
+    assert Analyzer.from_pretrained("me/m").aspects == tiny.aspects
+    assert len(repository.commits) == 2
+
+
 def test_offline_the_cache_is_used_and_without_it_the_message_helps(hub, tiny):
     hub.add("me/m", tiny.files("m"))
     Analyzer.from_pretrained("me/m")

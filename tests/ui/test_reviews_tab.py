@@ -1,6 +1,7 @@
 import csv
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -45,6 +46,10 @@ def test_an_upload_is_analyzed_drilled_into_and_exported(page, uploaded, tmp_pat
     assert [row["service_polarity"] for row in rows] == ["negative", "", "negative", ""]
     assert (rows[2][MARKUP], rows[3]["status"]) == ("'=1+1", "empty")
     assert download(page, "Excel", tmp_path).read_bytes().startswith(b"PK")
+    figures = pd.read_excel(download(page, "Summary (Excel)", tmp_path)).fillna("")
+    complaints = figures[figures["aspect"] == "service"].set_index(["by", "value"])["complaint"]
+    assert complaints[[("all", ""), ("group", "North"), ("group", MARKUP)]].tolist() == [2, 1, 1]
+    assert complaints["day"].to_dict() == {"2024-03-02": 1, "2024-03-04": 1}
 
 
 def test_a_wrong_guess_can_be_corrected_and_a_bad_file_loses_nothing(page, uploaded, write):
