@@ -22,7 +22,9 @@ MAX_FILE_BYTES = 250 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_ARCHIVE_FILES = 1000
 MAX_ROWS = 2_000_000
+MAX_COLUMNS = 16_384
 MAX_CELLS = 50_000_000
+MAX_NODES = 10_000_000  # in a JSON or XML document, where two bytes can cost a hundred in memory
 _BLOCK = 65_536
 _ENCODING_START, _ENCODING_SAMPLE = 2000, 2 * MEGABYTE
 _CLUTTER = (".", "~$", "Thumbs.db", "__MACOSX")
@@ -77,6 +79,13 @@ class Source:
         self.require_size()
         with self.open() as file:
             return file.read().decode(self.encoding, errors="replace")
+
+    def document(self, openers: str, nodes: str) -> str:
+        """The text, for a parser that builds one of its `nodes` at each of the `openers`."""
+        text = self.text()
+        if sum(map(text.count, openers)) > MAX_NODES:
+            raise InputError(f"{self.name} holds over {MAX_NODES:,} {nodes}. Split it first.")
+        return text
 
     def lines(self) -> Iterator[str]:
         """With "\\n" for every kind of line end, and for the doubled ones of some exports."""
@@ -171,6 +180,11 @@ def folder_files(folder: Path) -> list[Path]:
     if not paths:
         raise InputError(f"{folder} holds no files with data.")
     return paths
+
+
+def require_width(name: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"{name} has over {MAX_COLUMNS:,} columns. A review belongs in a row.")
 
 
 def require_table_size(name: str, rows: int, columns: int, max_rows: int = MAX_ROWS) -> None:

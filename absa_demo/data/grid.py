@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import Any
 
-from absa_demo.data.headers import find_header, is_blank, unused_name
+from absa_demo.data.files import require_width
+from absa_demo.data.headers import distinct_names, find_header, is_blank
 from absa_demo.schema import InputError
 
 Row = Sequence[Any]
@@ -31,6 +32,7 @@ def read_grid(name: str, rows: Iterable[Row], notes: list[str]) -> Iterator[dict
     """What was skipped or assumed is added to `notes`."""
     rows = iter(rows)
     head = list(islice(rows, _HEAD_ROWS))
+    require_width(name, max(map(len, head), default=0))
     at = find_header(head)
     if at is None:
         header: Row = [None] * max(map(len, head), default=0)
@@ -41,12 +43,10 @@ def read_grid(name: str, rows: Iterable[Row], notes: list[str]) -> Iterator[dict
         header, first = head[at], at + 1
         if titles := sum(not _is_empty(row) for row in head[:at]):
             notes.append(f"Skipped above the header of {name}: {titles} line(s).")
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header, 1):
-        names[unused_name(f"column {number}" if is_blank(cell) else str(cell).strip(), names)] = (
-            None
-        )
-
+    names = distinct_names(
+        f"column {number}" if is_blank(cell) else str(cell).strip()
+        for number, cell in enumerate(header, 1)
+    )
     width, repeats = len(header), 0
     for number, row in enumerate(without_trailing_blanks(chain(head[first:], rows)), first + 1):
         if len(row) > width and not _is_empty(row[width:]):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 TEXT_WORDS = frozenset(
     """text texts review reviews comment comments content body feedback sentence sentences
@@ -39,12 +39,22 @@ def spelling_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).lower().split()).removesuffix(".")
 
 
-def unused_name(name: str, taken: Container[str]) -> str:
-    candidate, number = name, 1
+def unused_name(name: str, taken: Container[str], number: int = 1) -> str:
+    """The name itself, or with the first free number above `number`."""
+    candidate = name
     while candidate in taken:
         number += 1
         candidate = f"{name} ({number})"
     return candidate
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    met: Counter[str] = Counter()
+    for name in names:
+        taken[unused_name(name, taken, met[name] or 1)] = None
+        met[name] += 1
+    return list(taken)
 
 
 def is_blank(cell: object) -> bool:

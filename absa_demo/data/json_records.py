@@ -19,7 +19,7 @@ def read_json(source: Source) -> Iterator[dict[str, Any]]:
         if _has_a_record_per_line(source):
             records = _json_lines(source)
         else:
-            records = iter(_records_in(_DECODER.decode(source.text())))
+            records = iter(_records_in(_DECODER.decode(source.document("{[", "objects and lists"))))
         for record in records:
             yield dict(_flatten(source.name, record))
     except InputError:

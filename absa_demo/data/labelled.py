@@ -1,6 +1,6 @@
 """Labelled files in, Examples out."""
 
-from absa_demo.data.files import StrPath, read_sources
+from absa_demo.data.files import StrPath, read_sources, require_table_size
 from absa_demo.data.formats import is_xml
 from absa_demo.data.labelled_tables import Codes, read_label_table
 from absa_demo.data.labels import LabelledSet, collect_examples, require_labels
@@ -23,6 +23,7 @@ def read_labelled(*paths: StrPath, codes: Codes | None = None) -> LabelledSet:
                 notes += table.notes
             require_labels(source.name, found)
             records += found
+            require_table_size("The labelled data", len(records), 1)
             names.append(source.name)
     labelled = collect_examples(records)
     labelled.files, labelled.notes = names, notes

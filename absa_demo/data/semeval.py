@@ -35,7 +35,7 @@ def read_semeval(source: Source) -> list[Record]:
 
 def _parse(source: Source) -> Element:
     try:
-        root = ElementTree.fromstring(source.text().lstrip())
+        root = ElementTree.fromstring(source.document("<", "tags").lstrip())
     except DefusedXmlException as error:
         raise InputError(
             f"{source.name} declares XML entities, which are refused. Remove its <!DOCTYPE>."

@@ -18,7 +18,7 @@ import pandas as pd
 
 from absa_demo.data.columns import Columns
 from absa_demo.data.dates import DateOrder, parse_dates, readings
-from absa_demo.data.files import Source, folder_files, read_source
+from absa_demo.data.files import Source, folder_files, read_source, require_width
 from absa_demo.data.formats import Records, is_workbook, read_records
 from absa_demo.data.headers import unused_name
 from absa_demo.data.reviews import (
@@ -32,7 +32,6 @@ from absa_demo.data.reviews import (
 from absa_demo.data.tables import Table, characters_in, unpack_table
 from absa_demo.schema import InputError
 
-MAX_COLUMNS = 16_384
 _PART_ROWS, _PART_CHARACTERS = 2000, 1_000_000
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 20_000, 20_000_000
 
@@ -133,8 +132,7 @@ def _sample(name: str, records: Records) -> tuple[pd.DataFrame, int]:
         is_new = not record.keys() <= names.keys()
         if is_new:
             names |= dict.fromkeys(record)
-            if len(names) > MAX_COLUMNS:
-                raise InputError(f"{name} has over {MAX_COLUMNS:,} columns.")
+            require_width(name, len(names))
         if is_new or rows % stride == 0:
             sample.append(record)
             size += characters_in(record) + len(names)

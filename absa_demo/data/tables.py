@@ -14,6 +14,7 @@ from absa_demo.data.files import (
     StrPath,
     read_source,
     require_table_size,
+    require_width,
     unpack,
 )
 from absa_demo.data.formats import is_workbook, read_records, read_sheets
@@ -28,6 +29,7 @@ class Table:
     frame: pd.DataFrame
     notes: list[str] = field(default_factory=list)  # what was skipped or assumed
     origin: str | None = None  # the column added to say which sheet or file a row is from
+    characters: int = 0  # in its cells, as read from a file
 
 
 def read_table(path: StrPath, max_rows: int = MAX_ROWS) -> Table:
@@ -35,19 +37,18 @@ def read_table(path: StrPath, max_rows: int = MAX_ROWS) -> Table:
 
 
 def unpack_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
-    tables = [read_source_table(each, max_rows) for each in unpack(source)]
-    table = _stack(source.name, tables, "file")
-    require_table_size(table.name, *table.frame.shape, max_rows)
-    return table
+    tables = (read_source_table(each, max_rows) for each in unpack(source))
+    return _stack(source.name, _within_limits(source.name, tables, max_rows), "file")
 
 
 def read_source_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
     source.require_size()
     if is_workbook(source):
-        table = _stack(source.name, list(_sheets(source, max_rows)), "sheet")
+        sheets = _within_limits(source.name, _sheets(source, max_rows), max_rows)
+        table = _stack(source.name, sheets, "sheet")
     else:
         notes: list[str] = []
-        table = Table(source.name, _collect(source, read_records(source, notes), max_rows), notes)
+        table = _collect(source, source.name, read_records(source, notes), notes, max_rows)
     if table.frame.empty:
         raise InputError(f"{source.name} has no rows of data.")
     return table
@@ -56,26 +57,47 @@ def read_source_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
 def _sheets(source: Source, max_rows: int) -> Iterator[Table]:
     for title, grid in read_sheets(source).items():
         notes: list[str] = []
-        frame = _collect(source, read_grid(title, grid, notes), max_rows)
-        if not frame.empty:
-            yield Table(title, frame, notes)
+        table = _collect(source, title, read_grid(title, grid, notes), notes, max_rows)
+        if not table.frame.empty:
+            yield table
 
 
-def _collect(source: Source, records: Iterable[dict[str, Any]], max_rows: int) -> pd.DataFrame:
+def _collect(
+    source: Source, title: str, records: Iterable[dict[str, Any]], notes: list[str], max_rows: int
+) -> Table:
     """Records need not all have the same fields."""
     columns: dict[str, list[Any]] = {}
     size = 0
     for row, record in enumerate(records):
         if not record.keys() <= columns.keys():
-            require_table_size(source.name, row + 1, len(record.keys() | columns.keys()), max_rows)
-            columns |= {name: [None] * row for name in record if name not in columns}
+            new = [name for name in record if name not in columns]
+            require_width(source.name, len(columns) + len(new))
+            require_table_size(source.name, row + 1, len(columns) + len(new), max_rows)
+            columns |= {name: [None] * row for name in new}
         require_table_size(source.name, row + 1, len(columns), max_rows)
         for name, cells in columns.items():
             cells.append(record.get(name))
         size += characters_in(record)
-        if size > MAX_UNPACKED_BYTES:
-            raise InputError(f"{source.name} unpacks to over {MAX_UNPACKED_BYTES // MEGABYTE} MB.")
-    return pd.DataFrame(columns, dtype=object)
+        _require_characters(source.name, size)
+    return Table(title, pd.DataFrame(columns, dtype=object), notes, characters=size)
+
+
+def _require_characters(name: str, characters: int) -> None:
+    if characters > MAX_UNPACKED_BYTES:
+        raise InputError(f"{name} unpacks to over {MAX_UNPACKED_BYTES // MEGABYTE} MB.")
+
+
+def _within_limits(name: str, tables: Iterable[Table], max_rows: int) -> list[Table]:
+    """The limits hold for all the sheets or files together, so stop at the first one past them."""
+    kept = []
+    rows = width = characters = 0
+    for table in tables:
+        rows, width = rows + len(table.frame), max(width, table.frame.shape[1])
+        characters += table.characters
+        require_table_size(name, rows, width, max_rows)
+        _require_characters(name, characters)
+        kept.append(table)
+    return kept
 
 
 def characters_in(record: dict[str, Any]) -> int:
@@ -97,4 +119,5 @@ def _stack(name: str, tables: list[Table], origin: str) -> Table:
     stacked = pd.concat(frames, ignore_index=True)
     origin = unused_name(origin, columns)
     stacked[origin] = [table.name for table in tables for _ in range(len(table.frame))]
-    return Table(name, stacked, [note for table in tables for note in table.notes], origin)
+    notes = [note for table in tables for note in table.notes]
+    return Table(name, stacked, notes, origin, sum(table.characters for table in tables))

@@ -121,6 +121,32 @@ def test_the_limits_of_size(write, monkeypatch):
         read_table(write("a.csv", delimited()))
 
 
+def test_a_zip_is_refused_at_the_file_that_passes_the_limit(write):
+    files = {"a.csv": delimited(), "b.csv": delimited(), "never-read.json": "[{"}
+    with pytest.raises(InputError, match=r"a\.zip has over 5 rows"):
+        read_table(write("a.zip", zipped(files)), max_rows=5)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "text," * 16_385 + "\n" + "1," * 16_385, "over 16,384 columns"),
+        ("a.json", json.dumps([dict.fromkeys(range(16_385))]), "over 16,384 columns"),
+        ("a.json", "[" + "{}," * 10_000_000, "over 10,000,000 objects"),
+        ("a.xml", "<a>" * 10_000_001, "over 10,000,000 tags"),
+    ],
+    ids=["wide-csv", "wide-json", "objects", "tags"],
+)
+def test_the_limits_of_shape(write, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(write(name, content))
+
+
+def test_repeated_column_names_are_numbered(write):
+    table = read_table(write("a.csv", "text,a,a (2),a,a\nGood.,1,2,3,4\n"))
+    assert list(table.frame) == ["text", "a", "a (2)", "a (3)", "a (4)"]
+
+
 @reusing_files
 @given(
     st.lists(st.text('ab ,;|\t"\n', max_size=12).map("x{}y".format), min_size=1, max_size=8),
