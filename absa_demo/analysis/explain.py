@@ -73,6 +73,14 @@ def _sentence_glows(
         )
 
 
+def ranked(prediction: Prediction, like: Prediction) -> list[AspectResult]:
+    """Likeliest first, but in the other's order if it has the same aspects, to be read across."""
+    if set(like.info.aspects) != set(prediction.info.aspects):
+        like = prediction
+    probabilities = {result.aspect: result.probability for result in like.aspects}
+    return sorted(prediction.aspects, key=lambda result: -probabilities[result.aspect])
+
+
 def disagreements(mine: Prediction, theirs: Prediction) -> dict[str, str | None]:
     """For each aspect that both models know and judge differently, the other's polarity."""
     verdicts = {result.aspect.lower(): result.polarity for result in theirs.aspects}

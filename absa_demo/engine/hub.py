@@ -99,8 +99,8 @@ def download(
                 with suppress(errors.LocalEntryNotFoundError):
                     return Path(snapshot_download(repo_id, local_files_only=True, **request))
             raise
-        # The commit that was checked, since a branch may have moved meanwhile.
-        folder = Path(snapshot_download(repo_id, tqdm_class=bar, **request | {"revision": commit}))
+        request["revision"] = commit  # the one that was checked: a branch may have moved since
+        folder = Path(snapshot_download(repo_id, tqdm_class=bar, **request))
     if revision != commit:
         _remember_branch(folder, revision or "main")
     return folder

@@ -69,7 +69,8 @@ def _bundled(names: Iterable[str], words: Counter[str]) -> WordVectors:
     for other in tables:
         pairs = zip(other.words, other.table, strict=True)
         rows |= {word: row for word, row in pairs if word in words and word not in rows}
-    return WordVectors(list(rows), np.stack(list(rows.values())), first.source)
+    source = f"{first.source}, as tuned on the bundled models' training data"
+    return WordVectors(list(rows), np.stack(list(rows.values())), source)
 
 
 def _multilingual(words: Counter[str]) -> WordVectors:

@@ -147,4 +147,4 @@ def _differentiable_gru(
         recalled = torch.baddbmm(state_bias[:, 0], states[-1], weights).chunk(3, -1)
         new = torch.addcmul(new, (reset + recalled[0]).sigmoid(), recalled[2]).tanh()
         states.append(torch.addcmul(new, (keep + recalled[1]).sigmoid(), states[-1] - new))
-    return torch.stack(states).unflatten(2, lanes)
+    return torch.unflatten(torch.stack(states), 2, lanes)

@@ -8,14 +8,20 @@ from functools import partial
 
 import gradio as gr
 
-from absa_demo.analysis.explain import disagreements
+from absa_demo.analysis.explain import disagreements, ranked
 from absa_demo.analysis.names import plain_names
 from absa_demo.engine.analyzer import Analyzer, fitting_models
 from absa_demo.engine.checkpoint import Config, read_config
 from absa_demo.schema import InputError, ModelInfo
 from absa_demo.ui.charts.prediction import probability_chart, sentiment_chart
 from absa_demo.ui.context import Pickers, Services, Updates, chosen_models, on
-from absa_demo.ui.highlight import ATTENTION_NAMES, MAIN_ATTENTIONS, highlighted
+from absa_demo.ui.highlight import (
+    ATTENTION_HELP,
+    ATTENTION_NAMES,
+    MAIN_ATTENTIONS,
+    highlighted,
+    weight_table,
+)
 from absa_demo.ui.markup import heading, join, problem, tag
 from absa_demo.ui.verdict import by_sentence, verdict
 from absa_demo.ui.visitors import Reading
@@ -88,7 +94,7 @@ class AnalyzeTab:
             self.text = gr.Textbox(
                 _examples(model)[0],
                 label="Review",
-                placeholder="Paste a sentence or a whole review",
+                placeholder="Paste a sentence or a whole review. Shift+Enter analyzes it.",
                 lines=2,
                 max_lines=12,
                 scale=6,
@@ -107,13 +113,7 @@ class AnalyzeTab:
             self.threshold = gr.Slider(
                 0.01, 0.99, model.config.threshold, step=0.01, label="Threshold", min_width=240
             )
-        html_block(
-            tag(
-                "p.muted",
-                "Topic words are the papers' aspect attention, and opinion words their sentiment "
-                "attention. Hover over a word for its weights.",
-            )
-        )
+        html_block(tag("p.muted", ATTENTION_HELP))
         with gr.Row():
             for panel in self.panels:
                 panel.add_charts()
@@ -165,8 +165,8 @@ class AnalyzeTab:
             seconds = time.perf_counter() - started
         language = prediction.other_language
         fitting = fitting_models(language, others) if language else []
-        offers = tuple(other for other in fitting if other != name)
-        return Reading(name, prediction, model.device.type, seconds, offers)
+        offers = {other: others[other] for other in fitting if other != name}
+        return Reading(name, prediction, model.device.type, seconds, model.config, offers)
 
     def analyze(
         self,
@@ -263,22 +263,25 @@ class AnalyzeTab:
     def _draw(
         self, readings: list[Reading], threshold: float, aspect: str, attention: str
     ) -> Updates:
-        predictions = [reading.prediction.with_threshold(threshold) for reading in readings]
+        predictions = [reading.prediction for reading in readings]
+        if threshold != predictions[0].threshold:  # until the slider is moved, each has its own
+            predictions = [prediction.with_threshold(threshold) for prediction in predictions]
+        lit = aspect or None, [attention] if attention else MAIN_ATTENTIONS
         updates: Updates = dict.fromkeys(self.panels[1].drawn)
         for panel, reading, prediction, other in zip(
             self.panels, readings, predictions, reversed(predictions), strict=False
         ):
             lacks = attention and attention not in prediction.info.attentions
+            results = ranked(prediction, like=predictions[0])
             updates[panel.answer] = join(
                 [
-                    verdict(reading, prediction, disagreements(prediction, other)),
-                    highlighted(
-                        prediction, aspect or None, [attention] if attention else MAIN_ATTENTIONS
-                    ),
+                    verdict(reading, prediction, results, disagreements(prediction, other)),
+                    highlighted(prediction, *lit),
                     tag("p.muted", "This model has no such attention.") if lacks else "",
                     by_sentence(prediction),
+                    weight_table(prediction, *lit),
                 ]
             )
-            updates[panel.probabilities] = probability_chart(prediction)
-            updates[panel.sentiments] = sentiment_chart(prediction)
+            updates[panel.probabilities] = probability_chart(prediction, results)
+            updates[panel.sentiments] = sentiment_chart(prediction, results)
         return updates

@@ -1,14 +1,15 @@
 """The original text, lit by attention. The pieces always join back to the exact input."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 import pandas as pd
 
 from absa_demo.analysis.corpus import Corpus, Passage
-from absa_demo.analysis.explain import glows
+from absa_demo.analysis.explain import Glow, glows
 from absa_demo.analysis.names import plain_names, valence
 from absa_demo.schema import Prediction
-from absa_demo.ui.markup import Html, badge, join, tag
+from absa_demo.ui.markup import Html, badge, join, table, tag
 from absa_demo.ui.palette import colour
 
 ATTENTION_NAMES = {
@@ -18,8 +19,14 @@ ATTENTION_NAMES = {
     "aspect_states": "Topic, in context",
     "sentiment_vectors": "Opinion, word alone",
 }
+ATTENTION_HELP = (
+    "Topic words are the papers' aspect attention, and opinion words their sentiment attention. "
+    "Shared is AS-Capsules' third attention, which feeds both answers. The joint model has each of "
+    "the two twice: over words alone, and over words in context."
+)
 MAIN_ATTENTIONS = ("aspect", "sentiment")
 _STRONG = 0.5  # from here a word is underlined too, so that colour is not the only cue
+_TABLED_WORDS = 100
 _UNDERLINES = {1: "praise", -1: "complaint", 0: "other"}
 
 
@@ -41,6 +48,28 @@ def _weave(text: str, words: Iterable[tuple[int, int, Html]]) -> Html:
     return join([*pieces, text[position:]])
 
 
+def _weights(glow: Glow, names: Mapping[str, str]) -> list[str]:
+    return [
+        f"{names[about]}, {ATTENTION_NAMES[attention].lower()}: {weight:.2f}"
+        for about, attention, weight in glow.weights
+        if weight >= 0.005
+    ] or ["0.00"]
+
+
+def weight_table(prediction: Prediction, aspect: str | None, attentions: Sequence[str]) -> Html:
+    """What hovering tells, for a keyboard or a finger."""
+    names = plain_names(prediction.info.aspects)
+    rows = [
+        (prediction.text[glow.start : glow.end][:40], " · ".join(_weights(glow, names)))
+        for glow in islice(glows(prediction, aspect, attentions), _TABLED_WORDS)
+    ]
+    if not rows:
+        return Html()
+    title = "Word by word" + f" (the first {_TABLED_WORDS})" * (len(rows) == _TABLED_WORDS)
+    weights = table(["Word", "Its largest attention weights"], rows, "weights")
+    return tag("details", tag("summary", title), weights)
+
+
 def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence[str]) -> Html:
     names, text = plain_names(prediction.info.aspects), prediction.text
     words = (
@@ -51,10 +80,7 @@ def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence
                 text[glow.start : glow.end],
                 glow.strength,
                 glow.polarity,
-                title="\n".join(
-                    f"{names[about]}, {ATTENTION_NAMES[attention].lower()}: {weight:.2f}"
-                    for about, attention, weight in glow.weights
-                ),
+                title="\n".join(_weights(glow, names)),
                 data_aspect=names[glow.leads] if glow.leads and aspect is None else None,
             ),
         )

@@ -66,7 +66,7 @@ def model_card(name: str, analyzer: Analyzer, is_open: bool) -> Html:
         SYSTEMS[config.architecture.head].name,
         language_names(config.reads),
         f"{len(config.aspects)} aspects",
-        f"{stored_bytes(analyzer.checkpoint) / 1e6:.1f} MB"
+        f"{stored_bytes(analyzer.checkpoint) / 1e6:.1f} MB of weights"
         + (f" and a base of {config.base.megabytes:,} MB" if config.base else ""),
     ]
     details = {
@@ -75,7 +75,10 @@ def model_card(name: str, analyzer: Analyzer, is_open: bool) -> Html:
         "Reads": f"One {config.level} at a time, on the {analyzer.device.type.upper()}.",
         "Data": provenance.data,
         "Built on": f"{foundation(analyzer.checkpoint)}.",
-        "Training": ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in provenance.settings.items()),
+        "Training": ", ".join(
+            f"{k.replace('_', ' ')} {str(v).removesuffix('.0')}"
+            for k, v in provenance.settings.items()
+        ),
     }
     return tag(
         "details.model",

@@ -16,7 +16,7 @@ from absa_demo.schema import InputError
 from absa_demo.ui.charts.reliability import reliability_chart
 from absa_demo.ui.codes import CodesForm
 from absa_demo.ui.context import READING, Pickers, Services, Updates, on
-from absa_demo.ui.markup import downloading, heading, join, notices, problem, progress
+from absa_demo.ui.markup import downloading, heading, join, notices, problem, progress, tag
 from absa_demo.ui.model_cards import diagrams, model_card
 from absa_demo.ui.papers_view import PapersView
 from absa_demo.ui.scores import ScoresView
@@ -26,19 +26,28 @@ _RELIABILITY = (
     "The selected model, on the first set of its card. A calibrated model keeps to the diagonal, "
     "and the legend gives the expected calibration error. Larger marks hold more answers."
 )
+_PLACES = {
+    "papers": "The papers' results",
+    "diagrams": "How the models work",
+    "load-model": "Load another",
+    "score-model": "Score on your labels",
+}
 
 
 class ModelsTab:
     def __init__(self, services: Services, pickers: Pickers) -> None:
         self._services, self._pickers = services, pickers
         served = services.store.served
+        links = (tag("a.chip", title, href=f"#{place}") for place, title in _PLACES.items())
+        html_block(tag("nav.chips", tag("span.muted", "Go to"), *links))
         self._cards = html_block(
             self._draw_cards(served, services.store.default), elem_id="model-cards"
         )
         html_block(heading("Can its probabilities be trusted?", _RELIABILITY))
         self._reliability = plot("reliability")
         html_block(
-            heading("Load another", "From the Hugging Face Hub, or a zip from the Train tab.")
+            heading("Load another", "From the Hugging Face Hub, or a zip from the Train tab."),
+            elem_id="load-model",
         )
         with gr.Row(elem_classes="ask"):
             hub_id = gr.Textbox(
@@ -48,7 +57,8 @@ class ModelsTab:
             archive = gr.UploadButton("Upload a zip", scale=0, min_width=170, elem_id="model-zip")
         self._loaded = html_block(elem_id="model-loaded")
         html_block(
-            heading("Score the selected model", "On SemEval XML or a labelled table of yours.")
+            heading("Score the selected model", "On SemEval XML or a labelled table of yours."),
+            elem_id="score-model",
         )
         labelled = gr.UploadButton(
             "Upload a labelled file", elem_classes="fit", elem_id="score-file"
@@ -57,7 +67,7 @@ class ModelsTab:
         self._codes = CodesForm()
         self._scores = ScoresView()
         PapersView(pickers)
-        html_block(join([heading("How the two models work"), diagrams()]))
+        html_block(join([heading("How the two models work"), diagrams()]), elem_id="diagrams")
 
         loaded = [self._loaded, *pickers.outputs]
         on([load.click, hub_id.submit], self.load_from_hub, [hub_id], loaded, concurrency_limit=4)

@@ -21,6 +21,8 @@ from absa_demo.ui.widgets import click_listener, html_block, while_running
 from absa_demo.ui.words_tab import WordsTab
 
 _TAGLINE = "What a review talks about, how it feels about each, and which words show it."
+# A chart that was drawn in a hidden tab has guessed its width.
+_REFIT_CHARTS = "() => { setTimeout(() => dispatchEvent(new Event('resize')), 50); }"
 
 
 def _add_masthead(services: Services) -> Pickers:
@@ -85,6 +87,7 @@ def build_page(services: Services) -> gr.Blocks:
         for opened in tabs:
             name = gr.State(opened.elem_id)
             on([opened.select], lambda name: name, [name], [pickers.open_tab], queue=True)
+            opened.select(None, js=_REFIT_CHARTS, api_visibility="private")
         Runs(services, pickers, reviews, words)
         add_api(services)
 

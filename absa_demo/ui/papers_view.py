@@ -11,8 +11,9 @@ from absa_demo.ui.markup import Html, heading, join, table, tag
 from absa_demo.ui.widgets import html_block, plot
 
 _HELP = (
-    "Means over three seeds, trained here on each paper's protocol. The manual lists where we "
-    "depart from the papers. The second paper's own tables could not be had."
+    "Trained here on each paper's protocol: SemEval-2014 restaurants for AS-Capsules, and "
+    "SemEval-2016 for the joint model, whose paper's own tables could not be had. Means of three "
+    "seeds, or one run where there is no ±. docs/reproduction.md lists where we depart."
 )
 
 
@@ -30,7 +31,7 @@ class PapersView:
         opening = list(self._tables)[2]
         columns = list(self._tables[opening].columns)
 
-        html_block(heading("Our figures against the published ones", _HELP))
+        html_block(heading("Our figures against the published ones", _HELP), elem_id="papers")
         with gr.Row():
             title = gr.Dropdown(
                 list(self._tables), value=opening, label="Table", filterable=False, min_width=320
@@ -41,7 +42,10 @@ class PapersView:
                 self._chart = plot("papers-chart")
             with gr.Column(scale=3, min_width=320):
                 self._figures = html_block(elem_id="papers-table")
-        rows = ([c.claimed, c.found, tag("strong", c.verdict)] for c in claims(self._runs))
+        rows = (
+            [c.claimed, c.found.replace(" ± ", "\xa0±\xa0"), tag("strong", c.verdict)]
+            for c in claims(self._runs)
+        )
         with gr.Row():
             with gr.Column(min_width=320):
                 tested = table(["Claim", "Our runs", "Verdict"], rows, "claims")
@@ -53,10 +57,12 @@ class PapersView:
 
         outputs = [self._column, self._chart, self._figures, self._gains]
         triggers = [pickers.open_tab.change, title.input, self._column.input]
-        on(triggers, self.draw, [pickers.open_tab, title, self._column], outputs, queue=True)
+        # Unchecked, since the column may still be one of the table before.
+        inputs = [pickers.open_tab, title, self._column]
+        on(triggers, self.draw, inputs, outputs, queue=True, preprocess=False)
 
     def draw(self, tab: str, title: str, column: str) -> Updates:
-        if tab != "models":
+        if tab != "models" or title not in self._tables:
             return {self._chart: gr.skip()}
         shown = self._tables[title]
         column = column if column in shown.columns else shown.columns[0]

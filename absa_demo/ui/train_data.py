@@ -54,9 +54,9 @@ class TrainData:
             with gr.Column(min_width=320, elem_classes="capped"):
                 self._chart = plot("label-counts")
 
-        self._files = files
+        self._files, self._sample = files, sample
         outputs = [files, self._message, self.ready, self._report, self._remove_test, self._chart]
-        outputs += self._codes.outputs
+        outputs += [sample, *self._codes.outputs]
         on([files.upload], self.take_files, [files], outputs, **READING)
         on([test.upload], self.take_test, [test], outputs, **READING)
         on([self._remove_test.click], self.take_test, [gr.State(None)], outputs, **READING)
@@ -124,6 +124,7 @@ class TrainData:
         ]
         return {
             self.ready: gr.update(visible=True),
+            self._sample: gr.update(variant="secondary"),  # training is now the next step
             self._report: join(report),
             self._remove_test: gr.update(visible=bool(tests)),
             self._chart: labels_chart(split.label_counts),

@@ -34,9 +34,7 @@ class TrainSettings:
         with gr.Accordion("More settings", open=False):
             with gr.Row():
                 self.name = gr.Textbox(_DEFAULT_NAME, label="Name", max_length=60, max_lines=1)
-                epochs = gr.Number(
-                    None, label="Epochs", placeholder="to suit the data", precision=0
-                )
+                epochs = gr.Number(0, label="Epochs (0: to suit the data)", precision=0)
                 seed = gr.Number(0, label="Seed", precision=0)
             with gr.Row():
                 preset = gr.Dropdown(

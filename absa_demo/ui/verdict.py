@@ -5,11 +5,14 @@ from collections.abc import Mapping
 
 from absa_demo.analysis.explain import evidence
 from absa_demo.analysis.names import plain_names
-from absa_demo.schema import Prediction
+from absa_demo.engine.checkpoint import Config
+from absa_demo.schema import AspectResult, Prediction
 from absa_demo.ui.markup import Html, badge, join, notices, tag
 from absa_demo.ui.palette import PLAIN, colour
 from absa_demo.ui.visitors import Reading
 from absa_demo.ui.widgets import pick
+
+_ROUGH = 0.5  # joint accuracy
 
 
 def _sureness(probability: float) -> str:
@@ -18,7 +21,26 @@ def _sureness(probability: float) -> str:
     return f"{min(probability, 0.99):.0%} sure that it comes up"
 
 
-def verdict(reading: Reading, prediction: Prediction, disputed: Mapping[str, str | None]) -> Html:
+def _caveat(config: Config) -> Html:
+    """A weak model sounds as sure as a strong one, so say which this is."""
+    accuracy = next(iter(config.provenance.scores.values()), {}).get("joint_accuracy")
+    if accuracy is None or accuracy >= _ROUGH:
+        return Html()
+    text = f"in its test, it had both aspect and polarity right {accuracy:.0%} of the time."
+    return tag("p.muted", f"A rough model: {text}")
+
+
+def _offer(name: str, config: Config) -> Html:
+    size = f" (downloads {config.base.megabytes:,} MB once)" if config.base else ""
+    return tag("button.chip.offer", f"Switch to {name}{size}", data_pick=pick(model=name))
+
+
+def verdict(
+    reading: Reading,
+    prediction: Prediction,
+    results: list[AspectResult],
+    disputed: Mapping[str, str | None],
+) -> Html:
     names = plain_names(prediction.info.aspects)
 
     def dispute(aspect: str) -> Html | str:
@@ -35,7 +57,8 @@ def verdict(reading: Reading, prediction: Prediction, disputed: Mapping[str, str
             dispute(result.aspect),
             style=f"--hue:{colour(result.polarity)}",
         )
-        for result in prediction.detected
+        for result in results
+        if result.detected
     ]
     missed = [
         tag(
@@ -44,18 +67,16 @@ def verdict(reading: Reading, prediction: Prediction, disputed: Mapping[str, str
             dispute(result.aspect),
             style=f"--hue:{PLAIN}",
         )
-        for result in prediction.aspects
+        for result in results
         if not result.detected and result.aspect in disputed
     ]
-    offers = [
-        tag("button.chip", f"Switch to {name}", data_pick=pick(model=name))
-        for name in reading.offers
-    ]
+    offers = [_offer(name, config) for name, config in reading.offers.items()]
     blank = "No aspect was detected." if prediction.sentences else "Type a review to analyze."
     timing = f"{reading.device.upper()} · {reading.seconds * 1000:,.0f} ms"
     return join(
         [
             tag("div.byline", tag("h3", reading.model), tag("span.muted", timing)),
+            _caveat(reading.config),
             notices(prediction.notes),
             tag("div.chips", *offers) if offers else "",
             "" if cards else tag("p.empty", blank),

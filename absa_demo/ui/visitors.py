@@ -16,6 +16,7 @@ from absa_demo.analysis.corpus import Corpus
 from absa_demo.analysis.summary import Summary
 from absa_demo.analysis.words import WordIndex
 from absa_demo.data.reviews import Reviews
+from absa_demo.engine.checkpoint import Config
 from absa_demo.engine.jobs import Job
 from absa_demo.engine.splitting import Split
 from absa_demo.engine.store import ModelStore
@@ -34,7 +35,8 @@ class Reading:
     prediction: Prediction
     device: str
     seconds: float
-    offers: tuple[str, ...]  # models that fit the text's language, where this one does not
+    config: Config
+    offers: dict[str, Config]  # models that fit the text's language, where this one does not
 
 
 @dataclass(eq=False)

@@ -68,7 +68,10 @@ class WordsTab:
             self._add_filters()
             with gr.Row():
                 with gr.Column(scale=1, min_width=340):
-                    help_text = "Weight is aspect probability × attention. Click a point or a word."
+                    help_text = (
+                        "For the first model. Weight is aspect probability × attention. "
+                        "Click a point or a word."
+                    )
                     html_block(heading("How often, and how strongly", help_text))
                     self.chart = plot("word-chart")
                 with gr.Column(scale=1, min_width=340):
@@ -105,12 +108,10 @@ class WordsTab:
             self.polarity = gr.Dropdown(
                 label="Polarity", min_width=150, filterable=False, interactive=True
             )
-            search = gr.Textbox(label="Search", placeholder="Part of a word", min_width=150)
+            search = gr.Textbox("", label="Search", placeholder="Part of a word", min_width=150)
         with gr.Row(elem_classes="switches"):
             fewest = gr.Number(1, label="At least (times)", precision=0, min_width=130)
-            most = gr.Number(
-                None, label="At most (times)", placeholder="any", precision=0, min_width=130
-            )
+            most = gr.Number(0, label="At most (0: any)", precision=0, min_width=130)
             unseen = gr.Checkbox(label="Only words never seen in training", min_width=150)
             stop_words = gr.Checkbox(label="Keep stop words and punctuation", min_width=150)
         self.filters: list[Any] = [
@@ -124,7 +125,7 @@ class WordsTab:
         aspect = next(iter(result.summary.aspects()["aspect"]), _ALL)
         aspects = [(name, key) for key, name in plain_names(info.aspects).items()]
         polarities = [(labelled(polarity), polarity) for polarity in info.polarities]
-        values = (aspect, "aspect", _ALL, "", 1, None, False, False)
+        values = (aspect, "aspect", _ALL, "", 1, 0, False, False)
         return {
             **dict(zip(self.filters, values, strict=True)),
             self.invitation: gr.update(visible=False),

@@ -34,6 +34,12 @@ def test_a_claim_is_judged_by_the_runs(shared, verdict):
     assert [claim.verdict for claim in claims(runs)] == [verdict]
 
 
+def test_a_gap_smaller_than_that_between_seeds_settles_nothing():
+    accuracies = [("joint", 0.80), ("joint", 0.83), ("joint-unshared", 0.82)]
+    runs = Runs([run("restaurants-2016-reviews", s, polarity_accuracy=a) for s, a in accuracies])
+    assert [claim.verdict for claim in claims(runs)] == ["Within noise"]
+
+
 def test_gains_are_weighed_by_test_labels():
     gains = [Gain("set", "a", 1, 1, 100), Gain("set", "b", 2, 3, 0), Gain("set", "c", 300, 9, -2)]
     assert gains_by_band(gains) == [((1, 2), 4, 25), ((101, 1000), 9, -2)]

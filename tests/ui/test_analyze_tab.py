@@ -56,8 +56,25 @@ def test_bad_texts_leave_the_page_usable_and_markup_stays_text(page):
 def test_a_model_brings_its_examples_and_its_aspects_in_plain_words(page):
     choose(page, "Model", "joint-laptops")
     expect(card(page, "Battery: performance")).to_be_visible()
+    expect(page.get_by_text("A rough model")).to_be_visible()
+    choose(page, "Compare with", "joint-restaurants")
+    for own in ("threshold 30%", "threshold 50%"):
+        expect(page.get_by_text(own)).to_be_attached()
     choose(page, "Model", "joint-phones-zh")
     expect(page.locator("#reading-1 .word", has_text="屏幕")).to_have_text("屏幕")
+
+
+def test_the_keyboard_analyzes_reads_the_weights_and_leaves_no_list_open(page):
+    page.get_by_label("Model", exact=True).focus()
+    while not page.evaluate("document.activeElement.matches('#review textarea')"):
+        page.keyboard.press("Tab")
+    expect(page.get_by_role("listbox")).to_have_count(0)
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type("Rude waiter.")
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator("#reading-1 .lit")).to_have_text("Rude waiter.")
+    page.get_by_text("Word by word").press("Enter")
+    expect(page.get_by_role("row", name="waiter")).to_contain_text("Service, topic: 0.")
 
 
 @pytest.mark.parametrize("title", ["Analyze", "Reviews", "Words", "Train", "Models"])

@@ -17,6 +17,8 @@ def test_the_cards_and_the_papers_tables_are_shown(page):
     expect(tab.locator("#reliability .scatterlayer .trace")).to_have_count(2)
     choose(page, "Table", "Joint model paper: Pair F1")
     expect(tab.locator("#papers-table")).to_contain_text("End-to-end CNN")
+    expect(page.get_by_label("Column to chart")).to_have_value("Restaurants")
+    expect(page.get_by_text("not in the list of choices")).to_have_count(0)
 
 
 def test_a_model_loads_from_the_hub_and_a_missing_one_says_so(page, hub):

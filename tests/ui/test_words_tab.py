@@ -16,6 +16,14 @@ def tab(page):
     return tab
 
 
+def test_the_lists_stay_on_the_aspect_that_the_tab_opens_with(page, tab):
+    expect(page.get_by_label("Aspect", exact=True)).to_have_value("Food")
+    page.wait_for_timeout(1500)  # a stray event would redraw them
+    words = tab.locator("#word-lists button").all_text_contents()
+    assert "food" in words
+    assert not {"prices", "staff"} & set(words)
+
+
 def test_a_click_on_a_row_or_a_point_shows_the_word_in_its_sentences(page, tab):
     title, row = tab.locator(".evidence h3").first, tab.locator("#word-lists button").nth(23)
     word = row.text_content().removesuffix(" ◆")
@@ -50,7 +58,7 @@ def test_the_filters_narrow_the_lists_and_the_lexicon(page, tab, tmp_path):
     tab.get_by_label("Search").fill("zxqv")
     expect(tab.get_by_text("No word passes these filters.")).to_be_visible()
     tab.get_by_label("Search").clear()
-    tab.get_by_label("At most (times)").fill("1")
+    tab.get_by_label("At most (0: any)").fill("1")
     expect(tab.locator("#word-lists td:nth-child(2)")).to_have_text(["1"] * 40)
 
 

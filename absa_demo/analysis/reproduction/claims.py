@@ -58,7 +58,8 @@ def _sharing(runs: Runs, data: str) -> Claim | None:
     found = f"{gain:+.1f} points: {shared} against {unshared}"
     if stated is None:
         claimed = f"{SECOND_SETS[data]}: sharing lowers polarity accuracy"
-        return Claim(claimed, found, _verdict(gain < 0))
+        is_noise = abs(gain) < max(shared.spread or 0, unshared.spread or 0)
+        return Claim(claimed, found, "Within noise" if is_noise else _verdict(gain < 0))
     verdict = "A smaller gain" if 0 < gain < stated - CLOSE else _verdict(gain > 0)
     claimed = f"{SECOND_SETS[data]}: sharing adds {stated} points of polarity accuracy"
     return Claim(claimed, found, verdict)

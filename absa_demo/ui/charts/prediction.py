@@ -1,4 +1,4 @@
-"""Every aspect of one Prediction, likeliest first, a row each however many there are."""
+"""Every aspect of one Prediction, in the given order, a row each however many there are."""
 
 from plotly.graph_objects import Figure
 
@@ -10,21 +10,25 @@ from absa_demo.ui.palette import ACCENT, GHOST, colour, labelled
 _PERCENT = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1], "side": "top"}
 
 
-def _ordered(prediction: Prediction) -> tuple[list[AspectResult], list[str]]:
-    results = sorted(prediction.aspects, key=lambda result: -result.probability)
+def _names(prediction: Prediction, results: list[AspectResult]) -> list[str]:
     names = plain_names(prediction.info.aspects)
-    return results, [names[result.aspect] for result in results]
+    return [names[result.aspect] for result in results]
 
 
-def probability_chart(prediction: Prediction) -> Figure:
+def _percent(probability: float, threshold: float) -> str:
+    """Just under a threshold of 50%, "50%" would seem to have reached it."""
+    return f"{probability:.1%}" if abs(probability - threshold) < 0.005 else f"{probability:.0%}"
+
+
+def probability_chart(prediction: Prediction, results: list[AspectResult]) -> Figure:
     if not prediction.info.detects:
         return not_available("this model does not detect aspects")
-    results, names = _ordered(prediction)
+    names = _names(prediction, results)
     trace = bars(
         "probability",
         (result.probability for result in results),
         [ACCENT if result.detected else GHOST for result in results],
-        text=[f"{result.probability:.0%}" for result in results],
+        text=[_percent(result.probability, prediction.threshold) for result in results],
         textposition="outside",
         cliponaxis=False,
         hovertext=[f"{label(r.aspect, 60)}: {r.probability:.1%}" for r in results],
@@ -43,11 +47,10 @@ def probability_chart(prediction: Prediction) -> Figure:
     )
 
 
-def sentiment_chart(prediction: Prediction) -> Figure:
+def sentiment_chart(prediction: Prediction, results: list[AspectResult]) -> Figure:
     if not prediction.info.judges:
         return not_available("this model does not judge polarity")
-    results, names = _ordered(prediction)
-    traces = []
+    names, traces = _names(prediction, results), []
     for polarity in prediction.info.polarities:
         shares = [result.sentiment[polarity] for result in results]
         name = labelled(polarity)
