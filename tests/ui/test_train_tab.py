@@ -84,3 +84,20 @@ def test_a_file_that_cannot_be_trained_on_names_its_cause(page, write, content, 
     tab = open_tab(page, "Train")
     drop(page, "train-files", write("train.xml", content))
     expect(tab.get_by_role("alert")).to_contain_text(cause)
+
+
+def test_markup_in_a_trained_aspect_stays_text_in_every_tab(page, write):
+    tab = open_tab(page, "Train")
+    drop(page, "train-files", write("train.xml", as_xml(parking(MARKUP))))
+    press(tab, "Train a model")
+    expect(tab.locator("#train-outcome")).to_contain_text("my-model is ready")
+    tab = open_tab(page, "Analyze")
+    type_review(page, "Parking was easy.")
+    expect(tab.locator(".card").first).to_contain_text("<img src=x", ignore_case=True)
+    tab = open_tab(page, "Reviews")
+    drop(page, "reviews-file", write("r.csv", "text\nParking was easy.\nParking was awful."))
+    press(tab, "Analyze 2 reviews")
+    expect(tab.locator("#by-aspect")).to_contain_text("<img src=x", ignore_case=True)
+    expect(open_tab(page, "Words").locator("#word-lists button").first).to_be_visible()
+    expect(open_tab(page, "Models")).to_contain_text("my-model")
+    expect(page.locator("img[src=x]")).to_have_count(0)
