@@ -53,7 +53,7 @@ class ModelsTab:
             hub_id = gr.Textbox(
                 label="Hub id", placeholder="owner/name or owner/name@revision", scale=4
             )
-            load = gr.Button("Load from the Hub", scale=0, min_width=190)
+            load = gr.Button("Load from the Hub", scale=0, min_width=210)
             archive = gr.UploadButton("Upload a zip", scale=0, min_width=170, elem_id="model-zip")
         self._loaded = html_block(elem_id="model-loaded")
         html_block(

@@ -58,7 +58,7 @@ class ReviewsView:
                 with gr.Column(scale=2, min_width=300, elem_classes="beside"):
                     self.evidence = html_block("", "evidence")
             html_block(heading("Export", _EXPORT_HELP))
-            with gr.Row():
+            with gr.Row(elem_classes="exports"):
                 for label, suffix in (
                     ("CSV", ".csv"),
                     ("Excel", ".xlsx"),
