@@ -1,19 +1,17 @@
-"""Train a small bundled checkpoint. A rerun skips the seeds that are done. See docs/models.md.
+"""Train a bundled joint model. A rerun skips the seeds that are done. See docs/models.md.
 
-python -m benchmarks.recipes as-capsules-restaurants --data DATA --spacy PIPELINE
+python -m benchmarks.recipes joint-restaurants --data DATA --spacy PIPELINE
 """
 
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from absa_demo import Analyzer, Example
-from absa_demo.data.text import fingerprint
+from absa_demo import Example
 from absa_demo.data.vocabulary import WordVectors
-from absa_demo.engine.fitting import Lesson
 from absa_demo.models.base import Architecture
 from absa_demo.models.presets import Preset, Schedule
 from benchmarks.bundling import (
@@ -26,13 +24,7 @@ from benchmarks.bundling import (
 )
 from benchmarks.papers.protocols import with_opinions
 from benchmarks.product_data import load_chinese, load_laptops
-from benchmarks.restaurant_data import (
-    emoji_sentences,
-    joined_sentences,
-    load_restaurants,
-    off_topic_sentences,
-)
-from benchmarks.teaching import TEACHER, label, unlabelled_sentences
+from benchmarks.restaurant_data import joined_sentences, load_restaurants
 from benchmarks.word_vectors import choose_vectors, count_words, english_reviews
 
 
@@ -45,7 +37,6 @@ class Materials:
     language: str
     data: str  # for the card
     examples: tuple[str, ...]
-    lessons: Sequence[Lesson] = ()
 
 
 @dataclass(frozen=True)
@@ -54,7 +45,6 @@ class Recipe:
     materials: Callable[[Path, Path], Materials]
     preset: Preset
     seeds: int = 3
-    teacher: str = ""
 
 
 def restaurants(data: Path, pipeline: Path) -> Materials:
@@ -71,25 +61,6 @@ def restaurants(data: Path, pipeline: Path) -> Materials:
         language="en",
         data=f"{sets.described}, with 1,500 pairs of them joined by a program. {TERMS}",
         examples=RESTAURANT_EXAMPLES,
-    )
-
-
-def taught(materials: Materials, run: Namespace) -> Materials:
-    sets = load_restaurants(run.data)
-    taken = sets.held_out | {fingerprint(example.text) for example in materials.training}
-    teacher = Analyzer.from_pretrained(run.output / TEACHER)
-    lessons = label(teacher, unlabelled_sentences(run.data, taken, 40_000), run.runs, run.bfloat16)
-    off_topic = [e for e in off_topic_sentences(run.data) if fingerprint(e.text) not in taken]
-    return replace(
-        materials,
-        training=materials.training + emoji_sentences(400) + off_topic,
-        lessons=lessons,
-        data=(
-            f"Taught on {len(lessons):,} sentences of public reviews (Yelp, Zomato, Tripadvisor, "
-            f"Google Maps, and MAMS by Jiang et al.), model-labelled by {TEACHER}; 400 with "
-            f"emoji, made by a program; and {len(off_topic)} without an opinion from "
-            f"SemEval-2016's laptop reviews. {materials.data}"
-        ),
     )
 
 
@@ -135,25 +106,6 @@ _CHINESE = Preset(
     Architecture("joint", 100, 0.5, attention_width=16, l2=1e-5), Schedule(6, 32, 6e-3, 2e-3, 0.1)
 )
 RECIPES = {
-    "as-capsules-restaurants": Recipe(
-        "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed.",
-        restaurants,
-        Preset(
-            Architecture("as-capsules", 64, 0.5, "gru"), Schedule(10, 32, 2e-3, 2e-4, 0.05), 0.5
-        ),
-    ),
-    # Not bundled: it judges polarity better, but its attention drifts to words such as "was".
-    "taught-restaurants": Recipe(
-        f"The default model's architecture, taught by {TEACHER} on model-labelled text.",
-        restaurants,
-        Preset(
-            Architecture("as-capsules", 64, 0.15, "gru"),
-            Schedule(8, 64, 4e-3, 2e-3, 0.05, 0.05),
-            0.5,
-        ),
-        seeds=1,
-        teacher=TEACHER,
-    ),
     "joint-restaurants": Recipe(
         "The joint model at its paper's size, with the default model's five aspects.",
         restaurants,
@@ -194,8 +146,6 @@ RECIPES = {
 def bundle(run: Namespace) -> None:
     recipe = RECIPES[run.name]
     materials = recipe.materials(run.data, run.spacy)
-    if recipe.teacher:
-        materials = taught(materials, run)
     trained = [
         train_once(
             run.runs / f"{run.name}-{seed}",
@@ -205,7 +155,6 @@ def bundle(run: Namespace) -> None:
             materials.vectors,
             language=materials.language,
             seed=seed,
-            lessons=materials.lessons,
         )
         for seed in range(recipe.seeds)
     ]
@@ -218,7 +167,6 @@ def bundle(run: Namespace) -> None:
         summary=recipe.summary + chosen,
         data=materials.data,
         examples=materials.examples,
-        teacher=recipe.teacher,
     )
 
 
