@@ -25,9 +25,9 @@ from benchmarks.variations import variations
 
 # With the transformers' anchored head. Without it, a student's attention drifts to "was".
 _ANCHORED = Architecture("encoder", 64, 0.15, "gru")
-_LEARNING = Preset(_ANCHORED, Schedule(8, 64, 4e-3, 1e-3, 0.05, 0.05), 0.5)
+_LEARNING = Preset(_ANCHORED, Schedule(7, 64, 4e-3, 1e-3, 0.05, 0.05), 0.5)
 _FINISHING = Preset(_ANCHORED, Schedule(3, 64, 5e-4, 2e-4, 0.05, 0.05), 0.5)
-_REVIEW_SENTENCES, _VARIATIONS, _EMOJI, _KEPT_LESSONS = 40_000, 80_000, 400, 3000
+_REVIEW_SENTENCES, _VARIATIONS, _EMOJI, _KEPT_LESSONS = 40_000, 40_000, 400, 3000
 
 
 def without_anchor(student: Analyzer, aspects: tuple[str, ...]) -> Analyzer:

@@ -11,7 +11,7 @@ from tests.support.examples import PIZZA, verdicts
 
 RESTAURANTS = "restaurants-2014"
 FLOORS = {
-    "as-capsules-restaurants": (0.886, 0.84, 0.681),
+    "as-capsules-restaurants": (0.902, 0.89, 0.74),
     "joint-restaurants": (0.865, 0.815, 0.64),
     "accurate-restaurants": (0.913, 0.92, 0.785),
 }

@@ -9,6 +9,13 @@ from tests.support.examples import ADAPTER, BASE_ID, PIZZA
 from tests.support.server import running_app
 
 
+def test_the_picker_says_which_model_was_taught(page):
+    page.get_by_label("Model", exact=True).click()
+    taught = page.get_by_role("option", name="taught on model-labelled text")
+    expect(taught).to_have_count(1)
+    expect(taught).to_contain_text("as-capsules-restaurants")
+
+
 def test_another_language_is_offered_a_model_whose_missing_base_stops_nothing_else(page):
     type_review(page, "La comida estaba deliciosa, pero el camarero fue muy antipático.")
     expect(page.get_by_text("This looks like Spanish")).to_be_visible()
