@@ -82,3 +82,14 @@ def test_a_tab_fits_a_phone(visit, title):
     page = visit(viewport={"width": 390, "height": 800})
     expect(open_tab(page, title).get_by_role("button").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_phone_shows_the_charts_labels_whole(visit):
+    page = visit(viewport={"width": 390, "height": 800})
+    chart = page.locator("#analyze .js-plotly-plot").nth(1)
+    labels = chart.locator(".ytick text, .legendtext")
+    expect(labels).to_have_count(8)
+    frame = chart.bounding_box()
+    for box in (label.bounding_box() for label in labels.all()):
+        assert box["x"] >= frame["x"]
+        assert box["y"] + box["height"] <= frame["y"] + frame["height"]

@@ -1,5 +1,8 @@
 """Every aspect of one Prediction, in the given order, a row each however many there are."""
 
+from typing import Any
+from unicodedata import east_asian_width
+
 from plotly.graph_objects import Figure
 
 from absa_demo.analysis.names import plain_names
@@ -8,6 +11,7 @@ from absa_demo.ui.charts.base import LINE, bars, figure, label, not_available, r
 from absa_demo.ui.palette import ACCENT, GHOST, colour, labelled
 
 _PERCENT = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1], "side": "top"}
+_SHORT_NAME_PIXELS = 100
 
 
 def _names(prediction: Prediction, results: list[AspectResult]) -> list[str]:
@@ -18,6 +22,29 @@ def _names(prediction: Prediction, results: list[AspectResult]) -> list[str]:
 def _percent(probability: float, threshold: float) -> str:
     """Just under a threshold of 50%, "50%" would seem to have reached it."""
     return f"{probability:.1%}" if abs(probability - threshold) < 0.005 else f"{probability:.0%}"
+
+
+def _letter_width(letter: str) -> int:
+    """In pixels, at the charts' font size, and on the generous side."""
+    if east_asian_width(letter) in "WF":
+        return 13
+    return 10 if letter.isupper() or letter in "mw" else 7
+
+
+def _rows_figure(
+    traces: list[dict[str, Any]], names: list[str], end: float, right: int, **layout: Any
+) -> Figure:
+    x = _PERCENT | {"range": [0, end]}
+    y = row_axis(names)
+    margin = {"l": 8, "r": right, "t": 28, "b": 52}
+    widest = max(sum(map(_letter_width, name)) for name in names)
+    if widest <= _SHORT_NAME_PIXELS:
+        # To find its own margins Plotly draws a chart twice, which is a fifth of a click's time.
+        x["automargin"] = y["automargin"] = margin["autoexpand"] = False
+        margin["l"] = 12 + widest
+    else:
+        x["tickvals"] = [0, 0.5, 1]  # on a phone, long names leave no room for more
+    return figure(traces, rows_height(len(names)), x, y, margin=margin, **layout)
 
 
 def probability_chart(prediction: Prediction, results: list[AspectResult]) -> Figure:
@@ -36,14 +63,13 @@ def probability_chart(prediction: Prediction, results: list[AspectResult]) -> Fi
     at = prediction.threshold
     line = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper"}
     caption = {"x": at, "y": 0, "yref": "paper", "yanchor": "top", "showarrow": False}
-    return figure(
+    return _rows_figure(
         [trace],
-        rows_height(len(results)),
-        _PERCENT | {"range": [0, 1.02]},
-        row_axis(names),
+        names,
+        end=1.02,
+        right=44,
         shapes=[line | {"line": {"color": LINE, "dash": "dash", "width": 1.5}}],
         annotations=[caption | {"text": f"threshold {at:.0%}"}],
-        margin={"l": 8, "r": 44, "t": 28, "b": 52},
     )
 
 
@@ -67,12 +93,11 @@ def sentiment_chart(prediction: Prediction, results: list[AspectResult]) -> Figu
         )
         trace["marker"]["opacity"] = [0.72 if result.detected else 0.22 for result in results]
         traces.append(trace)
-    return figure(
+    return _rows_figure(
         traces,
-        rows_height(len(results)),
-        _PERCENT | {"range": [0, 1]},
-        row_axis(names),
+        names,
+        end=1,
+        right=20,
         barmode="stack",
         legend={"orientation": "h", "traceorder": "normal", "x": 0, "y": 0, "yanchor": "top"},
-        margin={"l": 8, "r": 20, "t": 28, "b": 52},
     )
