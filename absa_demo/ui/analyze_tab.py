@@ -142,7 +142,7 @@ class AnalyzeTab:
         panel, drawn = self.panels[0], self._draw(self._opening, threshold, _ALL, _ALL)
         panel.answer.value = drawn[panel.answer]
         for chart in (panel.probabilities, panel.sentiments):
-            chart.value = chart.postprocess(drawn[chart]).model_dump()  # type: ignore[union-attr]
+            chart.value = drawn[chart].model_dump()
 
     @contextmanager
     def _slow_turn(self, model: Analyzer) -> Iterator[None]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import gradio as gr
 import pandas as pd
-from plotly.graph_objects import Figure
+from gradio.components.plot import PlotData
 
 from absa_demo.analysis.names import plain_names
 from absa_demo.analysis.words import WordFilter, rank_words, strongest_words
@@ -161,7 +161,7 @@ class WordsTab:
     def refilter(self, request: gr.Request, model: str, second: str, *filters: Any) -> Updates:
         return self._draw(self._results(model, second, request), _filter(*filters))
 
-    def replot(self, request: gr.Request, model: str, _second: str, *filters: Any) -> Figure:
+    def replot(self, request: gr.Request, model: str, _second: str, *filters: Any) -> PlotData:
         return _chart(self._services.visitor(request).result(model), _filter(*filters))
 
     def show_word(
@@ -185,7 +185,7 @@ class WordsTab:
         return str(path)
 
 
-def _chart(result: Result, chosen: WordFilter) -> Figure:
+def _chart(result: Result, chosen: WordFilter) -> PlotData:
     if chosen.attention not in result.corpus.info.attentions:
         return not_available(f"this model has no {chosen.attention} attention")
     strongest = strongest_words(result.words.table(chosen), MAX_POINTS)

@@ -4,7 +4,8 @@ import html
 from collections.abc import Iterable
 from typing import Any
 
-from plotly.graph_objects import Figure
+from gradio.components.plot import PlotData
+from plotly.io.json import to_json_plotly
 
 GRID = "rgba(139,147,161,0.22)"
 LINE = "rgba(139,147,161,0.8)"
@@ -41,7 +42,7 @@ def figure(
     x: dict[str, Any],
     y: dict[str, Any],
     **layout: Any,
-) -> Figure:
+) -> PlotData:
     axis = {
         "automargin": True,
         "fixedrange": True,
@@ -66,11 +67,11 @@ def figure(
         "xaxis": axis | x,
         "yaxis": axis | y,
     }
-    # Checking every property would take longer than running the model.
-    return Figure({"data": traces, "layout": shared | layout}, _validate=False)
+    # Building Plotly's own Figure would take longer than running the model.
+    return PlotData(type="plotly", plot=to_json_plotly({"data": traces, "layout": shared | layout}))
 
 
-def not_available(why: str) -> Figure:
+def not_available(why: str) -> PlotData:
     """In place of a chart that a baseline cannot fill."""
     hidden = {"visible": False}
     note = {"text": f"n/a: {why}", "showarrow": False, "font": {"size": 14}}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from plotly.graph_objects import Figure
+from gradio.components.plot import PlotData
 
 from absa_demo.analysis.names import plain_names
 from absa_demo.analysis.reproduction import SECOND_SETS
@@ -14,7 +14,7 @@ from absa_demo.ui.charts.base import LINE, figure, label, row_axis, rows_height
 from absa_demo.ui.palette import ACCENT, GHOST, PLAIN
 
 
-def comparison_chart(cells: Mapping[str, Cell]) -> Figure:
+def comparison_chart(cells: Mapping[str, Cell]) -> PlotData:
     """A row per system: our mean with its spread over seeds, and the published figure."""
     ours = [(row, cell.ours) for row, cell in enumerate(cells.values()) if cell.ours]
     theirs = [(row, cell.published) for row, cell in enumerate(cells.values()) if cell.published]
@@ -42,7 +42,7 @@ def comparison_chart(cells: Mapping[str, Cell]) -> Figure:
     return figure(traces, rows_height(len(cells)) + 20, {"ticksuffix": "%"}, rows, showlegend=True)
 
 
-def gains_chart(gains: Sequence[Gain]) -> Figure:
+def gains_chart(gains: Sequence[Gain]) -> PlotData:
     bands = gains_by_band(list(gains))
     most = max((gain.training_labels for gain in gains), default=1)
     traces: list[dict[str, Any]] = [

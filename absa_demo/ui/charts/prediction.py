@@ -3,7 +3,7 @@
 from typing import Any
 from unicodedata import east_asian_width
 
-from plotly.graph_objects import Figure
+from gradio.components.plot import PlotData
 
 from absa_demo.analysis.names import plain_names
 from absa_demo.schema import AspectResult, Prediction
@@ -33,7 +33,7 @@ def _letter_width(letter: str) -> int:
 
 def _rows_figure(
     traces: list[dict[str, Any]], names: list[str], end: float, right: int, **layout: Any
-) -> Figure:
+) -> PlotData:
     x = _PERCENT | {"range": [0, end]}
     y = row_axis(names)
     margin = {"l": 8, "r": right, "t": 28, "b": 52}
@@ -47,7 +47,7 @@ def _rows_figure(
     return figure(traces, rows_height(len(names)), x, y, margin=margin, **layout)
 
 
-def probability_chart(prediction: Prediction, results: list[AspectResult]) -> Figure:
+def probability_chart(prediction: Prediction, results: list[AspectResult]) -> PlotData:
     if not prediction.info.detects:
         return not_available("this model does not detect aspects")
     names = _names(prediction, results)
@@ -73,7 +73,7 @@ def probability_chart(prediction: Prediction, results: list[AspectResult]) -> Fi
     )
 
 
-def sentiment_chart(prediction: Prediction, results: list[AspectResult]) -> Figure:
+def sentiment_chart(prediction: Prediction, results: list[AspectResult]) -> PlotData:
     if not prediction.info.judges:
         return not_available("this model does not judge polarity")
     names, traces = _names(prediction, results), []

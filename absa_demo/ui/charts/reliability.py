@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from plotly.graph_objects import Figure
+from gradio.components.plot import PlotData
 
 from absa_demo.analysis.calibration import Bin, calibration_error
 from absa_demo.ui.charts.base import LINE, figure, label, not_available
 from absa_demo.ui.palette import SERIES
 
 
-def reliability_chart(reliability: Mapping[str, Sequence[Bin]]) -> Figure:
+def reliability_chart(reliability: Mapping[str, Sequence[Bin]]) -> PlotData:
     curves = {
         name: bins for name, bins in reliability.items() if calibration_error(bins) is not None
     }

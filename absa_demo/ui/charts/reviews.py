@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
-from plotly.graph_objects import Figure
+from gradio.components.plot import PlotData
 
 from absa_demo.schema import NEGATIVE, POSITIVE
 from absa_demo.ui.charts.base import LINE, bars, figure, label, row_axis, rows_height
@@ -26,7 +26,7 @@ def _describe(row: Row) -> str:
     )
 
 
-def aspects_chart(table: pd.DataFrame, names: Names) -> Figure:
+def aspects_chart(table: pd.DataFrame, names: Names) -> PlotData:
     rows = table.to_dict("records")
     traces = [
         bars(
@@ -57,7 +57,7 @@ def aspects_chart(table: pd.DataFrame, names: Names) -> Figure:
     )
 
 
-def count_chart(table: pd.DataFrame, names: Names) -> Figure:
+def count_chart(table: pd.DataFrame, names: Names) -> PlotData:
     """For a model that only detects."""
     picks = [pick(aspect=aspect) for aspect in table["aspect"]]
     trace = bars("reviews", table["reviews"].tolist(), ACCENT, customdata=picks, hoverinfo="x")
@@ -65,7 +65,7 @@ def count_chart(table: pd.DataFrame, names: Names) -> Figure:
     return figure([trace], rows_height(len(table)), {"title": {"text": "reviews"}}, rows)
 
 
-def trend_chart(table: pd.DataFrame, aspect: str, facet: str, title: str) -> Figure:
+def trend_chart(table: pd.DataFrame, aspect: str, facet: str, title: str) -> PlotData:
     """One aspect's net sentiment by period or by rating, with its interval."""
     table = table[table["aspect"] == aspect]
     places = table["value"].astype(float if facet == "rating" else str)
@@ -101,7 +101,7 @@ def trend_chart(table: pd.DataFrame, aspect: str, facet: str, title: str) -> Fig
     return figure([trace], 280, axis, _NET | {"title": {"text": "net sentiment"}})
 
 
-def groups_chart(table: pd.DataFrame, names: Names) -> Figure:
+def groups_chart(table: pd.DataFrame, names: Names) -> PlotData:
     """The most reviewed groups against the commonest aspects."""
     groups, aspects = (
         table.groupby(key)["reviews"].sum().nlargest(limit).index.tolist()

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from plotly.graph_objects import Figure
+from gradio.components.plot import PlotData
 
 from absa_demo.analysis.names import plain_names
 from absa_demo.engine.loop import Progress
@@ -17,7 +17,7 @@ _SHORT = {"detection_f1": "detection", "polarity_accuracy": "polarity", "pair_f1
 _NOT_MENTIONED = "not mentioned"
 
 
-def labels_chart(counts: Counter[tuple[str, str]]) -> Figure:
+def labels_chart(counts: Counter[tuple[str, str]]) -> PlotData:
     totals: Counter[str] = Counter()
     for (aspect, _), count in counts.items():
         totals[aspect] += count
@@ -51,12 +51,12 @@ def _line(
     }
 
 
-def _over_epochs(traces: list[dict[str, Any]], epochs: int, y: dict[str, Any]) -> Figure:
+def _over_epochs(traces: list[dict[str, Any]], epochs: int, y: dict[str, Any]) -> PlotData:
     x = {"title": {"text": "passes over the data (epochs)"}, "range": [0, epochs * 1.02]}
     return figure(traces, 270, x, y, showlegend=True)
 
 
-def loss_chart(history: Sequence[Progress]) -> Figure:
+def loss_chart(history: Sequence[Progress]) -> PlotData:
     size = max(5, len(history) // _LOSS_POINTS)
     blocks = [history[first : first + size] for first in range(0, len(history), size)]
     training = [(block[-1].epoch, fmean(step.loss for step in block)) for block in blocks]
@@ -65,7 +65,7 @@ def loss_chart(history: Sequence[Progress]) -> Figure:
     return _over_epochs(traces, history[0].epochs, {"rangemode": "tozero"})
 
 
-def validation_chart(history: Sequence[Progress]) -> Figure:
+def validation_chart(history: Sequence[Progress]) -> PlotData:
     checks = [(step.epoch, step.validation.scores) for step in history if step.validation]
     traces = [
         _line(_SHORT[metric], [(epoch, scores[metric]) for epoch, scores in checks], *style)
@@ -74,7 +74,7 @@ def validation_chart(history: Sequence[Progress]) -> Figure:
     return _over_epochs(traces, history[0].epochs, {"tickformat": ".0%", "range": [0, 1.04]})
 
 
-def confusion_chart(confusion: Sequence[Mapping[str, Any]]) -> Figure:
+def confusion_chart(confusion: Sequence[Mapping[str, Any]]) -> PlotData:
     counts = {(cell["gold"], cell["predicted"]): cell["count"] for cell in confusion}
     named = sorted({name for pair in counts for name in pair if name}, reverse=True)
     names = [*named, None]

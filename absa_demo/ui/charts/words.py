@@ -4,7 +4,7 @@ import math
 from zlib import crc32
 
 import pandas as pd
-from plotly.graph_objects import Figure
+from gradio.components.plot import PlotData
 
 from absa_demo.ui.charts.base import figure, label
 from absa_demo.ui.widgets import pick
@@ -36,7 +36,7 @@ def _labelled(words: list[str], places: list[float], weights: list[float]) -> li
     return names
 
 
-def words_chart(strongest: pd.DataFrame, hue: str) -> Figure:
+def words_chart(strongest: pd.DataFrame, hue: str) -> PlotData:
     """`strongest` is in the order in which words deserve a label."""
     words, counts = strongest["word"].tolist(), strongest["count"].tolist()
     weights, seen = strongest["weight"].tolist(), strongest["seen"].tolist()
