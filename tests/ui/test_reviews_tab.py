@@ -37,7 +37,8 @@ def test_an_upload_is_analyzed_drilled_into_and_exported(page, uploaded, tmp_pat
     expect(uploaded.locator("#by-group")).to_contain_text("<img src=x")
     expect(uploaded.locator("img")).to_have_count(0)
 
-    click_mark(page, uploaded.locator("#by-aspect .trace").last.locator(".point path").nth(1))
+    food = uploaded.locator("#by-aspect .ytick").all_text_contents().index("Food")
+    click_mark(page, uploaded.locator("#by-aspect .trace").last.locator(".point path").nth(food))
     expect(evidence.locator(".lit")).to_have_text(["The pizza was delicious."])
 
     with download(page, "CSV", tmp_path).open(encoding="utf-8-sig") as file:

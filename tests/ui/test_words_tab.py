@@ -54,7 +54,7 @@ def test_the_filters_narrow_the_lists_and_the_lexicon(page, tab, tmp_path):
     choose(page, "Aspect", "Service")
     choose(page, "Kind of word", "Opinion (sentiment attention)")
     choose(page, "Polarity", "▼ negative")
-    expect(tab.locator("#word-lists")).to_contain_text("unfriendly")
+    expect(tab.locator("#word-lists")).to_contain_text("rudest")
     tab.get_by_label("Search").fill("zxqv")
     expect(tab.get_by_text("No word passes these filters.")).to_be_visible()
     tab.get_by_label("Search").clear()
