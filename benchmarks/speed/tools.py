@@ -1,7 +1,6 @@
 """Clocks, and texts to time."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -10,6 +9,13 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from absa_demo.data.tables import read_table
+
+# A process starts with its parent's peak memory, so a small one stands between us and a command.
+_PEAK_MEMORY_OF = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
 
 
 class Cost(NamedTuple):
@@ -35,11 +41,9 @@ def run_command(*arguments: str | Path, output: IO[bytes] | int = subprocess.DEV
     """The clock runs from before Python starts until it ends."""
     command = [sys.executable, "-m", "absa_demo", *map(str, arguments)]
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    gigabytes = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    measured = [sys.executable, "-c", _PEAK_MEMORY_OF, *command]
+    peak = int(subprocess.run(measured, stdout=output, stderr=subprocess.PIPE, check=True).stderr)
+    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e6)
     return Cost(time.perf_counter() - started, gigabytes)
 
 
