@@ -10,7 +10,7 @@ from absa_demo.schema import AspectResult, Prediction
 from absa_demo.ui.charts.base import LINE, bars, figure, label, not_available, row_axis, rows_height
 from absa_demo.ui.palette import ACCENT, GHOST, colour, labelled
 
-_PERCENT = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1], "side": "top"}
+_PERCENT: dict[str, Any] = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1], "side": "top"}
 _SHORT_NAME_PIXELS = 100
 
 
