@@ -35,7 +35,7 @@ def without_anchor(student: Analyzer, aspects: tuple[str, ...]) -> Analyzer:
     old, vocabulary = student.config, student.checkpoint.vocabulary
     architecture = replace(old.architecture, head="as-capsules")
     config = replace(old, architecture=architecture, aspects=aspects)
-    network = build_network(architecture, config.sizes(vocabulary))
+    network = build_network(architecture, config.sizes(vocabulary)).eval()
     matches = match_names(old.aspects, aspects), match_names(old.polarities, old.polarities)
     carry_over(student.checkpoint.network, network, architecture, *matches)
     network.encoder.load_state_dict(student.checkpoint.network.encoder.state_dict())

@@ -4,6 +4,7 @@ import pytest
 from huggingface_hub import ModelCard
 
 from absa_demo import Analyzer, analyze, evaluate, read_examples
+from absa_demo.data.text import word_keys
 from absa_demo.engine.locate import bundled_models
 from benchmarks.trust.faithfulness import removal_drops
 from benchmarks.yelp_words import shared_with_paper
@@ -73,4 +74,9 @@ def test_the_words_of_yelp_reviews_overlap_with_the_papers(data, analyzer):
     analysis = analyze(analyzer, data / "exports/yelp-restaurants.json")
     assert shared_with_paper(analysis) >= 40
     rare = analysis.words("food", rank="mean", top=20)
-    assert (~rare["seen"]).sum() >= 4
+    # Not `seen`: the teacher's lessons hold most words, so novelty is against the labelled text.
+    labelled = read_examples(data / RESTAURANTS / "train.xml")
+    known = {key for example in labelled for key in word_keys(example.text)}
+    assert len(set(rare["word"]) - known) >= 10
+    unseen = analysis.words("food", rank="mean", top=20, unseen_only=True)
+    assert {"muffuletta", "choucroute", "etouffee", "goulash"} <= set(unseen["word"])
