@@ -10,18 +10,23 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from absa_demo.analysis.explain import evidence
-from absa_demo.analysis.summary import describe_account, summarize_counts
-from absa_demo.analysis.words import WordFilter, rank_words, weigh
 from absa_demo.cli.output import note, print_json, print_table, printable
-from absa_demo.data.export import require_exportable, require_sheet_size, write_frames, write_table
+from absa_demo.data.files.export import (
+    require_exportable,
+    require_sheet_size,
+    write_frames,
+    write_table,
+)
+from absa_demo.data.files.tables import Table
+from absa_demo.data.reviews.stream import ReviewStream
 from absa_demo.data.sample import SAMPLE_NAME, sample_reviews
-from absa_demo.data.stream import ReviewStream
-from absa_demo.data.tables import Table
-from absa_demo.engine.analyzer import Analyzer, require_text
-from absa_demo.engine.bulk import require_detection, run_notes
-from absa_demo.engine.cluster import connected, run_on_ray
-from absa_demo.engine.streaming import Outcome, Tally, Wanted, run_here
+from absa_demo.inference.analyzer import Analyzer, require_text
+from absa_demo.insights.bulk import require_detection, run_notes
+from absa_demo.insights.cluster import connected, run_on_ray
+from absa_demo.insights.explain import evidence
+from absa_demo.insights.streaming import Outcome, Tally, Wanted, run_here
+from absa_demo.insights.summary import describe_account, summarize_counts
+from absa_demo.insights.words import WordFilter, rank_words, weigh
 from absa_demo.schema import InputError, Prediction, require_threshold
 
 

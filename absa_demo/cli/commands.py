@@ -3,16 +3,16 @@
 from argparse import Namespace
 from typing import Any
 
-from absa_demo.analysis.metrics import HEADLINE, percent
+from absa_demo.checkpoint.scores import HEADLINE, percent
+from absa_demo.checkpoint.storage import require_replaceable
 from absa_demo.cli.output import note, print_json, print_table
-from absa_demo.data.labelled import read_labelled
-from absa_demo.engine import evaluation
-from absa_demo.engine.analyzer import Analyzer
-from absa_demo.engine.checkpoint import require_replaceable
-from absa_demo.engine.deploy import plan_deployment
-from absa_demo.engine.splitting import split_data
-from absa_demo.engine.terminal import terminal_watcher
-from absa_demo.engine.training import Options, run_training
+from absa_demo.data.labels.reading import read_labelled
+from absa_demo.evaluation import evaluate as evaluation
+from absa_demo.hosting.deploy import plan_deployment
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.training.splits import split_data
+from absa_demo.training.terminal import terminal_watcher
+from absa_demo.training.train import Options, run_training
 
 
 def serve(arguments: Namespace) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import get_args
 
-from absa_demo.analysis.words import ATTENTIONS, RANKS
+from absa_demo.checkpoint.locate import DEFAULT_MODEL
 from absa_demo.cli import analysis, commands
-from absa_demo.data.dates import DateOrder
-from absa_demo.data.export import EXPORT_SUFFIXES
-from absa_demo.data.formats import FORMATS
+from absa_demo.data.files.export import EXPORT_SUFFIXES
+from absa_demo.data.files.formats import FORMATS
+from absa_demo.data.reviews.dates import DateOrder
 from absa_demo.data.sample import SAMPLE_NAME
-from absa_demo.engine.cluster import LOCAL
-from absa_demo.engine.deploy import ZERO_GPU
-from absa_demo.engine.locate import DEFAULT_MODEL
+from absa_demo.hosting.deploy import ZERO_GPU
+from absa_demo.insights.cluster import LOCAL
+from absa_demo.insights.words import ATTENTIONS, RANKS
 from absa_demo.models.presets import PRESET_NAMES
 
 _MODEL = "a bundled name, a checkpoint's folder or zip, or a Hub id (owner/name[@revision])"

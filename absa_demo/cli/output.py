@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
-from absa_demo.data.export import to_json
+from absa_demo.data.files.export import to_json
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 

@@ -1,1 +1,1 @@
-"""Files and text in."""
+"""Users' files in, and tables out."""

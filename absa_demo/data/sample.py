@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from absa_demo.data.tables import Table
+from absa_demo.data.files.tables import Table
 
 SAMPLE_NAME = "invented-sample"
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from absa_demo.models import baselines
-from absa_demo.models.as_capsules import ASCapsules
-from absa_demo.models.base import Architecture, Head, Network, Sizes, WordEncoder
-from absa_demo.models.joint import Joint, UnsharedJoint
-from absa_demo.models.transformer import AnchoredCapsules, TransformerEncoder
+from absa_demo.models.encoders.transformer import AnchoredCapsules, TransformerEncoder
+from absa_demo.models.heads import baselines
+from absa_demo.models.heads.as_capsules import ASCapsules
+from absa_demo.models.heads.joint import Joint, UnsharedJoint
+from absa_demo.models.network import Architecture, Head, Network, Sizes, WordEncoder
 from absa_demo.schema import InputError
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import torch
 
-from absa_demo.models.base import Architecture, Network, Sizes
+from absa_demo.models.encoders.transformer import TransformerEncoder
+from absa_demo.models.network import Architecture, Network, Sizes
 from absa_demo.models.presets import build_network
-from absa_demo.models.transformer import TransformerEncoder
 
 # Of each aspect or polarity that both have: (index in the old network, index in the new).
 Matches = Sequence[tuple[int, int]]

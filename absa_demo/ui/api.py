@@ -4,9 +4,9 @@ from typing import Any
 
 import gradio as gr
 
-from absa_demo.engine.bulk import predict_rows
+from absa_demo.insights.bulk import predict_rows
 from absa_demo.schema import InputError
-from absa_demo.ui.context import Services, explained
+from absa_demo.ui.shared.context import Services, explained
 
 MAX_BATCH_TEXTS, MAX_BATCH_CHARACTERS = 1000, 1_000_000
 

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 import gradio as gr
 
-from absa_demo.engine.jobs import TrainingLimits
 from absa_demo.schema import InputError
+from absa_demo.training.jobs import TrainingLimits
 
 _ON, _OFF = ("1", "true", "on", "yes"), ("0", "false", "off", "no")
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")

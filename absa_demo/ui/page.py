@@ -6,19 +6,26 @@ from functools import partial
 
 import gradio as gr
 
-from absa_demo.engine.bases import is_ready
+from absa_demo.checkpoint.bases import is_ready
 from absa_demo.schema import InputError
-from absa_demo.ui.analyze_tab import AnalyzeTab
+from absa_demo.ui.analyze.tab import AnalyzeTab
 from absa_demo.ui.api import add_api
-from absa_demo.ui.context import NO_MODEL, Pickers, Services, chosen_models, on, second_choices
-from absa_demo.ui.markup import downloading, notices, tag
-from absa_demo.ui.models_tab import ModelsTab
-from absa_demo.ui.reviews_tab import ReviewsTab
+from absa_demo.ui.models.tab import ModelsTab
+from absa_demo.ui.reviews.tab import ReviewsTab
 from absa_demo.ui.runs import Runs
-from absa_demo.ui.train_tab import TrainTab
+from absa_demo.ui.shared.context import (
+    NO_MODEL,
+    Pickers,
+    Services,
+    chosen_models,
+    on,
+    second_choices,
+)
+from absa_demo.ui.shared.markup import downloading, notices, tag
+from absa_demo.ui.shared.widgets import click_listener, html_block, while_running
+from absa_demo.ui.train.tab import TrainTab
 from absa_demo.ui.visitors import IDLE_SECONDS
-from absa_demo.ui.widgets import click_listener, html_block, while_running
-from absa_demo.ui.words_tab import WordsTab
+from absa_demo.ui.words.tab import WordsTab
 
 _TAGLINE = "What a review talks about, how it feels about each, and which words show it."
 # A chart that was drawn in a hidden tab has guessed its width.

@@ -5,12 +5,12 @@ from typing import Any
 
 import gradio as gr
 
-from absa_demo.engine.bulk import Run
-from absa_demo.ui.context import Pickers, Services, Updates, chosen_models, on
-from absa_demo.ui.markup import progress, time_left
-from absa_demo.ui.reviews_tab import ReviewsTab
+from absa_demo.insights.bulk import Run
+from absa_demo.ui.reviews.tab import ReviewsTab
+from absa_demo.ui.shared.context import Pickers, Services, Updates, chosen_models, on
+from absa_demo.ui.shared.markup import progress, time_left
 from absa_demo.ui.visitors import Result, Visitor
-from absa_demo.ui.words_tab import WordsTab
+from absa_demo.ui.words.tab import WordsTab
 
 
 class Runs:

@@ -8,13 +8,13 @@ from importlib.resources import files
 
 import gradio as gr
 
-from absa_demo.data.files import MAX_FILE_BYTES
-from absa_demo.engine.locate import bundled_models
-from absa_demo.engine.store import ModelStore
+from absa_demo.checkpoint.locate import bundled_models
+from absa_demo.data.files.source import MAX_FILE_BYTES
+from absa_demo.hosting.store import ModelStore
 from absa_demo.schema import InputError
-from absa_demo.ui.context import Services
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.page import build_page
+from absa_demo.ui.shared.context import Services
 
 MAX_QUEUED_EVENTS = 200
 

@@ -12,15 +12,15 @@ from weakref import ref
 
 from gradio.utils import get_upload_folder
 
-from absa_demo.analysis.corpus import Corpus
-from absa_demo.analysis.summary import Summary
-from absa_demo.analysis.words import WordIndex
-from absa_demo.data.reviews import Reviews
-from absa_demo.engine.checkpoint import Config
-from absa_demo.engine.jobs import Job
-from absa_demo.engine.splitting import Split
-from absa_demo.engine.store import ModelStore
+from absa_demo.checkpoint.storage import Config
+from absa_demo.data.reviews.rows import Reviews
+from absa_demo.hosting.store import ModelStore
+from absa_demo.insights.corpus import Corpus
+from absa_demo.insights.summary import Summary
+from absa_demo.insights.words import WordIndex
 from absa_demo.schema import InputError, Prediction
+from absa_demo.training.jobs import Job
+from absa_demo.training.splits import Split
 
 IDLE_SECONDS = 4 * 3600  # for those whose leaving the server never heard of
 MAX_VISITORS = 1000

@@ -11,7 +11,7 @@ from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
-from absa_demo.analysis import reproduction
+from absa_demo.evaluation import reproduction
 from benchmarks.papers.experiments import Workshop, all_experiments, run_experiment
 from benchmarks.papers.manual import redraw
 

@@ -13,9 +13,9 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
 from absa_demo import Example
-from absa_demo.analysis.metrics import Answer, score
-from absa_demo.data.text import word_keys
+from absa_demo.evaluation.metrics import Answer, score
 from absa_demo.schema import NO_POLARITY
+from absa_demo.text.tokens import word_keys
 from benchmarks.papers.protocols import Protocol
 
 Detector = Callable[[Sequence[str]], list[Sequence[str]]]  # texts -> the aspects of each

@@ -10,8 +10,8 @@ import pandas as pd
 import torch
 
 from absa_demo import Analyzer, Example, analyze, evaluate
-from absa_demo.analysis.metrics import Answer
-from absa_demo.analysis.reproduction import (
+from absa_demo.evaluation.metrics import Answer
+from absa_demo.evaluation.reproduction import (
     CLASSICAL_SYSTEMS,
     FIRST_SET,
     FIRST_SYSTEMS,
@@ -20,11 +20,11 @@ from absa_demo.analysis.reproduction import (
     TEST,
     Record,
 )
-from absa_demo.analysis.reproduction.claims import CASE_ASPECT
-from absa_demo.analysis.words import RANKS
-from absa_demo.engine.devices import choose_device
-from absa_demo.engine.fitting import fit_checkpoint
+from absa_demo.evaluation.reproduction.claims import CASE_ASPECT
+from absa_demo.inference.devices import choose_device
+from absa_demo.insights.words import RANKS
 from absa_demo.schema import POSITIVE
+from absa_demo.training.fitting import fit_checkpoint
 from benchmarks.papers.classical import run_classical
 from benchmarks.papers.protocols import (
     SEEDS,
@@ -33,7 +33,7 @@ from benchmarks.papers.protocols import (
     has_many_aspects,
     load_protocol,
 )
-from benchmarks.word_vectors import general_vectors
+from benchmarks.recipes.word_vectors import general_vectors
 
 
 class Experiment(NamedTuple):

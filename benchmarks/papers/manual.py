@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from absa_demo.analysis.reproduction import Runs, system_name
-from absa_demo.analysis.reproduction.claims import claims, gains_by_band, sharing_gains
-from absa_demo.analysis.reproduction.tables import (
+from absa_demo.evaluation.reproduction import Runs, system_name
+from absa_demo.evaluation.reproduction.claims import claims, gains_by_band, sharing_gains
+from absa_demo.evaluation.reproduction.tables import (
     CLOSE,
     Cell,
     PaperTable,

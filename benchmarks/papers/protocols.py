@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from absa_demo import Example, read_examples
-from absa_demo.analysis.reproduction import ALL_TEXTS, FIRST_SET, TEST
-from absa_demo.engine.splitting import hold_out
-from absa_demo.models.base import Architecture
+from absa_demo.evaluation.reproduction import ALL_TEXTS, FIRST_SET, TEST
+from absa_demo.models.network import Architecture
 from absa_demo.models.presets import PRESETS, Preset, Schedule
+from absa_demo.training.splits import hold_out
 
 SEEDS = 3
 _THRESHOLD = 0.25  # the second paper's

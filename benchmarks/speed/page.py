@@ -16,7 +16,7 @@ from statistics import median, quantiles
 import httpx2
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-from absa_demo.engine.locate import DEFAULT_MODEL
+from absa_demo.checkpoint.locate import DEFAULT_MODEL
 from benchmarks.speed.tools import best_seconds, distinct_texts
 
 _APP = Path(__file__).resolve().parents[2] / "app.py"

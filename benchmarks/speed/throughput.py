@@ -7,11 +7,11 @@ from pathlib import Path
 import torch
 
 from absa_demo import Analyzer
-from absa_demo.data.text import word_keys
-from absa_demo.engine.analyzer import batches_for
-from absa_demo.engine.locate import DEFAULT_MODEL, bundled_models
+from absa_demo.checkpoint.locate import DEFAULT_MODEL, bundled_models
+from absa_demo.inference.analyzer import batches_for
 from absa_demo.models.batch import Batch
 from absa_demo.models.presets import PRESETS, build_network
+from absa_demo.text.tokens import word_keys
 from benchmarks.speed.tools import (
     baseline_rate,
     best_seconds,

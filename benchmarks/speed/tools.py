@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from absa_demo.data.tables import read_table
+from absa_demo.data.files.tables import read_table
 
 # A process starts with its parent's peak memory, so a small one stands between us and a command.
 _PEAK_MEMORY_OF = """

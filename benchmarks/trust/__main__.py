@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from absa_demo import Analyzer, Example, read_examples
-from absa_demo.analysis.calibration import calibration_error
-from absa_demo.analysis.metrics import Answer, percent, score
-from absa_demo.engine.locate import bundled_models
+from absa_demo.checkpoint.locate import bundled_models
+from absa_demo.checkpoint.scores import percent
+from absa_demo.evaluation.calibration import calibration_error
+from absa_demo.evaluation.metrics import Answer, score
 from benchmarks.papers.protocols import with_opinions
 from benchmarks.trust.behaviours import pass_rate, suite
 from benchmarks.trust.faithfulness import removal_drops

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from transformers import pipeline
 
 from absa_demo import Example
-from absa_demo.analysis.metrics import Answer
+from absa_demo.evaluation.metrics import Answer
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE
-from benchmarks.restaurant_data import GENERAL
+from benchmarks.recipes.restaurant_data import GENERAL
 
 MODEL = "facebook/bart-large-mnli"
 _TOPICS = {

@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from absa_demo import Analyzer, evaluate, train
-from absa_demo.models.base import Architecture, Sizes
 from absa_demo.models.batch import Batch
+from absa_demo.models.network import Architecture, Sizes
 from absa_demo.models.presets import SYSTEMS, build_network
 from tests.support.examples import BASE_ID, numbers, parking_and_soup
 

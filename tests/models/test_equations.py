@@ -4,8 +4,8 @@ import pytest
 import torch
 from torch import cat, log, relu, sigmoid, softmax, stack, tanh
 
-from absa_demo.models.base import Architecture, Sizes
 from absa_demo.models.batch import ABSENT, UNJUDGED, Batch
+from absa_demo.models.network import Architecture, Sizes
 from absa_demo.models.presets import build_network
 
 ROWS = [[1, 2, 3, 4, 5], [6, 2], [7, 7, 1]]

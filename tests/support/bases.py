@@ -2,8 +2,8 @@
 
 from huggingface_hub import constants
 
-from absa_demo.engine.bases import fetch_base
-from absa_demo.engine.locate import bundled_configs
+from absa_demo.checkpoint.bases import fetch_base
+from absa_demo.checkpoint.locate import bundled_configs
 
 if __name__ == "__main__":
     for config in bundled_configs().values():

@@ -5,7 +5,7 @@ import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 
-from absa_demo.engine.locate import bundled_models
+from absa_demo.checkpoint.locate import bundled_models
 from tests.support.examples import PIZZA, TINY
 
 

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from absa_demo import InputError
-from absa_demo.engine.store import ModelStore
-from absa_demo.ui.context import Services
+from absa_demo.hosting.store import ModelStore
 from absa_demo.ui.hosting import Hosting
-from absa_demo.ui.sharing import Sharing
+from absa_demo.ui.shared.context import Services
+from absa_demo.ui.train.sharing import Sharing
 from tests.support.browser import open_tab
 from tests.support.examples import TINY
 from tests.support.server import running_app

@@ -3,7 +3,7 @@ import shutil
 from playwright.sync_api import expect
 
 from absa_demo import train
-from absa_demo.engine.locate import bundled_models
+from absa_demo.checkpoint.locate import bundled_models
 from tests.support.browser import choose, open_tab, press, type_review, upload
 from tests.support.examples import TINY, as_xml, parking_and_soup, zipped
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from absa_demo.ui.charts.words import MAX_POINTS
+from absa_demo.ui.words.charts import MAX_POINTS
 from tests.support.browser import choose, click_mark, download, open_tab, press
 
 

@@ -1,0 +1,119 @@
+"""The pretrained transformers that `encoder` models stand on. They come from the Hub."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+
+from absa_demo.checkpoint import hub
+from absa_demo.checkpoint.storage import Base, Checkpoint
+from absa_demo.data.files.source import MEGABYTE
+from absa_demo.models.batch import Row
+from absa_demo.models.encoders.transformer import TransformerEncoder
+from absa_demo.schema import InputError
+from absa_demo.text.pieces import WordPieces
+
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_BASE = f"{MULTILINGUAL_MODEL}@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+ENGLISH_BASE = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+MAX_BASE_BYTES = 3000 * MEGABYTE
+_FAMILIES = ("bert", "mpnet", "roberta", "xlm-roberta")
+_FILES = hub.Wanted(
+    "a base model",
+    ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"),
+    MAX_BASE_BYTES,
+)
+_attaching = threading.Lock()
+
+Encode = Callable[[list[str]], Row]
+
+
+def _download(hub_id: str, bar: hub.Bar | None = None) -> Path:
+    """Only JSON and safetensors are fetched, so no repository's own code can run."""
+    return hub.cached(hub_id, _FILES) or hub.download(hub_id, token=False, bar=bar, wanted=_FILES)
+
+
+def find_base(hub_id: str) -> tuple[Base, int]:
+    """Fetch `owner/name[@revision]`, and pin it. Also returns its width."""
+    from transformers import PretrainedConfig
+
+    if not hub.is_hub_id(hub_id):
+        raise InputError(f"A base model is a Hub id, owner/name[@revision], not '{hub_id}'.")
+    folder = _download(hub_id)
+    _require_family(folder, hub_id)
+    size = sum((folder / name).stat().st_size for name in _FILES.files)
+    base = Base(hub_id.partition("@")[0], folder.name, round(size / MEGABYTE))
+    return base, PretrainedConfig.get_config_dict(folder)[0]["hidden_size"]
+
+
+def _require_family(folder: Path, name: str) -> None:
+    from transformers import PretrainedConfig
+
+    family = PretrainedConfig.get_config_dict(folder)[0].get("model_type")
+    if family not in _FAMILIES:
+        raise InputError(f"{name} is a '{family}' model. A base is one of: {', '.join(_FAMILIES)}.")
+
+
+def default_base(language: str) -> str:
+    return ENGLISH_BASE if language == "en" else MULTILINGUAL_BASE
+
+
+def is_ready(checkpoint: Checkpoint) -> bool:
+    return not checkpoint.config.base or checkpoint.network.encoder.pieces is not None
+
+
+def prepare(checkpoint: Checkpoint, bar: hub.Bar | None = None, trainable: bool = False) -> Encode:
+    """What turns a text's words into the network's input. The first call attaches any base."""
+    base, encoder = checkpoint.config.base, checkpoint.network.encoder
+    if not base or not isinstance(encoder, TransformerEncoder):
+        return checkpoint.vocabulary.encode
+    if encoder.pieces is None:
+        with _attaching:
+            if encoder.pieces is None:
+                _attach(encoder, base, bar, trainable)
+    pieces: WordPieces = encoder.pieces
+    return pieces.encode
+
+
+def fetch_base(base: Base, bar: hub.Bar | None = None) -> Path:
+    try:
+        return _download(base.hub_id, bar)
+    except InputError as error:
+        raise InputError(
+            f"This model needs its base, {base.repo_id} ({base.megabytes:,} MB, once), from the "
+            f"Hub. The small models work without it. {error}"
+        ) from error
+
+
+def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, trainable: bool) -> None:
+    folder = fetch_base(base, bar)
+    try:
+        _require_family(folder, base.repo_id)
+        encoder.attach(*_load(folder), trainable)
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise InputError(f"The checkpoint cannot use its base, {base.repo_id}: {error}") from error
+
+
+def _load(folder: Path) -> tuple[Any, WordPieces]:
+    import transformers  # takes seconds, which the small models must not pay
+
+    transformers.logging.set_verbosity_error()  # it would list the pretraining head, unused here
+    transformers.logging.disable_progress_bar()
+    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    transformer, report = transformers.AutoModel.from_pretrained(
+        folder,
+        use_safetensors=True,
+        add_pooling_layer=False,
+        dtype="float32",
+        attn_implementation="eager",  # on sentences, a CPU trains faster without the fused kernel
+        # An adapter is small enough to do without dropout, which is slow on a CPU.
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+        output_loading_info=True,
+        **safely,
+    )
+    if report["missing_keys"]:
+        raise ValueError(f"it lacks {min(report['missing_keys'])}.")
+    return transformer, WordPieces(transformers.AutoTokenizer.from_pretrained(folder, **safely))

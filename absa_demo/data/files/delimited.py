@@ -1,0 +1,120 @@
+"""Text with separators to a grid of cells. It reads rightly or refuses, naming the line."""
+
+import csv
+import io
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from absa_demo.data.files.headers import names_a_text_column
+from absa_demo.data.files.source import MAX_FILE_BYTES, Source
+from absa_demo.schema import InputError
+
+_SEPARATORS = "\t;|,"  # on a tie the one that is rarer in prose wins
+_SAMPLE_CHARACTERS, _SAMPLE_ROWS = 300_000, 300
+_MAX_CELL_LINES = 50_000
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_MARKDOWN_FENCE = re.compile(r"```\w*\n")
+_INSIDE_QUOTES = re.compile(r'(?:[^"]|"")*+')
+_QUOTED = re.compile(rf'"({_INSIDE_QUOTES.pattern})"')
+
+
+def read_delimited(source: Source) -> Iterator[list[str]]:
+    csv.field_size_limit(MAX_FILE_BYTES)  # a long review is accounted for later, as "too long"
+    first = next(source.lines(), "")
+    hint, fence = _EXCEL_HINT.fullmatch(first), _MARKDOWN_FENCE.fullmatch(first)  # from a chat
+
+    def lines() -> Iterator[str]:
+        rest = islice(source.lines(), 1 if hint or fence else 0, None)
+        return (line for line in rest if line.strip() != "```") if fence else rest
+
+    separator = hint[1] if hint else _find_separator(lines())
+    if separator is None:
+        return _read_one_column(lines())
+    if _ignores_quotes(lines, separator):
+        return (list(map(_unquote, x[:-1].split(separator))) for x in lines() if x != "\n")
+    return _read_quoted(source.name, lines(), separator)
+
+
+def _ignores_quotes(lines: Callable[[], Iterator[str]], separator: str) -> bool:
+    """If every line is a whole row, a stray quote must not swallow the next lines."""
+    counts = (line.count(separator) for line in lines() if line != "\n")
+    usual = next(counts, 0)
+    if any(count != usual for count in counts):
+        return False
+    if separator == "\t":  # such files seldom quote
+        return True
+    try:
+        deque(_read_quoted("", lines(), separator), maxlen=0)
+    except InputError:
+        return True
+    return False
+
+
+def _read_quoted(name: str, lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    finished = 0
+    try:
+        for row in reader:
+            finished = reader.line_num
+            if len(row) > 1 or "".join(row).strip():
+                yield row
+    except csv.Error as error:
+        raise InputError(
+            f"{name} has a stray or unclosed quote in the row that starts on line {finished + 1}. "
+            "Close or double it, or save the file again from a spreadsheet."
+        ) from error
+
+
+def _unquote(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _read_one_column(lines: Iterator[str]) -> Iterator[list[str]]:
+    """Commas belong to the text here, and a blank line is a row without one."""
+    ahead: deque[str] = deque()
+
+    def take() -> str:
+        return ahead.popleft() if ahead else next(lines, "")
+
+    while cell := take():
+        if cell.startswith('"') and _INSIDE_QUOTES.fullmatch(cell, 1):
+            more = []
+            for line in islice(iter(take, ""), _MAX_CELL_LINES):
+                more.append(line)
+                if not _INSIDE_QUOTES.fullmatch(line):
+                    break
+            if _QUOTED.fullmatch((joined := cell + "".join(more))[:-1]):
+                cell = joined
+            else:  # the quote was a stray one
+                ahead.extendleft(reversed(more))
+        yield [_unquote(cell[:-1])]
+
+
+def _find_separator(lines: Iterator[str]) -> str | None:
+    """The separator that gives the most rows the same width, or None for a single column."""
+    sample = ""
+    while len(sample) < _SAMPLE_CHARACTERS and (line := next(lines, "")):
+        sample += line[:_SAMPLE_CHARACTERS]
+    fits = {separator: _fit(sample, separator) for separator in _SEPARATORS}
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] > (False, 0.7) else None
+
+
+def _fit(sample: str, separator: str) -> tuple[bool, float]:
+    """Whether it brings out a header that names the text, and the share of rows of equal width."""
+    reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+    rows = [row for row in islice(reader, _SAMPLE_ROWS) if "".join(row).strip()]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return False, 0.0
+    share = max(widths.values()) / len(rows)
+    for row in rows[:20]:
+        if len(row) > 1 and any(names_a_text_column(cell, exactly=True) for cell in row):
+            return True, share
+    # In prose a comma is followed by a space; in a table, by the next cell.
+    marks = sample.count(separator)
+    is_prose = separator in ",;" and sample.count(separator + " ") > 0.9 * marks
+    return False, 0.0 if is_prose else share

@@ -1,0 +1,87 @@
+"""JSON and JSON Lines to a table, with nested fields as dotted columns."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from absa_demo.data.files.headers import names_a_text_column
+from absa_demo.data.files.source import Source
+from absa_demo.schema import InputError
+
+MAX_NESTING = 20
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def read_json(source: Source) -> Iterator[dict[str, Any]]:
+    """A list of records, an object that holds one, or a record per line, whatever the suffix."""
+    try:
+        if _has_a_record_per_line(source):
+            records = _json_lines(source)
+        else:
+            records = iter(_records_in(_DECODER.decode(source.document("{[", "objects and lists"))))
+        for record in records:
+            yield dict(_flatten(source.name, record))
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{source.name} is not valid JSON. Line {error.lineno}, column {error.colno}: "
+            f"{error.msg}."
+        ) from error
+    except RecursionError as error:
+        raise InputError(f"{source.name} is nested over {MAX_NESTING} levels deep.") from error
+    except ValueError as error:
+        raise InputError(f"{source.name} holds a number that is too long to read.") from error
+
+
+def _has_a_record_per_line(source: Source) -> bool:
+    lines = list(islice(filter(str.strip, source.lines()), 2))
+    if len(lines) < 2:
+        return False
+    try:
+        _DECODER.decode(lines[0])
+    except json.JSONDecodeError:
+        return False
+    return True
+
+
+def _json_lines(source: Source) -> Iterator[Any]:
+    for number, line in enumerate(source.lines(), 1):
+        try:
+            if line.strip():
+                yield _DECODER.decode(line[:-1])
+        except json.JSONDecodeError as error:
+            error.lineno = number
+            raise
+
+
+def _records_in(document: Any, depth: int = 0) -> list[Any]:
+    if isinstance(document, list):
+        return document
+    if not isinstance(document, dict) or any(
+        isinstance(value, str) and names_a_text_column(key, exactly=True) and key != "message"
+        for key, value in document.items()
+    ):
+        return [document]
+    values = list(document.values())
+    lists = [value for value in values if isinstance(value, list)]
+    are_columns = len(values) > 1 and len(lists) == len(values) and len(set(map(len, lists))) == 1
+    if are_columns and not any(isinstance(item, dict) for column in lists for item in column[:1]):
+        return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
+    if values and all(isinstance(v, dict) and v and all(map(str.isdigit, v)) for v in values):
+        # pandas' default layout: {column: {row number: value}}
+        return [{name: cells.get(row) for name, cells in document.items()} for row in values[0]]
+    if depth < 3:
+        lists += [_records_in(value, depth + 1) for value in values if isinstance(value, dict)]
+    return max(lists, key=len, default=[]) or [document]
+
+
+def _flatten(name: str, value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+    if len(path) > MAX_NESTING:
+        raise InputError(f"{name} is nested over {MAX_NESTING} levels deep.")
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _flatten(name, inner, (*path, key))
+    else:
+        yield ".".join(path) or "text", value

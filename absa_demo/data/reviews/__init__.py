@@ -1,0 +1,1 @@
+"""A table to reviews: columns, dates and duplicates."""

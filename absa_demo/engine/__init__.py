@@ -1,1 +1,0 @@
-"""What a user can do: analyze, train, save, load, publish."""

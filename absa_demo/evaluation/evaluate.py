@@ -1,0 +1,110 @@
+"""Score a model on labelled texts, through the same `predict` that users call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from absa_demo.checkpoint.scores import HEADLINE
+from absa_demo.checkpoint.storage import Checkpoint
+from absa_demo.evaluation.calibration import Forecasts, calibration_error, tempered
+from absa_demo.evaluation.metrics import Answer, score
+from absa_demo.evaluation.mistakes import Mistake, worst_mistakes
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.schema import Example, InputError
+
+_CHUNK = 1000
+_PAGE_CHARACTERS, _PAGE_CHARACTERS_IF_SLOW = 20_000_000, 200_000
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: dict[str, Any]
+    mistakes: list[Mistake]  # the most confident first
+
+    @property
+    def headline(self) -> dict[str, float | None]:
+        return {metric: self.scores[metric] for metric in HEADLINE}
+
+
+def respell(analyzer: Analyzer, examples: Sequence[Example]) -> list[Example]:
+    """The examples with aspects spelled as the model spells them: `Food` is `food`."""
+    names = {aspect.lower(): aspect for aspect in analyzer.aspects}
+    respelled = []
+    for example in examples:
+        if example.labels is None:
+            raise InputError(f"Text {example.id} has no labels, so it cannot be scored.")
+        labels = {names.get(a.lower(), a): polarity for a, polarity in example.labels.items()}
+        respelled.append(replace(example, labels=labels))
+    return respelled
+
+
+def examine(
+    analyzer: Analyzer, examples: Sequence[Example], threshold: float | None = None
+) -> Evaluation:
+    examples = respell(analyzer, examples)
+    gold = [example.labels or {} for example in examples]
+    named = sorted({aspect for labels in gold for aspect in labels})
+    if named and not set(named) & set(analyzer.aspects):
+        raise InputError(
+            f"The model and the labels share no aspect. The model has "
+            f"{', '.join(analyzer.aspects[:5])}; the labels have {', '.join(named[:5])}."
+        )
+    answers: list[Answer] = []
+    mistakes: list[Mistake] = []
+    forecasts = Forecasts()
+    for first in range(0, len(examples), _CHUNK):
+        texts = [example.text for example in examples[first : first + _CHUNK]]
+        predictions = analyzer.predict(texts, threshold=threshold)
+        answers += map(Answer.of, predictions)
+        mistakes = worst_mistakes(gold[first : first + _CHUNK], predictions, mistakes)
+        forecasts.add(examples[first : first + _CHUNK], predictions)
+    scores = score(gold, answers, analyzer.info.detects, analyzer.info.judges)
+    scores["reliability"] = forecasts.reliability()
+    for name, bins in scores["reliability"].items():
+        scores[f"{name}_ece"] = calibration_error(bins)
+    return Evaluation(scores, mistakes)
+
+
+def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
+    """The model with honest probabilities. Its threshold moves with them, to detect the same."""
+    config, forecasts = analyzer.config, Forecasts()
+    for first in range(0, len(validation), _CHUNK):
+        examples = respell(analyzer, validation[first : first + _CHUNK])
+        forecasts.add(examples, analyzer.predict(example.text for example in examples))
+    detection, polarity = forecasts.temperatures()
+    config = replace(
+        config,
+        temperatures=(config.temperatures[0] * detection, config.temperatures[1] * polarity),
+        threshold=max(0.01, round(tempered(config.threshold, detection), 2)),
+    )
+    return replace(analyzer.checkpoint, config=config)
+
+
+def require_quick(analyzer: Analyzer, examples: Sequence[Example]) -> None:
+    """For the page, where scoring cannot be stopped."""
+    limit = _PAGE_CHARACTERS_IF_SLOW if analyzer.is_slow else _PAGE_CHARACTERS
+    if sum(len(example.text) for example in examples) > limit:
+        raise InputError(
+            f"The page scores up to {limit:,} characters with this model. Use `absa-demo evaluate`."
+        )
+
+
+def compare(analyzer: Analyzer, examples: Sequence[Example]) -> tuple[Evaluation | None, str]:
+    """Another model on a new model's held-out texts, if it has their aspects, and a caveat."""
+    labelled = {aspect for e in respell(analyzer, examples) for aspect in e.labels or ()}
+    if not labelled or not labelled <= set(analyzer.aspects):
+        return None, "The model selected before has other aspects, so it is not scored here."
+    try:
+        require_quick(analyzer, examples)
+        evaluation = examine(analyzer, examples)
+    except InputError as error:
+        return None, f"The model selected before is not scored here. {error}"
+    caveat = "The model selected before is scored on the same texts, which it may have trained on."
+    return evaluation, caveat
+
+
+def evaluate(
+    analyzer: Analyzer, examples: Sequence[Example], *, threshold: float | None = None
+) -> dict[str, Any]:
+    """The metrics of both papers, from 0 to 1, with details per aspect and per polarity."""
+    return examine(analyzer, examples, threshold).scores

@@ -1,0 +1,1 @@
+"""The models that a server holds, and putting the app on a Space."""

@@ -1,0 +1,91 @@
+"""Put the bundled models on the Hub, and the app on a Space that loads them from there."""
+
+from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
+
+from huggingface_hub import SpaceCardData
+
+from absa_demo.checkpoint import hub
+from absa_demo.checkpoint.locate import bundled_models
+from absa_demo.inference.analyzer import Analyzer
+
+ZERO_GPU = "zero-a10g"  # the only hardware on which a free account may host Gradio
+_SOURCE_SUFFIXES = (".py", ".css", ".js", ".jsonl", ".json", ".svg")
+
+_APP = '''"""Starts absa-demo on this Space. Written by `absa-demo deploy`."""
+
+import os
+
+import spaces  # noqa: F401  ZeroGPU needs it imported before torch
+
+from absa_demo.cli import main
+
+os.environ.setdefault("ABSA_DEMO_MODELS", "{models}")
+
+if __name__ == "__main__":
+    raise SystemExit(main(["serve"]))
+'''
+
+
+@dataclass(frozen=True)
+class Upload:
+    repo_id: str
+    files: dict[str, bytes]
+    space: dict[str, str] = field(default_factory=dict)  # empty for a model
+
+    def describe(self) -> str:
+        kind = f"Space on {self.space['space_hardware']}" if self.space else "model"
+        size = sum(map(len, self.files.values())) / 1e6
+        return f"{self.repo_id} ({kind}): {len(self.files)} files, {size:.1f} MB"
+
+    def send(self, private: bool) -> str:
+        return hub.upload(self.repo_id, self.files, private=private, token=None, **self.space)
+
+
+def requirements() -> list[str]:
+    """The package's own dependencies, without its extras."""
+    return [line for line in metadata.requires("absa-demo") or [] if "extra ==" not in line]
+
+
+def plan_deployment(space_id: str, hardware: str = ZERO_GPU) -> list[Upload]:
+    """The models come first, so that the Space finds them when it starts."""
+    hub.require_repo_id(space_id)
+    owner = space_id.partition("/")[0]
+    uploads = []
+    for name in bundled_models():
+        repo_id = f"{owner}/{name}"
+        uploads.append(Upload(repo_id, Analyzer.from_pretrained(name, device="cpu").files(repo_id)))
+    files = _space_files([upload.repo_id for upload in uploads])
+    return [*uploads, Upload(space_id, files, {"space_sdk": "gradio", "space_hardware": hardware})]
+
+
+def _space_files(models: list[str]) -> dict[str, bytes]:
+    package = Path(__file__).resolve().parents[1]
+    front_matter = SpaceCardData(
+        title="absa-demo",
+        sdk="gradio",
+        sdk_version=metadata.version("gradio"),
+        python_version="3.12",
+        app_file="app.py",
+        license="mit",
+        models=models,
+        short_description="What reviews talk about, and the words that show it",
+        hf_oauth=True,
+        hf_oauth_scopes=["contribute-repos"],
+    )
+    readme = (
+        f"---\n{front_matter.to_yaml()}\n---\n\n# absa-demo\n\n"
+        "Aspect-based sentiment analysis with AS-Capsules (Wang et al., 2019) and a joint model "
+        "(Li et al., 2020). The code is under the MIT licence; each model's card names its data.\n"
+    )
+    files = {
+        "README.md": readme.encode(),
+        "app.py": _APP.format(models=",".join(models)).encode(),
+        "requirements.txt": "".join(f"{line}\n" for line in [*requirements(), "spaces"]).encode(),
+    }
+    for path in sorted(package.rglob("*")):
+        inside = path.relative_to(package)
+        if path.suffix in _SOURCE_SUFFIXES and inside.parts[0] != "checkpoints":
+            files[f"absa_demo/{inside.as_posix()}"] = path.read_bytes()
+    return files

@@ -1,0 +1,1 @@
+"""Texts in, Predictions out."""

@@ -1,0 +1,1 @@
+"""One run over a file of reviews, and what it shows."""

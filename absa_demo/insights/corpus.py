@@ -1,0 +1,145 @@
+"""Many Predictions, kept as columns: what the Reviews and Words tabs share.
+
+Only the attention of detected aspects is kept, so memory follows the text and not the number of
+aspects.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+import pandas as pd
+
+from absa_demo.schema import ModelInfo, Prediction, Sentence, word_key
+from absa_demo.text.stop_words import NEGATIONS, is_filler
+
+_NEGATION_REACH = 3
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A sentence with a weight on each word, ready to be highlighted."""
+
+    row: int
+    text: str
+    aspect: str
+    polarity: str
+    words: list[tuple[int, int, float]]  # start and end in `text`, and weight
+    marked: list[tuple[int, int]]  # the occurrences of the word that was asked for
+
+
+@dataclass(frozen=True)
+class Corpus:
+    info: ModelInfo
+    training_words: frozenset[str]
+    rows: pd.DataFrame  # per input row: text, date, rating, group, status, source
+    verdicts: pd.DataFrame  # per review and detected aspect: row, aspect, polarity, probability
+    # Per sentence and detected aspect: row, aspect, polarity, `sureness` of both, `subject` and
+    # `opinion` (the strongest word of each attention), and the slice `first:last` of occurrences.
+    mentions: pd.DataFrame
+    occurrences: pd.DataFrame  # per word of a mention: word, start, end, and its two weights
+    words: list[str]  # what the numbers in occurrences.word stand for
+
+    @cached_property
+    def word_numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    def passage(self, mention: int, attention: str | None, word: str | None = None) -> Passage:
+        """With no `attention`, each word takes the larger of its two weights."""
+        about = self.mentions.loc[[mention]].iloc[0]
+        found = self.occurrences.iloc[about["first"] : about["last"]]
+        offset = int(found["start"].iloc[0])
+        spans = list(zip(found["start"] - offset, found["end"] - offset, strict=True))
+        weights = found[attention] if attention else np.maximum(found["aspect"], found["sentiment"])
+        number = self.word_numbers.get(word or "")
+        return Passage(
+            row=int(about["row"]),
+            text=self.rows["text"].iloc[about["row"]][offset : offset + spans[-1][1]],
+            aspect=about["aspect"],
+            polarity=about["polarity"],
+            words=[(*span, weight) for span, weight in zip(spans, weights, strict=True)],
+            marked=[span for span, n in zip(spans, found["word"], strict=True) if n == number],
+        )
+
+
+class CorpusBuilder:
+    def __init__(self, info: ModelInfo, training_words: frozenset[str]) -> None:
+        self._info, self._training_words = info, training_words
+        self._verdicts: list[tuple[int, str, str | None, float]] = []
+        self._mentions: list[tuple[int, str, str, float, str, str, int, int]] = []
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._word, self._start, self._end = array("i"), array("i"), array("i")
+        self._weights = {"aspect": array("f"), "sentiment": array("f")}
+
+    def add(self, rows: Iterable[int], predictions: Iterable[Prediction]) -> None:
+        for row, prediction in zip(rows, predictions, strict=True):
+            self._verdicts += [
+                (row, result.aspect, result.polarity, result.probability)
+                for result in prediction.detected
+            ]
+            for sentence in prediction.sentences:
+                if aspects := prediction.detected_in(sentence):
+                    self._add_sentence(row, prediction.text, sentence, aspects)
+
+    def _add_sentence(self, row: int, text: str, sentence: Sentence, aspects: list[int]) -> None:
+        keys = [word_key(text[a:b]) for a, b in zip(sentence.starts, sentence.ends, strict=True)]
+        numbers = array("i", [self._numbers[key] for key in keys])
+        telling = [position for position, key in enumerate(keys) if not is_filler(key)]
+        for aspect in aspects:
+            probability, first = sentence.probabilities[aspect], len(self._word)
+            self._word += numbers
+            self._start += sentence.starts
+            self._end += sentence.ends
+            shares = {}
+            for name, weights in self._weights.items():
+                if name in self._info.attentions:
+                    shares[name] = sentence.attention(aspect, name)
+                weights.extend([probability * x for x in shares.get(name, [0.0] * len(keys))])
+            subject = _strongest(telling, shares.get("aspect"), shares.get("sentiment"))
+            opinion = _strongest(telling, shares.get("sentiment"), shares.get("aspect"))
+            self._mentions.append((
+                row, self._info.aspects[aspect], sentence.polarity(aspect),
+                probability * max(sentence.sentiment(aspect)),
+                "" if subject is None else keys[subject], _opinion(keys, opinion),
+                first, len(self._word),
+            ))  # fmt: skip
+
+    def finish(self, rows: pd.DataFrame) -> Corpus:
+        verdict = {"row": int, "aspect": str, "polarity": str, "probability": float}
+        mention = {"row": int, "aspect": str, "polarity": str, "sureness": float}
+        mention |= {"subject": str, "opinion": str, "first": int, "last": int}
+        columns = {"word": self._word, "start": self._start, "end": self._end, **self._weights}
+        return Corpus(
+            self._info,
+            self._training_words,
+            rows,
+            pd.DataFrame(self._verdicts, columns=list(verdict)).astype(verdict),
+            pd.DataFrame(self._mentions, columns=list(mention)).astype(mention),
+            pd.DataFrame({name: np.asarray(v) for name, v in columns.items()}, copy=False),
+            list(self._numbers),
+        )
+
+
+def _strongest(
+    positions: list[int], own: Sequence[float] | None, other: Sequence[float] | None
+) -> int | None:
+    """Half of the other attention counts against a word, or "service" would be a complaint."""
+    if own is None:
+        return None
+    return max(positions, key=lambda at: own[at] - (other[at] / 2 if other else 0), default=None)
+
+
+def _opinion(keys: list[str], position: int | None) -> str:
+    """The word with its negation, or "not good" would be listed as the complaint "good"."""
+    if position is None:
+        return ""
+    for before in reversed(keys[max(0, position - _NEGATION_REACH) : position]):
+        if before in NEGATIONS:
+            return f"{'not ' if before.isascii() else before}{keys[position]}"
+        if before in (",", "but", "and", "，"):
+            break
+    return keys[position]

@@ -1,0 +1,91 @@
+"""One Prediction, explained: the words behind it, and where two models differ."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from absa_demo.schema import AspectResult, Prediction, Sentence, is_word, word_key
+from absa_demo.text.stop_words import NEGATIONS, is_filler
+
+
+@dataclass(frozen=True)
+class Glow:
+    """How one word is highlighted."""
+
+    start: int
+    end: int
+    strength: float  # from 0 to 1, relative to the strongest word of its sentence
+    polarity: str | None  # None where the aspect is not detected
+    weights: tuple[tuple[str, str, float], ...]  # aspect, attention, weight
+    leads: str | None = None  # the aspect whose strongest word this is
+
+
+def evidence(result: AspectResult) -> list[str]:
+    """The few words behind a verdict: what is talked about, then what is said of it."""
+    words: dict[str, str] = {}
+    for listed in (result.aspect_words, result.sentiment_words):
+        keyed = [(word_key(word.word), word) for word in listed]
+        telling = [(k, w) for k, w in keyed if k in NEGATIONS or not is_filler(k)] or keyed
+        for key, word in telling[:3]:
+            if word.weight >= telling[0][1].weight / 2:
+                words.setdefault(key, "not" if key == "n't" else word.word)
+    return list(words.values())
+
+
+def glows(prediction: Prediction, aspect: str | None, attentions: Sequence[str]) -> Iterator[Glow]:
+    """The words to light, in order: for one aspect, or with None for all that are detected."""
+    info = prediction.info
+    names = [name for name in attentions if name in info.attentions]
+    if not names or (aspect is not None and aspect not in info.aspects):
+        return
+    for sentence in prediction.sentences:
+        shown = prediction.detected_in(sentence) if aspect is None else [info.aspects.index(aspect)]
+        if shown:
+            yield from _sentence_glows(prediction, sentence, shown, names)
+
+
+def _sentence_glows(
+    prediction: Prediction, sentence: Sentence, shown: list[int], names: list[str]
+) -> Iterator[Glow]:
+    aspects = prediction.info.aspects
+    shown = sorted(shown, key=sentence.probabilities.__getitem__)  # the likeliest names a word last
+    rows = [(index, name, sentence.attention(index, name)) for index in shown for name in names]
+    # An aspect that the sentence hardly mentions glows faintly, but can still be inspected.
+    scales = [max(sentence.probabilities[index], 0.25) / max(row) for index, _, row in rows]
+    spans = list(zip(sentence.starts, sentence.ends, strict=True))
+    words = [at for at, (a, b) in enumerate(spans) if is_word(prediction.text[a:b])] or [0]
+    leads = {max(words, key=row.__getitem__): i for i, name, row in rows if name == names[0]}
+    for position, span in enumerate(spans):
+        strength, index = max(
+            (row[position] * scale, index)
+            for (index, _, row), scale in zip(rows, scales, strict=True)
+        )
+        index = leads.get(position, index)
+        detected = sentence.probabilities[index] >= prediction.threshold
+        weights = sorted(
+            ((aspects[i], n, row[position]) for i, n, row in rows), key=lambda w: -w[2]
+        )
+        yield Glow(
+            *span,
+            strength,
+            sentence.polarity(index) if detected else None,
+            tuple(weights[:4]),
+            aspects[index] if detected and position in leads else None,
+        )
+
+
+def ranked(prediction: Prediction, like: Prediction) -> list[AspectResult]:
+    """Likeliest first, but in the other's order if it has the same aspects, to be read across."""
+    if set(like.info.aspects) != set(prediction.info.aspects):
+        like = prediction
+    probabilities = {result.aspect: result.probability for result in like.aspects}
+    return sorted(prediction.aspects, key=lambda result: -probabilities[result.aspect])
+
+
+def disagreements(mine: Prediction, theirs: Prediction) -> dict[str, str | None]:
+    """For each aspect that both models know and judge differently, the other's polarity."""
+    verdicts = {result.aspect.lower(): result.polarity for result in theirs.aspects}
+    return {
+        result.aspect: verdicts[result.aspect.lower()]
+        for result in mine.aspects
+        if verdicts.get(result.aspect.lower(), result.polarity) != result.polarity
+    }

@@ -1,0 +1,1 @@
+"""What turns words into states: word vectors under an RNN, or a transformer."""

@@ -1,0 +1,1 @@
+"""A file for each paper's model, and the baselines."""

@@ -1,0 +1,1 @@
+"""Words and sentences as offsets, vocabularies, word pieces and languages."""

@@ -1,0 +1,104 @@
+"""The pretrained word vectors that a training starts from."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import regex
+from safetensors import safe_open
+
+from absa_demo.checkpoint import hub
+from absa_demo.checkpoint.bases import MAX_BASE_BYTES, MULTILINGUAL_MODEL
+from absa_demo.checkpoint.locate import bundled_configs, bundled_models
+from absa_demo.checkpoint.storage import Checkpoint, Config, read_checkpoint
+from absa_demo.data.files.source import StrPath
+from absa_demo.schema import InputError, word_key
+from absa_demo.text.vocabulary import SPARE_WORDS, WordVectors
+from absa_demo.training.glove import read_glove
+
+VECTOR_CHOICES = ("auto", "multilingual", "none")
+_BUNDLED_LANGUAGES = ("en", "zh")
+_PIECE_TABLE = "embeddings.word_embeddings.weight"
+_PIECE_FILES = hub.Wanted("a model", ("tokenizer.json", "model.safetensors"), MAX_BASE_BYTES)
+_RANDOM_WIDTH = 100
+_TYPICAL_NORM = 6.0  # of GloVe-like vectors, which the presets' learning rates assume
+
+
+def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVectors:
+    """`choice` is one of VECTOR_CHOICES or a GloVe file; `words` are the training texts' own."""
+    if choice == "none":
+        return WordVectors(
+            [], np.zeros((0, _RANDOM_WIDTH), np.float32), "none; learned from scratch"
+        )
+    if choice == "auto" and (names := _with_vectors(language)):
+        return _bundled(names, words)
+    if choice in ("auto", "multilingual"):
+        return _multilingual(words)
+    return read_glove(Path(choice), words)
+
+
+def stand_in_vectors(language: str, served: Iterable[Checkpoint]) -> WordVectors | None:
+    """A Space bundles no models, but serves the same ones from the Hub."""
+    if language not in _BUNDLED_LANGUAGES or _with_vectors(language):
+        return None
+    return next((vectors_of(model) for model in served if _lends(model.config, language)), None)
+
+
+def _lends(config: Config, language: str) -> bool:
+    return config.language == language and not config.base
+
+
+def _with_vectors(language: str) -> list[str]:
+    return [name for name, config in bundled_configs().items() if _lends(config, language)]
+
+
+def vectors_of(checkpoint: Checkpoint) -> WordVectors:
+    table = checkpoint.network.encoder.pretrained[0].detach()[1:].cpu().numpy()
+    return WordVectors(checkpoint.vocabulary.words, table, checkpoint.config.provenance.vectors)
+
+
+def _bundled(names: Iterable[str], words: Counter[str]) -> WordVectors:
+    """The first bundled model's table, and the training words that only the others have.
+
+    A language's bundled models are all cut from one source, so their rows can be mixed.
+    """
+    tables = (vectors_of(read_checkpoint(bundled_models()[name])) for name in names)
+    first = next(tables)
+    rows = dict(zip(first.words, first.table, strict=True))
+    for other in tables:
+        pairs = zip(other.words, other.table, strict=True)
+        rows |= {word: row for word, row in pairs if word in words and word not in rows}
+    source = f"{first.source}, as tuned on the bundled models' training data"
+    return WordVectors(list(rows), np.stack(list(rows.values())), source)
+
+
+def _multilingual(words: Counter[str]) -> WordVectors:
+    """Each word as the mean of its word pieces in a multilingual encoder's first layer."""
+    from tokenizers import Tokenizer  # only other languages need it
+
+    try:
+        folder = hub.download(MULTILINGUAL_MODEL, wanted=_PIECE_FILES)
+    except InputError as error:
+        raise InputError(
+            f"Word vectors for this language come from {MULTILINGUAL_MODEL} on the Hub (480 MB, "
+            "once), which cannot be had now. Connect, give a GloVe file, or choose no vectors."
+        ) from error
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    pieces = tokenizer.get_vocab()
+    # Beyond the training words: the commonest pieces that are words in the data's own alphabet.
+    alphabet = set("".join(word for word, count in words.items() if count > 1))
+    spare = [
+        word_key(piece[1:])
+        for piece in sorted(pieces, key=pieces.__getitem__)
+        if regex.fullmatch(r"▁\p{L}+", piece) and alphabet.issuperset(piece[1:].lower())
+    ]
+    chosen = list(dict.fromkeys([*words, *spare]))[: len(words) + SPARE_WORDS]
+    chosen = [word for word in chosen if word.isprintable()]
+    with safe_open(folder / "model.safetensors", "np") as file:
+        table = file.get_tensor(_PIECE_TABLE)
+    ids = [tokenizer.encode(word, add_special_tokens=False).ids or [0] for word in chosen]
+    vectors = np.stack([table[row].mean(0) for row in ids])
+    vectors -= vectors.mean(0)
+    vectors *= _TYPICAL_NORM / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+    return WordVectors(chosen, vectors, f"word pieces of {MULTILINGUAL_MODEL} (Apache-2.0)")

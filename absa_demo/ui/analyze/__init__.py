@@ -1,0 +1,1 @@
+"""The Analyze tab."""

@@ -1,0 +1,101 @@
+"""One model's answer for one text: the verdict first, then sentence by sentence."""
+
+import math
+from collections.abc import Mapping
+
+from absa_demo.checkpoint.storage import Config
+from absa_demo.insights.explain import evidence
+from absa_demo.schema import AspectResult, Prediction
+from absa_demo.text.names import plain_names
+from absa_demo.ui.shared.markup import Html, badge, join, notices, tag
+from absa_demo.ui.shared.palette import PLAIN, colour
+from absa_demo.ui.shared.widgets import pick
+from absa_demo.ui.visitors import Reading
+
+_ROUGH = 0.5  # joint accuracy
+
+
+def _sureness(probability: float) -> str:
+    if math.isnan(probability):
+        return "If it comes up (detection: n/a)"
+    return f"{min(probability, 0.99):.0%} sure that it comes up"
+
+
+def _caveat(config: Config) -> Html:
+    """A weak model sounds as sure as a strong one, so say which this is."""
+    accuracy = next(iter(config.provenance.scores.values()), {}).get("joint_accuracy")
+    if accuracy is None or accuracy >= _ROUGH:
+        return Html()
+    text = f"in its test, it had both aspect and polarity right {accuracy:.0%} of the time."
+    return tag("p.muted", f"A rough model: {text}")
+
+
+def _offer(name: str, config: Config) -> Html:
+    size = f" (downloads {config.base.megabytes:,} MB once)" if config.base else ""
+    return tag("button.chip.offer", f"Switch to {name}{size}", data_pick=pick(model=name))
+
+
+def verdict(
+    reading: Reading,
+    prediction: Prediction,
+    results: list[AspectResult],
+    disputed: Mapping[str, str | None],
+) -> Html:
+    names = plain_names(prediction.info.aspects)
+
+    def dispute(aspect: str) -> Html | str:
+        if aspect not in disputed:
+            return ""
+        return tag("p.dispute", f"≠ The other model says: {disputed[aspect] or 'not mentioned'}")
+
+    cards = [
+        tag(
+            "li.card",
+            tag("div.top", tag("strong", names[result.aspect]), badge(str(result.polarity))),
+            tag("p.words", " · ".join(evidence(result)), dir="auto"),
+            tag("p.muted", _sureness(result.probability)),
+            dispute(result.aspect),
+            style=f"--hue:{colour(result.polarity)}",
+        )
+        for result in results
+        if result.detected
+    ]
+    missed = [
+        tag(
+            "li.card.absent",
+            tag("div.top", tag("strong", names[result.aspect]), tag("span.muted", "not mentioned")),
+            dispute(result.aspect),
+            style=f"--hue:{PLAIN}",
+        )
+        for result in results
+        if not result.detected and result.aspect in disputed
+    ]
+    offers = [_offer(name, config) for name, config in reading.offers.items()]
+    blank = "No aspect was detected." if prediction.sentences else "Type a review to analyze."
+    timing = f"{reading.device.upper()} · {reading.seconds * 1000:,.0f} ms"
+    return join(
+        [
+            tag("div.byline", tag("h3", reading.model), tag("span.muted", timing)),
+            _caveat(reading.config),
+            notices(prediction.notes),
+            tag("div.chips", *offers) if offers else "",
+            "" if cards else tag("p.empty", blank),
+            tag("ul.cards", *cards, *missed),
+        ]
+    )
+
+
+def by_sentence(prediction: Prediction) -> Html:
+    if len(prediction.sentences) < 2:
+        return Html()
+    names = list(plain_names(prediction.info.aspects).values())
+    items = []
+    for sentence in prediction.sentences:
+        badges = [badge(sentence.polarity(i), names[i]) for i in prediction.detected_in(sentence)]
+        text = tag("span", prediction.text[sentence.start : sentence.end], dir="auto")
+        items.append(
+            tag("li", text, tag("span.facts", *badges or [tag("span.muted", "no aspect")]))
+        )
+    summary = tag("summary", f"Sentence by sentence ({len(items):,})")
+    is_short = len(items) <= 8
+    return tag("details", summary, tag("ol.sentences", *items), open="" if is_short else None)

@@ -1,1 +1,0 @@
-"""Plotly figures. Each takes plain results and holds no logic but layout."""

@@ -1,0 +1,139 @@
+"""Charts of a corpus. Every bar, cell and point carries the selection that a click sends back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from gradio.components.plot import PlotData
+
+from absa_demo.schema import NEGATIVE, POSITIVE
+from absa_demo.ui.shared.charts import LINE, bars, figure, label, row_axis, rows_height
+from absa_demo.ui.shared.palette import ACCENT, COMPLAINT, GHOST, PLAIN, PRAISE, labelled
+from absa_demo.ui.shared.widgets import pick
+
+Names = Mapping[str, str]
+Row = Mapping[Any, Any]
+
+MAX_GROUPS, MAX_COLUMNS = 25, 8
+_FEW = 5  # reviews in a cell, below which it is left grey
+_NET = {"range": [-1.08, 1.08], "tickformat": "+.1f", "zeroline": True, "zerolinecolor": LINE}
+
+
+def _describe(row: Row) -> str:
+    return (
+        f"net {row['net']:+.2f} (95%: {row['low']:+.2f} to {row['high']:+.2f})<br>"
+        f"{row['reviews']:,} reviews: {row['praise']:,} praise, {row['complaint']:,} complain"
+    )
+
+
+def aspects_chart(table: pd.DataFrame, names: Names) -> PlotData:
+    rows = table.to_dict("records")
+    traces = [
+        bars(
+            title,
+            table[side].tolist(),
+            colour,
+            customdata=[pick(aspect=row["aspect"], valence=sign) for row in rows],
+            text=[f"{title[0]} {row[side]:,}" if row[side] else "" for row in rows],
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            marker={"color": colour, "opacity": 0.72},
+            hovertext=[f"{title}: {row[side]:,} of {row['reviews']:,} reviews" for row in rows],
+        )
+        for side, sign, title, colour in (
+            ("complaint", -1, f"{labelled(NEGATIVE)[0]} complaint", COMPLAINT),
+            ("other", 0, "● mixed or neutral", GHOST),
+            ("praise", 1, f"{labelled(POSITIVE)[0]} praise", PRAISE),
+        )
+    ]
+    return figure(
+        traces,
+        rows_height(len(rows)) + 30,
+        {"title": {"text": "reviews"}},
+        row_axis(names[row["aspect"]] for row in rows),
+        barmode="stack",
+        uniformtext={"minsize": 11, "mode": "hide"},
+    )
+
+
+def count_chart(table: pd.DataFrame, names: Names) -> PlotData:
+    """For a model that only detects."""
+    picks = [pick(aspect=aspect) for aspect in table["aspect"]]
+    trace = bars("reviews", table["reviews"].tolist(), ACCENT, customdata=picks, hoverinfo="x")
+    rows = row_axis(names[aspect] for aspect in table["aspect"])
+    return figure([trace], rows_height(len(table)), {"title": {"text": "reviews"}}, rows)
+
+
+def trend_chart(table: pd.DataFrame, aspect: str, facet: str, title: str) -> PlotData:
+    """One aspect's net sentiment by period or by rating, with its interval."""
+    table = table[table["aspect"] == aspect]
+    places = table["value"].astype(float if facet == "rating" else str)
+    rows = table.assign(place=places).sort_values("place").to_dict("records")
+    most = max((row["reviews"] for row in rows), default=1)
+    trace = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": [row["place"] for row in rows],
+        "y": [row["net"] for row in rows],
+        "line": {"color": PLAIN, "width": 1.5},
+        "marker": {
+            "size": [9 + 9 * (row["reviews"] / most) ** 0.5 for row in rows],
+            "color": [PRAISE if row["net"] >= 0 else COMPLAINT for row in rows],
+            "symbol": ["triangle-up" if row["net"] >= 0 else "triangle-down" for row in rows],
+            "opacity": 1,
+        },
+        "error_y": {
+            "type": "data",
+            "array": [row["high"] - row["net"] for row in rows],
+            "arrayminus": [row["net"] - row["low"] for row in rows],
+            "color": GHOST,
+            "width": 0,
+            "thickness": 3,
+        },
+        "customdata": [pick(aspect=aspect, by=facet, value=row["value"]) for row in rows],
+        "hoverinfo": "text",
+        "hovertext": [f"{row['value']}<br>{_describe(row)}" for row in rows],
+    }
+    axis: dict[str, Any] = {"title": {"text": title}, "showgrid": False}
+    if facet == "rating":
+        axis["tickvals"] = trace["x"]
+    return figure([trace], 280, axis, _NET | {"title": {"text": "net sentiment"}})
+
+
+def groups_chart(table: pd.DataFrame, names: Names) -> PlotData:
+    """The most reviewed groups against the commonest aspects."""
+    groups, aspects = (
+        table.groupby(key)["reviews"].sum().nlargest(limit).index.tolist()
+        for key, limit in (("value", MAX_GROUPS), ("aspect", MAX_COLUMNS))
+    )
+    cells = {(row["value"], row["aspect"]): row for row in table.to_dict("records")}
+
+    def grid(draw: Any) -> list[list[Any]]:
+        return [[draw(cells[g, a]) if (g, a) in cells else None for a in aspects] for g in groups]
+
+    trace = {
+        "type": "heatmap",
+        "z": grid(lambda row: row["net"] if row["reviews"] >= _FEW else 0),
+        "text": [
+            [cell or "" for cell in row]
+            for row in grid(lambda row: f"{row['net']:+.2f}<br>({row['reviews']:,})")
+        ],
+        "texttemplate": "%{text}",
+        "textfont": {"size": 11},
+        "customdata": grid(lambda row: pick(aspect=row["aspect"], by="group", value=row["value"])),
+        "hovertext": grid(lambda row: f"{label(row['value'], 60)}<br>{_describe(row)}"),
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "colorscale": [
+            [0, "rgba(221,100,18,0.8)"],
+            [0.499, "rgba(221,100,18,0.06)"],
+            [0.5, "rgba(139,147,161,0.12)"],
+            [0.501, "rgba(31,131,198,0.06)"],
+            [1, "rgba(31,131,198,0.8)"],
+        ],
+        **{"zmin": -1, "zmax": 1, "xgap": 3, "ygap": 3, "showscale": False},
+    }
+    columns = row_axis((names[aspect] for aspect in aspects), limit=18)
+    columns |= {"range": [-0.5, len(aspects) - 0.5], "side": "top"}
+    return figure([trace], 60 + 42 * len(groups), columns, row_axis(groups, limit=20))

@@ -1,0 +1,33 @@
+"""One colour and one symbol per polarity, the same everywhere. The hues are Okabe and Ito's."""
+
+from zlib import crc32
+
+from absa_demo.schema import CONFLICT, MIXED, NEGATIVE, NEUTRAL, NO_POLARITY, POSITIVE
+from absa_demo.text.names import valence
+
+PRAISE, COMPLAINT, PLAIN, ACCENT = "#1f83c6", "#dd6412", "#8b93a1", "#0f9272"
+SERIES = ((ACCENT, "circle"), ("#7a6fd0", "square"), ("#a8902a", "diamond"))  # lines, with marks
+GHOST = "rgba(139,147,161,0.45)"
+_KNOWN = {
+    POSITIVE: (PRAISE, "▲"),
+    NEGATIVE: (COMPLAINT, "▼"),
+    NEUTRAL: (PLAIN, "●"),
+    NO_POLARITY: (ACCENT, "○"),
+    MIXED: ("#c268a0", "◆"),
+    CONFLICT: ("#c268a0", "◆"),
+}
+_BY_VALENCE = {1: ("#56b4e9", "△"), -1: ("#e69f00", "▽")}
+_OTHERS = (("#7a6fd0", "■"), ("#a8902a", "★"), ("#3fa7a0", "✚"), ("#a06a4b", "◐"))
+
+
+def _style(polarity: str) -> tuple[str, str]:
+    other = _OTHERS[crc32(polarity.encode(errors="replace")) % len(_OTHERS)]
+    return _KNOWN.get(polarity) or _BY_VALENCE.get(valence(polarity), other)
+
+
+def colour(polarity: str | None) -> str:
+    return ACCENT if polarity is None else _style(polarity)[0]
+
+
+def labelled(polarity: str) -> str:
+    return f"{_style(polarity)[1]} {polarity.replace('_', ' ')}"

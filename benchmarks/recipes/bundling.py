@@ -1,0 +1,105 @@
+"""What all recipes share: training that can be resumed, choosing, and writing the checkpoint."""
+
+import argparse
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import torch
+
+from absa_demo import Analyzer, Example, evaluate
+from absa_demo.checkpoint.scores import percent
+from absa_demo.evaluation.evaluate import Evaluation, calibrate, examine
+from absa_demo.inference.devices import choose_device
+from absa_demo.models.presets import Preset
+from absa_demo.text.vocabulary import WordVectors
+from absa_demo.training.fitting import fit_checkpoint
+from absa_demo.training.loop import Progress
+
+Sets = Mapping[str, list[Example]]
+
+RESTAURANT_EXAMPLES = (
+    "The pizza was divine, but our waiter ignored us.",
+    "Cheap wine, lovely patio.",
+    "The terrine was superb, though it is far too expensive.",
+    "We came for a birthday. The chilaquiles were delicious and the staff could not have "
+    "been kinder.\n\nSadly the fish was dry and bland. The room gets painfully loud.",
+)
+TERMS = (
+    "No validation or test text was used for training or to choose a vocabulary. The public data "
+    "states no licence or allows research use only, and that may bind the weights too."
+)
+
+
+def recipe_parser(description: str | None, names: Sequence[str]) -> argparse.ArgumentParser:
+    torch.set_num_threads(1)  # the order of sums, and so the model, depends on the thread count
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("name", choices=names)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
+    parser.add_argument("--runs", type=Path, default=Path("runs"))
+    parser.add_argument("--output", type=Path, default=Path("checkpoints"))
+    parser.add_argument("--bfloat16", action="store_true", help="for processors that have it")
+    return parser
+
+
+def joined(sets: Sets) -> list[Example]:
+    return [example for examples in sets.values() for example in examples]
+
+
+def _log(step: Progress) -> None:
+    if step.validation:
+        print(f"  {step.seconds:.0f} s, {step.validation}", file=sys.stderr)
+
+
+def train_once(
+    folder: Path,
+    training: list[Example],
+    validation: Sets,
+    preset: Preset,
+    source: WordVectors | str,
+    **options: Any,
+) -> Analyzer:
+    """The model in `folder`, trained first unless an earlier run left it there."""
+    if not folder.exists():
+        checkpoint = fit_checkpoint(
+            training,
+            joined(validation),
+            preset,
+            source,
+            device=choose_device(),
+            watch=_log,
+            **options,
+        )
+        Analyzer(checkpoint, folder.name).save_pretrained(folder)
+    return Analyzer.from_pretrained(folder)
+
+
+def validation_merit(analyzer: Analyzer, validation: Sets) -> float:
+    scores = [evaluate(analyzer, examples) for examples in validation.values()]
+    metrics = ("detection_f1", "polarity_accuracy", "pair_f1")
+    merit = fmean(found[metric] for found in scores for metric in metrics)
+    print(f"{analyzer.name}: {merit:.4f} on validation", file=sys.stderr)
+    return merit
+
+
+def publish(best: Analyzer, validation: Sets, tests: Sets, folder: Path, **card: Any) -> None:
+    """Calibrate the chosen model and write it. Only now are the test sets read."""
+    final = Analyzer(calibrate(best, joined(validation)), folder.name)
+    found = {title: examine(final, test) for title, test in tests.items()}
+    provenance = replace(
+        final.config.provenance,
+        scores={title: evaluation.headline for title, evaluation in found.items()},
+        reliability=next(iter(found.values())).scores["reliability"],
+        **card,
+    )
+    checkpoint = replace(final.checkpoint, config=replace(final.config, provenance=provenance))
+    Analyzer(checkpoint, folder.name).save_pretrained(folder)
+    for title, evaluation in found.items():
+        print_scores(title, evaluation)
+
+
+def print_scores(title: str, evaluation: Evaluation) -> None:
+    print(title, *(percent(score) for score in evaluation.headline.values()), sep=" | ")

@@ -1,0 +1,51 @@
+"""The laptop, camera and phone sets, as the bundled models train on them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from absa_demo import Example, read_examples
+from absa_demo.text.tokens import fingerprint
+from absa_demo.training.splits import hold_out
+from benchmarks.papers.protocols import with_opinions
+
+
+@dataclass(frozen=True)
+class Products:
+    training: list[Example]
+    validation: list[Example]
+    tests: dict[str, list[Example]]
+
+    @property
+    def held_out(self) -> set[str]:
+        sets = [self.validation, *self.tests.values()]
+        return {fingerprint(example.text) for examples in sets for example in examples}
+
+
+def load_laptops(data: Path) -> Products:
+    """The reviews, and their sentences too, which teach the model short texts."""
+    reviews, test = (
+        read_examples(data / f"laptops-2016-reviews/{p}.xml") for p in ("train", "test")
+    )
+    training, validation = hold_out(reviews, 0.1)
+    test_sentences = read_examples(data / "laptops-2016-sentences/test.xml")
+    tests = {"SemEval-2016 test, reviews": test, "SemEval-2016 test, sentences": test_sentences}
+    aspects = {aspect for example in training for aspect in example.labels or ()}
+    held_out = "\n".join(fingerprint(example.text) for example in validation + test)
+    sentences = [
+        replace(example, level="review")
+        for example in read_examples(data / "laptops-2016-sentences/train.xml")
+        if fingerprint(example.text) not in held_out and aspects.issuperset(example.labels or ())
+    ]
+    return Products(training + sentences, validation, tests)
+
+
+def load_chinese(data: Path, name: str) -> Products:
+    """Four texts in five hold no opinion. They stay, or the model would find an aspect in all."""
+    examples, test = (read_examples(data / name / f"{part}.xml") for part in ("train", "test"))
+    taken = {fingerprint(example.text) for example in test}
+    training, validation = hold_out([e for e in examples if fingerprint(e.text) not in taken], 0.1)
+    tests = {
+        "SemEval-2016 test, all texts": test,
+        "SemEval-2016 test, opinions": with_opinions(test),
+    }
+    return Products(training, validation, tests)

@@ -1,0 +1,115 @@
+"""Train the default model, which the accurate one teaches. A rerun skips the stages that are done.
+
+python -m benchmarks.recipes.student as-capsules-restaurants --data DATA --spacy PIPELINE
+"""
+
+import random
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from absa_demo import Analyzer
+from absa_demo.checkpoint.locate import DEFAULT_MODEL
+from absa_demo.models.network import Architecture
+from absa_demo.models.presets import Preset, Schedule, build_network
+from absa_demo.models.transfer import carry_over, match_names
+from absa_demo.text.tokens import fingerprint
+from absa_demo.training.fitting import Lesson, label_names
+from absa_demo.training.vectors import vectors_of
+from benchmarks.recipes.bundling import TERMS, publish, recipe_parser, train_once
+from benchmarks.recipes.joint import restaurants
+from benchmarks.recipes.restaurant_data import (
+    emoji_sentences,
+    load_restaurants,
+    off_topic_sentences,
+)
+from benchmarks.recipes.teaching import TEACHER, label, unlabelled_sentences
+from benchmarks.recipes.variations import variations
+
+# With the transformers' anchored head. Without it, a student's attention drifts to "was".
+_ANCHORED = Architecture("encoder", 64, 0.15, "gru")
+_LEARNING = Preset(_ANCHORED, Schedule(7, 64, 4e-3, 1e-3, 0.05, 0.05), 0.5)
+_FINISHING = Preset(_ANCHORED, Schedule(3, 64, 5e-4, 2e-4, 0.05, 0.05), 0.5)
+_REVIEW_SENTENCES, _VARIATIONS, _EMOJI, _KEPT_LESSONS = 40_000, 40_000, 400, 3000
+
+
+def without_anchor(student: Analyzer, aspects: tuple[str, ...]) -> Analyzer:
+    """Plain AS-Capsules, with the aspects in the given order. Only training reads the anchor."""
+    old, vocabulary = student.config, student.checkpoint.vocabulary
+    architecture = replace(old.architecture, head="as-capsules")
+    config = replace(old, architecture=architecture, aspects=aspects)
+    network = build_network(architecture, config.sizes(vocabulary)).eval()
+    matches = match_names(old.aspects, aspects), match_names(old.polarities, old.polarities)
+    carry_over(student.checkpoint.network, network, architecture, *matches)
+    network.encoder.load_state_dict(student.checkpoint.network.encoder.state_dict())
+    return Analyzer(replace(student.checkpoint, config=config, network=network), student.name)
+
+
+def bundle(run: Namespace) -> None:
+    sets, materials = load_restaurants(run.data), restaurants(run.data, run.spacy)
+    taken = sets.held_out | {fingerprint(example.text) for example in materials.training}
+    teacher = Analyzer.from_pretrained(run.output / TEACHER)
+
+    def taught(texts: Sequence[str]) -> list[Lesson]:
+        return label(teacher, list(texts), run.runs, run.bfloat16)
+
+    # The teacher labels the other sets afresh, since their labellers drew "general" differently.
+    extra = dict.fromkeys(example.text for example in sets.extra)
+    originals = [example.text for example in sets.training * 2 + sets.extra]
+    lessons = [
+        *taught(unlabelled_sentences(run.data, taken, _REVIEW_SENTENCES)),
+        *taught(variations(originals, materials.vectors, taken, _VARIATIONS)),
+        *taught(list(extra)),
+    ]
+    off_topic = [e for e in off_topic_sentences(run.data) if fingerprint(e.text) not in taken]
+    made = emoji_sentences(_EMOJI) + off_topic
+    learned = train_once(
+        run.runs / f"{run.name}-learned",
+        [example for example in materials.training if example.text not in extra] + made,
+        materials.validation,
+        _LEARNING,
+        materials.vectors,
+        language="en",
+        seed=0,
+        lessons=lessons,
+    )
+    finished = train_once(
+        run.runs / f"{run.name}-finished",
+        sets.training,
+        materials.validation,
+        _FINISHING,
+        vectors_of(learned.checkpoint),
+        language="en",
+        seed=0,
+        lessons=random.Random(0).sample(lessons, _KEPT_LESSONS),
+        start=learned.checkpoint,
+    )
+    publish(
+        without_anchor(finished, label_names(materials.training)[0]),
+        materials.validation,
+        materials.tests,
+        run.output / run.name,
+        summary=(
+            "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed, and "
+            f"taught by {TEACHER} on model-labelled text."
+        ),
+        data=(
+            f"Trained on {len(sets.training):,} restaurant sentences of SemEval-2014 Task 4 "
+            "(Pontiki et al.), 1,500 pairs of labelled sentences joined by a program, "
+            f"{_EMOJI} with emoji made by a program, and {len(off_topic)} without an opinion from "
+            f"SemEval-2016's laptop reviews. Taught on text that is model-labelled by {TEACHER}: "
+            f"{_REVIEW_SENTENCES:,} sentences of public reviews (Yelp, Zomato, Tripadvisor, Google "
+            f"Maps, and MAMS by Jiang et al.), {len(extra):,} of SemEval-2016 Task 5 (Pontiki et "
+            f"al.) and MEMD-ABSA (Cai et al.), and {_VARIATIONS:,} variations made by a program. "
+            f"The settings are those of its last stage, on SemEval-2014. {TERMS}"
+        ),
+        examples=materials.examples,
+        teacher=TEACHER,
+    )
+
+
+if __name__ == "__main__":
+    parser = recipe_parser(__doc__, [DEFAULT_MODEL])
+    parser.add_argument("--spacy", type=Path, required=True, help="the folder with meta.json")
+    bundle(parser.parse_args())

@@ -1,0 +1,83 @@
+"""Unlabelled review sentences, model-labelled by the accurate model for the default to learn."""
+
+import hashlib
+import json
+import random
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from absa_demo import Analyzer, read_examples
+from absa_demo.models.encoders.transformer import TransformerEncoder
+from absa_demo.text.tokens import fingerprint
+from absa_demo.training.fitting import Lesson
+from benchmarks.recipes.word_vectors import english_reviews, sentences_of, yelp_reviews
+
+TEACHER = "accurate-restaurants"
+_WORDS = range(2, 31)
+_CHUNK = 2000
+_TURNS = re.compile(r"\b(but|though|although|however|not|never|no)\b|n['’]t", re.IGNORECASE)
+
+
+def unlabelled_sentences(data: Path, taken: set[str], count: int) -> list[str]:
+    """None that is `taken`, or in the case study.
+
+    Those with a "but" or a "not" teach the most, as do those of MAMS, so they are likelier.
+    """
+    case_study = sentences_of(yelp_reviews(data / "exports/yelp-restaurants.json"))
+    taken = taken | set(map(fingerprint, case_study))
+    mams = {example.text: None for example in read_examples(data / "mams/train.xml")}
+    texts = [*mams, *sentences_of(english_reviews(data / "exports"))]
+    distinct = {fingerprint(text): text for text in texts if len(text.split()) in _WORDS}
+    chooser = random.Random(0)
+    return sorted(
+        (text for key, text in distinct.items() if key not in taken),
+        key=lambda text: chooser.random() / (1 + bool(_TURNS.search(text)) + 3 * (text in mams)),
+    )[:count]
+
+
+def average(lessons: Sequence[Lesson]) -> Lesson:
+    """Several teachers' answers for one text."""
+    text, first = lessons[0]
+    return Lesson(
+        text,
+        {
+            aspect: {p: fmean(each.probabilities[aspect][p] for each in lessons) for p in names}
+            for aspect, names in first.items()
+        },
+    )
+
+
+def label(teacher: Analyzer, texts: list[str], runs: Path, bfloat16: bool) -> list[Lesson]:
+    """Each chunk is kept in `runs` as it is done."""
+    lessons = []
+    for first in range(0, len(texts), _CHUNK):
+        chunk = texts[first : first + _CHUNK]
+        digest = hashlib.sha256(json.dumps(chunk).encode()).hexdigest()[:12]
+        path = runs / f"lessons-{Path(teacher.name).name}-{digest}.json"
+        if not path.exists():
+            _label_chunk(teacher, chunk, path, bfloat16)
+        lessons += [Lesson(*row) for row in json.loads(path.read_bytes())]
+    return lessons
+
+
+def _label_chunk(teacher: Analyzer, texts: list[str], path: Path, bfloat16: bool) -> None:
+    teacher.prepare()
+    if bfloat16 and isinstance(encoder := teacher.checkpoint.network.encoder, TransformerEncoder):
+        encoder.use_bfloat16()
+    lessons = [
+        Lesson(
+            prediction.text,
+            {
+                result.aspect: {
+                    name: result.probability * p for name, p in result.sentiment.items()
+                }
+                for result in prediction.aspects
+            },
+        )
+        for prediction in teacher.predict(texts)
+    ]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".partial").write_text(json.dumps(lessons))
+    path.with_suffix(".partial").replace(path)

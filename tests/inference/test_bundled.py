@@ -1,0 +1,82 @@
+"""The bundled models on real data, through the public functions."""
+
+import pytest
+from huggingface_hub import ModelCard
+
+from absa_demo import Analyzer, analyze, evaluate, read_examples
+from absa_demo.checkpoint.locate import bundled_models
+from absa_demo.text.tokens import word_keys
+from benchmarks.papers.yelp_words import shared_with_paper
+from benchmarks.trust.faithfulness import removal_drops
+from tests.support.examples import PIZZA, verdicts
+
+RESTAURANTS = "restaurants-2014"
+FLOORS = {
+    "as-capsules-restaurants": (0.902, 0.89, 0.74),
+    "joint-restaurants": (0.865, 0.815, 0.64),
+    "accurate-restaurants": (0.913, 0.92, 0.785),
+}
+OTHER_SETS = {
+    "joint-laptops": "laptops-2016-reviews",
+    "joint-cameras-zh": "cameras-2016-zh",
+    "joint-phones-zh": "phones-2016-zh",
+}
+
+
+@pytest.mark.parametrize("name", bundled_models())
+def test_a_model_scores_what_its_card_states_and_reaches_its_floors(data, bundled, name):
+    model = bundled(name)
+    stated = next(iter(model.config.provenance.scores.values()))
+    scores = evaluate(model, read_examples(data / OTHER_SETS.get(name, RESTAURANTS) / "test.xml"))
+    assert {metric: scores[metric] for metric in stated} == pytest.approx(stated, abs=0.003)
+    assert ModelCard.load(bundled_models()[name] / "README.md").data.eval_results
+    metrics = ("detection_f1", "polarity_accuracy", "joint_accuracy")
+    for metric, floor in zip(metrics, FLOORS.get(name, ()), strict=False):
+        assert scores[metric] >= floor
+    if name not in OTHER_SETS:
+        assert scores["detection_ece"] <= 0.03
+        assert scores["polarity_ece"] <= 0.05
+        assert verdicts(model, PIZZA) == {"food": "positive", "service": "negative"}
+
+
+@pytest.mark.parametrize("name", bundled_models())
+def test_a_model_finds_aspects_in_its_own_examples_through_the_words_it_lights(bundled, name):
+    model = bundled(name)
+    examples = model.config.provenance.examples
+    predictions = model.predict(examples)
+    assert len(predictions) >= 3
+    assert all(prediction.detected and not prediction.notes for prediction in predictions)
+    most_attended, random_word, _ = removal_drops(model, examples * 5)
+    assert most_attended > random_word
+
+
+def test_the_multilingual_model_warns_of_a_language_that_it_never_met(bundled):
+    [german] = bundled("multilingual-restaurants").predict("Das Essen war wirklich sehr lecker.")
+    assert [(result.aspect, result.polarity) for result in german.detected] == [
+        ("food", "positive")
+    ]
+    assert "German, and the model was not trained on it" in german.notes[0]
+
+
+def test_chinese_is_lit_by_the_word():
+    [prediction] = Analyzer.from_pretrained("joint-phones-zh").predict("屏幕很清晰。")
+    display = prediction.detected[0]
+    assert (display.aspect.split("#")[0], display.polarity) == ("DISPLAY", "positive")
+    assert display.aspect_words[0].word in ("屏幕", "清晰")
+
+
+def test_the_checkpoints_keep_to_their_budget():
+    files = [path for folder in bundled_models().values() for path in folder.iterdir()]
+    assert sum(path.stat().st_size for path in files) < 55e6
+
+
+def test_the_words_of_yelp_reviews_overlap_with_the_papers(data, analyzer):
+    analysis = analyze(analyzer, data / "exports/yelp-restaurants.json")
+    assert shared_with_paper(analysis) >= 40
+    rare = analysis.words("food", rank="mean", top=20)
+    # Not `seen`: the teacher's lessons hold most words, so novelty is against the labelled text.
+    labelled = read_examples(data / RESTAURANTS / "train.xml")
+    known = {key for example in labelled for key in word_keys(example.text)}
+    assert len(set(rare["word"]) - known) >= 10
+    unseen = analysis.words("food", rank="mean", top=20, unseen_only=True)
+    assert {"muffuletta", "choucroute", "etouffee", "goulash"} <= set(unseen["word"])

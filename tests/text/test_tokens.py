@@ -1,0 +1,73 @@
+import html
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from absa_demo.text.tokens import (
+    MAX_WORDS,
+    split_for_model,
+    split_sentences,
+    split_words,
+    word_keys,
+)
+from absa_demo.ui.shared.highlight import MAIN_ATTENTIONS, highlighted
+
+PIECES = [
+    "parking",
+    " was awful",
+    " ",
+    ". ",
+    "\n",
+    "\r\n",
+    "n't",
+    "’s",
+    "屏幕很亮",
+    "。",
+    "👩‍🍳",
+    "<b>",
+]
+TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=25).map("".join)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Didn’t love it: $6.25!", ["did", "n't", "love", "it", ":", "$", "6.25", "!"]),
+        ("Chef's CRÈME brûlée 👩‍🍳", ["chef", "'s", "crème", "brûlée", "👩‍🍳"]),
+        ("屏幕很清晰，iPhone", ["屏幕", "很", "清晰", ",", "iphone"]),
+    ],
+)
+def test_words(text, words):
+    assert word_keys(text) == words
+
+
+def test_sentences_end_at_stops_and_paragraphs_but_not_at_abbreviations():
+    text = "Mr. Lee paid $4.50. Great soup\n\nRude host"
+    found = [text[words[0][0] : words[-1][1]] for words in split_sentences(text)]
+    assert found == ["Mr. Lee paid $4.50.", "Great soup", "Rude host"]
+
+
+@given(TEXTS)
+def test_words_are_in_order_and_leave_out_no_letter(text):
+    position = 0
+    for start, end in [*split_words(text), (len(text), len(text) + 1)]:
+        assert position <= start < end
+        assert not any(character.isalnum() for character in text[position:start])
+        position = end
+
+
+@given(TEXTS, st.sampled_from(["sentence", "review"]), st.sampled_from([1, 40]))
+def test_the_parts_that_a_model_reads_hold_every_word_once(text, level, repeats):
+    parts = split_for_model(text * repeats, level, "en")
+    assert [word for part in parts for word in part] == split_words(text * repeats)
+    assert all(0 < len(part) <= MAX_WORDS[level] for part in parts)
+
+
+@given(TEXTS)
+def test_highlighted_pieces_join_back_to_the_input(tiny, text):
+    markup = highlighted(tiny.predict([text])[0], "parking", MAIN_ATTENTIONS)
+    escaped = re.sub(r"</?(div|span)\b[^>]*>", "", markup)
+    assert "<" not in escaped
+    assert html.unescape(escaped) == text
