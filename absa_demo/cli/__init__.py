@@ -1,12 +1,31 @@
 """The `absa-demo` command. Results go to standard output, all else to standard error."""
 
+import argparse
 import os
 import sys
 from collections.abc import Sequence
 
-from absa_demo.cli.options import build_parser
+from absa_demo.cli import deploy, evaluate, predict, push, serve, train, words
 from absa_demo.cli.output import note
 from absa_demo.schema import InputError
+
+# A command is a module with `add_options(parser)` and `run(arguments)`. Its docstring is its help.
+_COMMANDS = (serve, predict, evaluate, words, train, push, deploy)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="absa-demo",
+        description="What reviews talk about, how they feel about it, and which words show it.",
+    )
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in _COMMANDS:
+        name, summary = command.__name__.rpartition(".")[2], command.__doc__
+        # No abbreviations: a later option could make one ambiguous and break a script.
+        added = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        added.set_defaults(run=command.run)
+        command.add_options(added)
+    return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,0 +1,50 @@
+"""List the words that a model attends to in a file or folder of reviews."""
+
+from argparse import ArgumentParser, Namespace
+
+from absa_demo.cli.options import add_model_options, positive_integer
+from absa_demo.cli.output import print_json, print_table
+from absa_demo.cli.reviews import add_file_options, load_analyzer, open_file, run_stream
+from absa_demo.data.files.export import write_table
+from absa_demo.insights.bulk import require_detection
+from absa_demo.insights.streaming import Wanted
+from absa_demo.insights.words import ATTENTIONS, RANKS, WordFilter, rank_words, weigh
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_file_options(parser, required=True)
+    parser.add_argument("--aspect", help="default: all together")
+    parser.add_argument("--attention", choices=ATTENTIONS, default="aspect")
+    parser.add_argument("--polarity", help="count only the sentences with this polarity")
+    parser.add_argument("--rank", choices=RANKS, default="significant", help="mean: the rare words")
+    parser.add_argument("--min-count", type=positive_integer, default=1, metavar="N")
+    parser.add_argument("--max-count", type=positive_integer, metavar="N")
+    parser.add_argument("--top", type=positive_integer, default=20, metavar="N")
+    parser.add_argument("--stop-words", action="store_true", help="keep them, and punctuation")
+    parser.add_argument("--unseen", action="store_true", help="only words never seen in training")
+    add_model_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    analyzer = load_analyzer(arguments)
+    require_detection(analyzer)
+    chosen = WordFilter(
+        aspect=arguments.aspect,
+        attention=arguments.attention,
+        polarity=arguments.polarity,
+        min_count=arguments.min_count,
+        max_count=arguments.max_count,
+        stop_words=arguments.stop_words,
+        unseen_only=arguments.unseen,
+    ).checked(analyzer.info)
+    totals = run_stream(arguments, analyzer, Wanted(words=chosen), open_file(arguments)).words
+    assert totals is not None  # a stream has at least one row
+    ranked = rank_words(weigh(totals, chosen), arguments.rank, arguments.top)
+    if arguments.output:
+        write_table(ranked, arguments.output)
+    records = ranked.to_dict("records")
+    if arguments.json:
+        print_json(records)
+    else:
+        rows = [(r["word"], r["count"], f"{r['weight']:.3f}", f"{r['score']:.3f}") for r in records]
+        print_table([("word", "count", "weight", "score"), *rows])
