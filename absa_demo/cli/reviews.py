@@ -59,7 +59,8 @@ def open_file(arguments: Namespace) -> ReviewStream:
         sample_reviews() if is_sample else arguments.file, chosen, arguments.date_order
     )
     for columns in dict.fromkeys(survey.columns for survey in stream.surveys):
-        note(f"Columns. {'; '.join(f'{r}: {name}' for r, name in vars(columns).items() if name)}.")
+        roles = vars(columns) | {"text": ", ".join(columns.text), "sides": None}
+        note(f"Columns. {'; '.join(f'{r}: {name}' for r, name in roles.items() if name)}.")
     note(*(line for survey in stream.surveys for line in survey.notes))
     return stream
 

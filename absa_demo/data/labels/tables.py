@@ -53,7 +53,7 @@ def _code(cell: str) -> str:
 
 
 def read_label_table(table: Table, codes: Codes | None) -> list[Record]:
-    text_column = guess_columns(table).text
+    text_column = guess_columns(table).text[0]
     texts = as_text(table.frame[text_column])
     others = table.frame.drop(columns=[text_column, *filter(None, [table.origin])])
     meanings = {_code(code): polarity_name(meaning) for code, meaning in (codes or {}).items()}

@@ -1,8 +1,8 @@
 """Which columns hold the text, the date, the rating and the group."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -38,10 +38,12 @@ _RATING = re.compile(r"(?:rated )?(\d{1,3}(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*\
 
 @dataclass(frozen=True)
 class Columns:
-    text: str
+    text: tuple[str, ...]  # a review may span several, such as a title and a body
     date: str | None = None
     rating: str | None = None
     group: str | None = None
+    # What a text column means: +1 for "liked" or "pros", -1 for "disliked" or "cons".
+    sides: Mapping[str, int] = field(default_factory=dict, hash=False)
 
 
 def as_text(column: pd.Series) -> list[str]:
@@ -123,17 +125,17 @@ def guess_text_column(frame: pd.DataFrame) -> str | None:
     return best
 
 
-def guess_columns(table: Table, text: str | None = None) -> Columns:
+def guess_columns(table: Table, text: Sequence[str] = ()) -> Columns:
     frame = table.frame
-    text = text or guess_text_column(frame)
-    if text is None:
+    text = tuple(text or filter(None, [guess_text_column(frame)]))
+    if not text:
         raise InputError(
             f"No column of {table.name} looks like review text. It has: {', '.join(frame.columns)}."
         )
     samples = {
         name: cells
         for name, cells in _samples(frame).items()
-        if cells and name != text and not _ASIDE_WORDS.intersection(name_words(name))
+        if cells and name not in text and not _ASIDE_WORDS.intersection(name_words(name))
     }
     date = _guess_date(samples)
     rating = _guess_rating({name: cells for name, cells in samples.items() if name != date})

@@ -52,14 +52,14 @@ def settle_columns(table: Table, **chosen: str | None) -> Columns:
         if name is not None
     }
     text = named.pop("text", None)
-    return replace(guess_columns(table, text), **named)
+    return replace(guess_columns(table, [text] if text else []), **named)
 
 
 def prepare_reviews(table: Table, columns: Columns, date_order: DateOrder | None = None) -> Reviews:
     if date_order not in (None, *get_args(DateOrder)):
         raise InputError(f"The order of dates is day-first or month-first, not '{date_order}'.")
     notes = list(table.notes)
-    texts = texts_of(table, columns.text, notes)
+    texts = texts_of(table, columns.text[0], notes)
     typed_dates, typed_ratings, groups = (
         typed_cells(table, column) for column in (columns.date, columns.rating, columns.group)
     )

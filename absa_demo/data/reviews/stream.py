@@ -96,7 +96,7 @@ class ReviewStream:
 
         with closing(_Seen()) as seen:
             for table in _tables(survey):
-                texts = texts_of(table, columns.text, notes)
+                texts = texts_of(table, columns.text[0], notes)
                 dates.add(typed_cells(table, columns.date))
                 keys = identities(table, columns, texts)
                 statuses = [row_status(t, seen.add(k)) for t, k in zip(texts, keys, strict=True)]

@@ -91,7 +91,7 @@ class ReviewsTab:
         try:
             columns = settle_columns(uploaded)
         except InputError as error:
-            message, columns = problem(error), Columns(uploaded.frame.columns[0])
+            message, columns = problem(error), Columns((uploaded.frame.columns[0],))
         reviews = visitor.prepared = prepare_reviews(uploaded, columns)
         updates = self._preview(reviews) | {
             self.message: message,
@@ -101,7 +101,8 @@ class ReviewsTab:
         names = [(name, name) for name in uploaded.frame.columns]
         for role, box in zip(_ROLES, self.columns, strict=True):
             choices = names if role == "text" else [("None", _NONE), *names]
-            updates[box] = gr.update(choices=choices, value=getattr(columns, role) or _NONE)
+            value = columns.text[0] if role == "text" else getattr(columns, role)
+            updates[box] = gr.update(choices=choices, value=value or _NONE)
         return updates
 
     def correct(

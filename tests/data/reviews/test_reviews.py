@@ -13,16 +13,16 @@ from absa_demo.insights.summary import account
 from tests.support.examples import zipped
 
 EXPORTS = {
-    "yelp-restaurants.json": (1000, Columns("text", "date", "stars")),
-    "yelp-mixed.json": (3994, Columns("text", "date", "stars")),
-    "google-maps.csv": (1433, Columns("text", "publishedAtDate", "stars")),  # of one restaurant
-    "tripadvisor.csv": (1502, Columns("Review", "Review Date", None, "Restaurant Name")),
-    "zomato-8bit.csv": (10_000, Columns("Review", "Time", "Rating", "Restaurant")),
-    "short-reviews.tsv": (1000, Columns("Review")),
+    "yelp-restaurants.json": (1000, Columns(("text",), "date", "stars")),
+    "yelp-mixed.json": (3994, Columns(("text",), "date", "stars")),
+    "google-maps.csv": (1433, Columns(("text",), "publishedAtDate", "stars")),  # of one restaurant
+    "tripadvisor.csv": (1502, Columns(("Review",), "Review Date", None, "Restaurant Name")),
+    "zomato-8bit.csv": (10_000, Columns(("Review",), "Time", "Rating", "Restaurant")),
+    "short-reviews.tsv": (1000, Columns(("Review",))),
     "five-branches.xlsx": (1558, None),
-    "phones-ambiguous-dates.csv": (1165, Columns("Reviews", "Date", "Ratings", "Country")),
-    "phones-gb18030.csv": (1721, Columns("评论内容", "购买时间")),  # and 5 repeats of the header
-    "semicolons-turkish.csv": (399, Columns("veri")),
+    "phones-ambiguous-dates.csv": (1165, Columns(("Reviews",), "Date", "Ratings", "Country")),
+    "phones-gb18030.csv": (1721, Columns(("评论内容",), "购买时间")),  # and 5 repeats of the header
+    "semicolons-turkish.csv": (399, Columns(("veri",))),
 }
 
 
@@ -38,7 +38,7 @@ def test_a_real_export_needs_no_option(data, name):
     if columns:
         assert reviews.columns == columns
     else:
-        assert (reviews.columns.text, reviews.rows["group"].nunique()) == ("review", 5)
+        assert (reviews.columns.text, reviews.rows["group"].nunique()) == (("review",), 5)
     assert bool(reviews.ambiguous_date) == ("ambiguous" in name)
 
 
@@ -64,8 +64,8 @@ def test_spellings_of_a_branch_are_one_and_a_branch_is_never_the_review(write):
 
 def test_a_guess_can_be_overruled_in_any_letter_case(write):
     path = write("a.csv", "Review,Reply,Stars\nGood pie.,Thank you so much for coming.,5\n")
-    assert prepared(path).columns == Columns("Review", rating="Stars")
-    assert prepared(path, text="reply", rating="").columns == Columns("Reply")
+    assert prepared(path).columns == Columns(("Review",), rating="Stars")
+    assert prepared(path, text="reply", rating="").columns == Columns(("Reply",))
     with pytest.raises(InputError, match="The columns are: Review, Reply, Stars"):
         prepared(path, text="body")
 
