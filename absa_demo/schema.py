@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
+from statistics import mode
 from typing import Any, Literal, NamedTuple
 
 Level = Literal["sentence", "review"]
@@ -19,6 +20,10 @@ POSITIVE, NEUTRAL, NEGATIVE = "positive", "neutral", "negative"
 CONFLICT = "conflict"  # SemEval's label for praise and complaint at once
 MIXED = "mixed"  # our verdict where the sentences of a text disagree
 NO_POLARITY = "n/a"  # the one "polarity" of a model that only detects
+
+# For each polarity: 1 for praise, -1 for complaint, 0 for neither, None if it is not known.
+Sides = Mapping[str, int | None]
+_USUAL_SIDES: Sides = {POSITIVE: 1, NEUTRAL: 0, NEGATIVE: -1}
 
 # What became of a row of a table.
 ANALYZED, EMPTY, DUPLICATE, TOO_LONG = "analyzed", "empty", "duplicate", "too long"
@@ -71,12 +76,24 @@ def require_threshold(threshold: float) -> None:
         raise InputError(f"A threshold is above 0 and at most 1, not {threshold}.")
 
 
-def merge_polarities(polarities: Iterable[str], disagreement: str = MIXED) -> str:
-    """One polarity for several mentions. A neutral mention contradicts no opinion."""
-    opinions = set(polarities) - {NEUTRAL}
-    if len(opinions) > 1:
+def _is_neutral(polarity: str, sides: Sides) -> bool:
+    return sides.get(polarity) == 0 and polarity not in (CONFLICT, MIXED)
+
+
+def merge_polarities(
+    polarities: Iterable[str], disagreement: str = MIXED, sides: Sides = _USUAL_SIDES
+) -> str:
+    """Return one polarity for several mentions: the commonest, if all are on one side.
+
+    A neutral mention contradicts no opinion.
+    """
+    mentions = list(polarities)
+    if len(mentions) == 1:
+        return mentions[0]
+    opinions = [polarity for polarity in mentions if not _is_neutral(polarity, sides)]
+    if len({sides.get(polarity) or polarity for polarity in opinions}) > 1:
         return disagreement
-    return opinions.pop() if opinions else NEUTRAL
+    return mode(opinions or mentions or [NEUTRAL])
 
 
 @dataclass(frozen=True)
@@ -87,6 +104,11 @@ class ModelInfo:
     polarities: tuple[str, ...]
     attentions: tuple[str, ...]
     detects: bool = True  # if not, every aspect is taken as mentioned
+    sides: Sides = field(default_factory=lambda: _USUAL_SIDES, hash=False)
+
+    def side(self, polarity: str | None) -> int:
+        """Return 1 for praise, -1 for complaint, and 0 for anything else, such as "mixed"."""
+        return self.sides.get(polarity or "") or 0
 
     @property
     def judges(self) -> bool:
@@ -238,16 +260,20 @@ class Prediction:
         probabilities = [sentence.probabilities[index] for sentence in self.sentences]
         probability = max(probabilities, default=0.0)
         detected = probability >= self.threshold
+        polarity, sides = None, self.info.sides
         if detected:
             evidence = [s for s in self.sentences if s.probabilities[index] >= self.threshold]
-            evidence = [s for s in evidence if s.polarity(index) != NEUTRAL] or evidence
+            evidence = [
+                s for s in evidence if not _is_neutral(s.polarity(index), sides)
+            ] or evidence
+            polarity = merge_polarities((s.polarity(index) for s in evidence), sides=sides)
         else:
             evidence = [self.sentences[probabilities.index(probability)]] if probabilities else []
         return AspectResult(
             aspect=self.info.aspects[index],
             probability=probability if self.info.detects else math.nan,
             detected=detected,
-            polarity=merge_polarities(s.polarity(index) for s in evidence) if detected else None,
+            polarity=polarity,
             sentiment=self._mean_sentiment(evidence, index),
             _text=self.text,
             _index=index,

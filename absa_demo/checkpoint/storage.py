@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -18,6 +19,7 @@ from absa_demo.models.encoders.transformer import TransformerEncoder
 from absa_demo.models.network import Architecture, Network, Sizes
 from absa_demo.models.presets import SYSTEMS, build_network
 from absa_demo.schema import InputError, Level
+from absa_demo.text.polarities import guess_sides
 from absa_demo.text.vocabulary import Vocabulary
 
 FORMAT = "absa-demo"
@@ -80,6 +82,13 @@ class Config:
     languages: tuple[_Language, ...] = ()  # which, where there are several
     temperatures: tuple[_Temperature, _Temperature] = (1.0, 1.0)  # of detection and polarity
     base: Base | None = None
+    # The side of each polarity (see `Sides`). Any that is not given is guessed from its name.
+    sides: Mapping[str, Annotated[int, Field(ge=-1, le=1)] | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        guesses = guess_sides(self.polarities)
+        given = {n: side for n, side in self.sides.items() if n in guesses and side is not None}
+        object.__setattr__(self, "sides", guesses | given)
 
     @property
     def reads(self) -> tuple[str, ...]:

@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> None:
     elif summed_up:
         note("For each row's result, add --output results.csv or --json.")
     if summed_up:
-        _print_summary(summarize_counts(tally.verdicts, analyzer.info.judges))
+        _print_summary(summarize_counts(tally.verdicts, analyzer.info))
 
 
 def _number(value: float, style: str) -> str:

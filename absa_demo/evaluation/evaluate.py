@@ -82,7 +82,7 @@ def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
 
 def require_quick(analyzer: Analyzer, examples: Sequence[Example]) -> None:
     """For the page, where scoring cannot be stopped."""
-    limit = _PAGE_CHARACTERS_IF_SLOW if analyzer.is_slow else _PAGE_CHARACTERS
+    limit = _PAGE_CHARACTERS_IF_SLOW if analyzer.cost > 20 else _PAGE_CHARACTERS
     if sum(len(example.text) for example in examples) > limit:
         raise InputError(
             f"The page scores up to {limit:,} characters with this model. Use `absa-demo evaluate`."

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -40,6 +41,7 @@ from absa_demo.text.vocabulary import UNKNOWN
 # A batch's words x aspects x width: on a CPU few enough to stay in its cache.
 _CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 1_200_000, 50_000_000
 _MIN_BATCH_WORDS = 1000
+_TRANSFORMER_COST = 20
 
 # Identifying the language is slow and unsure on short texts, so it only confirms a suspicion.
 _SUSPECT_UNKNOWN_SHARE = 0.2
@@ -55,7 +57,8 @@ class Analyzer:
         self.device = choose_device(device)
         self.checkpoint = checkpoint
         checkpoint.network.to(self.device)
-        self.info = describe(checkpoint.network.head, self.aspects, self.polarities)
+        info = describe(checkpoint.network.head, self.aspects, self.polarities)
+        self.info = replace(info, sides=self.config.sides)
         self._lacks = self.info.lacks()
         self.meter = hub.Meter()  # of the download of its base
 
@@ -83,8 +86,10 @@ class Analyzer:
         return self.config.polarities
 
     @property
-    def is_slow(self) -> bool:
-        return self.config.base is not None and self.device.type == "cpu"
+    def cost(self) -> float:
+        """Roughly how many times longer a text takes than with a small model of five aspects."""
+        on_cpu = self.config.base is not None and self.device.type == "cpu"
+        return max(1, len(self.aspects) / 5) + (_TRANSFORMER_COST if on_cpu else 0)
 
     def __repr__(self) -> str:
         return f"Analyzer({self.name!r}, {len(self.aspects)} aspects, on {self.device})"

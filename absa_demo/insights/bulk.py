@@ -24,14 +24,12 @@ from absa_demo.schema import (
 )
 from absa_demo.text.language import language_name
 
-_CHUNK_CELLS = 600_000  # characters x aspects: about half a second, so that Stop answers soon
+_CHUNK_CHARACTERS = 120_000  # about half a second for a small model, so that Stop answers soon
 _CHUNK_TEXTS = 2000
-_TRANSFORMER_COST = 100  # in aspects
 
 
 def _chunks(texts: Sequence[str], analyzer: Analyzer) -> Iterator[slice]:
-    cost = len(analyzer.aspects) + (_TRANSFORMER_COST if analyzer.is_slow else 0)
-    return slices_of(texts, _CHUNK_TEXTS, _CHUNK_CELLS // cost)
+    return slices_of(texts, _CHUNK_TEXTS, int(_CHUNK_CHARACTERS / analyzer.cost))
 
 
 def require_detection(analyzer: Analyzer) -> None:

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from absa_demo.insights.corpus import Corpus, Passage
-from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, NOT_REACHED, TOO_LONG
-from absa_demo.text.names import valence
+from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, NOT_REACHED, TOO_LONG, ModelInfo
 
 _Z = 1.96  # 95% intervals
 _MAX_PERIODS, _REVIEWS_PER_PERIOD = 40, 25
@@ -46,9 +45,9 @@ def wilson(hits: pd.Series, total: pd.Series | int) -> tuple[pd.Series, pd.Serie
     return (centre - half).clip(0, 1), (centre + half).clip(0, 1)
 
 
-def _tally(verdicts: pd.DataFrame, keys: Sequence[str], judges: bool) -> pd.DataFrame:
+def _tally(verdicts: pd.DataFrame, keys: Sequence[str], info: ModelInfo) -> pd.DataFrame:
     """Praise, complaint and net sentiment, which is their difference as a share of the reviews."""
-    signs, reviews = _valences(verdicts["polarity"]), verdicts.get("reviews", 1)
+    signs, reviews = _sides(verdicts, info), verdicts.get("reviews", 1)
     table = (
         verdicts.assign(
             reviews=reviews, praise=(signs > 0) * reviews, complaint=(signs < 0) * reviews
@@ -66,21 +65,22 @@ def _tally(verdicts: pd.DataFrame, keys: Sequence[str], judges: bool) -> pd.Data
     half = _Z * np.sqrt(variance / total)
     table["low"] = np.minimum((centre - half).clip(-1, 1), table["net"])
     table["high"] = np.maximum((centre + half).clip(-1, 1), table["net"])
-    if not judges:
+    if not info.judges:
         table[["praise", "complaint", "net", "low", "high"]] = np.nan
     return table
 
 
-def summarize_counts(verdicts: Counter[tuple[str, str | None]], judges: bool) -> pd.DataFrame:
+def summarize_counts(verdicts: Counter[tuple[str, str | None]], info: ModelInfo) -> pd.DataFrame:
     """From the reviews per aspect and polarity: a row per aspect, the commonest first."""
     rows = [(*verdict, reviews) for verdict, reviews in verdicts.items()]
     counts = pd.DataFrame(rows, columns=["aspect", "polarity", "reviews"]).astype({"reviews": int})
-    table = _tally(counts, ["aspect"], judges)
+    table = _tally(counts, ["aspect"], info)
     return table.sort_values("reviews", ascending=False, kind="stable", ignore_index=True)
 
 
-def _valences(polarities: pd.Series) -> pd.Series:
-    return polarities.map({name: valence(name) for name in polarities.unique()}).astype(int)
+def _sides(table: pd.DataFrame, info: ModelInfo) -> pd.Series:
+    polarities = table["polarity"]
+    return polarities.map({name: info.side(name) for name in polarities.unique()}).astype(int)
 
 
 class Summary:
@@ -113,7 +113,7 @@ class Summary:
 
     def aspects(self) -> pd.DataFrame:
         """One row per aspect that comes up, the commonest first."""
-        table = _tally(self.corpus.verdicts, ["aspect"], self.corpus.info.judges)
+        table = _tally(self.corpus.verdicts, ["aspect"], self.corpus.info)
         table["share"] = table["reviews"] / self.reviews
         table["share_low"], table["share_high"] = wilson(table["reviews"], self.reviews)
         for side in ("praise", "complaint"):
@@ -129,7 +129,7 @@ class Summary:
         """One row per aspect and "period", "group" or "rating", in the column `value`."""
         verdicts = self.corpus.verdicts
         values = self._facets[facet].to_numpy()[verdicts["row"]]
-        return _tally(verdicts.assign(value=values), ["aspect", "value"], self.corpus.info.judges)
+        return _tally(verdicts.assign(value=values), ["aspect", "value"], self.corpus.info)
 
     def figures(self) -> pd.DataFrame:
         """What the charts show, in one table: all reviews, then each group, period and rating."""
@@ -143,7 +143,7 @@ class Summary:
     def top_words(self, aspect: str, sign: int, role: str, count: int = 10) -> pd.DataFrame:
         """The commonest strongest words of praise (sign 1) or complaint (-1), by sentences."""
         found = self._select(Selection(aspect))
-        words = found[role][_valences(found["polarity"]) == sign]
+        words = found[role][_sides(found, self.corpus.info) == sign]
         counts = words[words != ""].value_counts().head(count)
         return pd.DataFrame({"word": counts.index, "count": counts.to_numpy()})
 
@@ -153,7 +153,7 @@ class Summary:
         Complaints lead, with up to half of the places: the surer praise would crowd them out.
         """
         found = self._select(selection).sort_values("sureness", ascending=False, kind="stable")
-        complaints = found.index[_valences(found["polarity"]) < 0][: limit // 2]
+        complaints = found.index[_sides(found, self.corpus.info) < 0][: limit // 2]
         surest = complaints.append(found.index.drop(complaints))[:limit]
         return [self.corpus.passage(mention, None) for mention in surest], len(found)
 
@@ -165,11 +165,11 @@ class Summary:
         if selection.role in ("subject", "opinion"):
             found = found[found[selection.role] == selection.word]
         if selection.valence is not None and selection.role:
-            found = found[_valences(found["polarity"]) == selection.valence]
+            found = found[_sides(found, self.corpus.info) == selection.valence]
         elif selection.valence is not None:
             # A bar counts reviews by their verdict, so it lists the sentences of those reviews.
             verdicts = self.corpus.verdicts[self.corpus.verdicts["aspect"] == selection.aspect]
-            rows = verdicts["row"][_valences(verdicts["polarity"]) == selection.valence]
+            rows = verdicts["row"][_sides(verdicts, self.corpus.info) == selection.valence]
             found = found[found["row"].isin(rows)]
         return found
 

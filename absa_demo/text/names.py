@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from absa_demo.schema import NEGATIVE, POSITIVE
-
 _PLAIN = {
     "anecdotes/miscellaneous": "general",
     "miscellaneous": "other",
@@ -32,8 +30,3 @@ def plain_names(aspects: Sequence[str]) -> dict[str, str]:
     names = {aspect: _plain_name(aspect) for aspect in aspects}
     uses = Counter(names.values())
     return {aspect: name if uses[name] == 1 else aspect for aspect, name in names.items()}
-
-
-def valence(polarity: str) -> int:
-    """1 for praise, -1 for complaint and 0 for the rest, also for names such as very_positive."""
-    return (POSITIVE in polarity) - (NEGATIVE in polarity)

@@ -8,7 +8,7 @@ import pandas as pd
 from absa_demo.insights.corpus import Corpus, Passage
 from absa_demo.insights.explain import Glow, glows
 from absa_demo.schema import Prediction
-from absa_demo.text.names import plain_names, valence
+from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.markup import Html, badge, join, table, tag
 from absa_demo.ui.shared.palette import colour
 
@@ -31,11 +31,11 @@ _UNDERLINES = {1: "praise", -1: "complaint", 0: "other"}
 
 
 def _word(
-    text: str, strength: float, polarity: str | None, *extra: str, **attributes: object
+    text: str, strength: float, polarity: str | None, side: int, *extra: str, **attributes: object
 ) -> Html:
     classes = ["span", "word", *extra]
     if strength >= _STRONG:
-        classes += ["strong", _UNDERLINES[valence(polarity or "")]]
+        classes += ["strong", _UNDERLINES[side]]
     style = f"--hue:{colour(polarity)};--glow:{42 * strength:.0f}%"
     return tag(".".join(classes), text, style=style, **attributes)
 
@@ -80,6 +80,7 @@ def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence
                 text[glow.start : glow.end],
                 glow.strength,
                 glow.polarity,
+                prediction.info.side(glow.polarity),
                 title="\n".join(_weights(glow, names)),
                 data_aspect=names[glow.leads] if glow.leads and aspect is None else None,
             ),
@@ -89,7 +90,9 @@ def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence
     return tag("div.lit", _weave(text, words), dir="auto")
 
 
-def _passage(passage: Passage, names: Mapping[str, str], row: pd.Series, dates: str) -> Html:
+def _passage(
+    passage: Passage, side: int, names: Mapping[str, str], row: pd.Series, dates: str
+) -> Html:
     strongest = max(weight for _, _, weight in passage.words) or 1.0
     words = (
         (
@@ -99,6 +102,7 @@ def _passage(passage: Passage, names: Mapping[str, str], row: pd.Series, dates: 
                 passage.text[start:end],
                 weight / strongest,
                 passage.polarity,
+                side,
                 *(["marked"] if (start, end) in passage.marked else []),
                 title=f"weight {weight:.2f}",
             ),
@@ -128,5 +132,10 @@ def passage_list(corpus: Corpus, passages: list[Passage], total: int) -> Html:
     if total > len(passages):
         count += f"; {len(passages)} of the strongest are shown"
     dates = "%b %Y" if (corpus.rows["date"].dropna().dt.day == 1).all() else "%Y-%m-%d"
-    items = (_passage(passage, names, corpus.rows.iloc[passage.row], dates) for passage in passages)
+    items = (
+        _passage(
+            passage, corpus.info.side(passage.polarity), names, corpus.rows.iloc[passage.row], dates
+        )
+        for passage in passages
+    )
     return join([tag("p.muted", count), tag("ol.passages", *items, tabindex=0)])

@@ -3,7 +3,7 @@
 from zlib import crc32
 
 from absa_demo.schema import CONFLICT, MIXED, NEGATIVE, NEUTRAL, NO_POLARITY, POSITIVE
-from absa_demo.text.names import valence
+from absa_demo.text.polarities import guess_sides
 
 PRAISE, COMPLAINT, PLAIN, ACCENT = "#1f83c6", "#dd6412", "#8b93a1", "#0f9272"
 SERIES = ((ACCENT, "circle"), ("#7a6fd0", "square"), ("#a8902a", "diamond"))  # lines, with marks
@@ -16,13 +16,13 @@ _KNOWN = {
     MIXED: ("#c268a0", "◆"),
     CONFLICT: ("#c268a0", "◆"),
 }
-_BY_VALENCE = {1: ("#56b4e9", "△"), -1: ("#e69f00", "▽")}
+_BY_SIDE = {1: ("#56b4e9", "△"), -1: ("#e69f00", "▽")}
 _OTHERS = (("#7a6fd0", "■"), ("#a8902a", "★"), ("#3fa7a0", "✚"), ("#a06a4b", "◐"))
 
 
 def _style(polarity: str) -> tuple[str, str]:
     other = _OTHERS[crc32(polarity.encode(errors="replace")) % len(_OTHERS)]
-    return _KNOWN.get(polarity) or _BY_VALENCE.get(valence(polarity), other)
+    return _KNOWN.get(polarity) or _BY_SIDE.get(guess_sides([polarity])[polarity] or 0, other)
 
 
 def colour(polarity: str | None) -> str:
