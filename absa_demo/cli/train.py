@@ -3,16 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from absa_demo.checkpoint.storage import require_replaceable
 from absa_demo.cli.labels import add_codes_option, print_scores
 from absa_demo.cli.options import MODEL_HELP, add_device_and_json, positive_integer
 from absa_demo.cli.output import note, print_json, print_table
-from absa_demo.data.labels.reading import read_labelled
-from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.presets import PRESET_NAMES
-from absa_demo.training.splits import split_data
-from absa_demo.training.terminal import terminal_watcher
-from absa_demo.training.train import Options, run_training
+from absa_demo.training.options import TrainingOptions
+from absa_demo.training.train import load_start, train_and_report
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -32,26 +28,25 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    require_replaceable(arguments.output)
-    start = arguments.start_from and Analyzer.from_pretrained(arguments.start_from, device="cpu")
-    options = Options(
-        arguments.preset,
-        arguments.epochs,
-        arguments.seed,
-        arguments.vectors,
-        start.checkpoint if start else None,
-        arguments.device,
-        arguments.base,
+    options = TrainingOptions(
+        preset=arguments.preset,
+        epochs=arguments.epochs,
+        seed=arguments.seed,
+        vectors=arguments.vectors,
+        base=arguments.base,
+        start_from=load_start(arguments.start_from),
+        device=arguments.device,
     )
-    split = split_data(
-        read_labelled(*arguments.files, codes=arguments.codes),
-        read_labelled(arguments.test, codes=arguments.codes) if arguments.test else None,
+    _, evaluation = train_and_report(
+        arguments.files,
+        arguments.output,
+        options,
+        test=arguments.test,
+        codes=arguments.codes,
+        progress=True,
     )
-    with terminal_watcher(split) as watch:
-        checkpoint, outcome = run_training(split, options, watch)
-    Analyzer(checkpoint, arguments.output.name, "cpu").save_pretrained(arguments.output)
-    note(f"Saved to {arguments.output}. {split.scored_on}")
-    (print_json if arguments.json else print_scores)(outcome.scores)
+    note(f"Saved to {arguments.output}.")
+    (print_json if arguments.json else print_scores)(evaluation.scores)
     if not arguments.json:
         print("\nWorst mistakes:")
         print_table(
@@ -59,7 +54,7 @@ def run(arguments: Namespace) -> None:
                 m.aspect,
                 f"labelled {m.gold or 'absent'}",
                 f"predicted {m.predicted or 'absent'}",
-                m.prediction.text[:100],
+                m.text[:100],
             )
-            for m in outcome.mistakes[:5]
+            for m in evaluation.mistakes[:5]
         )

@@ -31,12 +31,12 @@ class Forecasts:
                     self._polarity.append((sentiment, info.polarities.index(label)))
 
     def reliability(self) -> dict[str, list[Bin]]:
-        """Detection by the probability of a mention, and polarity by that of the answer."""
+        """Bin detections by the probability of a mention, and polarities by that of the answer."""
         answers = [(max(row), row[right] == max(row)) for row, right in self._polarity]
         return {"detection": _bins(self._detection), "polarity": _bins(answers)}
 
     def temperatures(self) -> tuple[float, float]:
-        """What to divide the logits of detection and of polarity by (Guo et al., 2017)."""
+        """Return the divisors of the detection and polarity logits (Guo et al., 2017)."""
         mentions = [([1 - p, p], int(is_there)) for p, is_there in self._detection]
         enough = sum(is_there for _, is_there in self._detection) >= _ENOUGH_LABELS
         return _temperature(mentions if enough else []), _temperature(self._polarity)
@@ -51,13 +51,13 @@ def _bins(forecasts: Sequence[tuple[float, bool]]) -> list[Bin]:
 
 
 def calibration_error(bins: Sequence[Bin]) -> float | None:
-    """The expected gap between a probability and how often it comes true."""
+    """Return the expected gap between a probability and how often it comes true."""
     total = sum(count for _, _, count in bins)
     return sum(abs(said - true) * count for said, true, count in bins) / total if total else None
 
 
 def _temperature(forecasts: Sequence[tuple[list[float], int]]) -> float:
-    """The one that makes the labels likeliest."""
+    """Return the temperature that makes the labels likeliest."""
     if len(forecasts) < _ENOUGH_LABELS:
         return 1.0
     logits: NDArray[np.float64] = np.log(np.clip([row for row, _ in forecasts], 1e-7, 1))

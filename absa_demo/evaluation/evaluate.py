@@ -1,8 +1,10 @@
 """Score a model on labelled texts, through the same `predict` that users call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from absa_demo.checkpoint.scores import HEADLINE
 from absa_demo.checkpoint.storage import Checkpoint
@@ -18,6 +20,8 @@ _PAGE_CHARACTERS, _PAGE_CHARACTERS_IF_SLOW = 20_000_000, 200_000
 
 @dataclass(frozen=True)
 class Evaluation:
+    """A model's scores and worst mistakes. Workspaces store it, so new fields need defaults."""
+
     scores: dict[str, Any]
     mistakes: list[Mistake]  # the most confident first
 
@@ -25,9 +29,16 @@ class Evaluation:
     def headline(self) -> dict[str, float | None]:
         return {metric: self.scores[metric] for metric in HEADLINE}
 
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, stored: Any) -> "Evaluation":
+        return TypeAdapter(cls).validate_python(stored)
+
 
 def respell(analyzer: Analyzer, examples: Sequence[Example]) -> list[Example]:
-    """The examples with aspects spelled as the model spells them: `Food` is `food`."""
+    """Spell the examples' aspects as the model does, so that `Food` is `food`."""
     names = {aspect.lower(): aspect for aspect in analyzer.aspects}
     respelled = []
     for example in examples:
@@ -66,7 +77,7 @@ def examine(
 
 
 def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
-    """The model with honest probabilities. Its threshold moves with them, to detect the same."""
+    """Return the model with calibrated probabilities, and a threshold that detects the same."""
     config, forecasts = analyzer.config, Forecasts()
     for first in range(0, len(validation), _CHUNK):
         examples = respell(analyzer, validation[first : first + _CHUNK])
@@ -81,7 +92,7 @@ def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
 
 
 def require_quick(analyzer: Analyzer, examples: Sequence[Example]) -> None:
-    """For the page, where scoring cannot be stopped."""
+    """Refuse more text than the page can score in a short time, since it cannot be stopped."""
     limit = _PAGE_CHARACTERS_IF_SLOW if analyzer.cost > 20 else _PAGE_CHARACTERS
     if sum(len(example.text) for example in examples) > limit:
         raise InputError(
@@ -90,7 +101,7 @@ def require_quick(analyzer: Analyzer, examples: Sequence[Example]) -> None:
 
 
 def compare(analyzer: Analyzer, examples: Sequence[Example]) -> tuple[Evaluation | None, str]:
-    """Another model on a new model's held-out texts, if it has their aspects, and a caveat."""
+    """Score an earlier model on a new one's held-out texts if it can be, and add a caveat."""
     labelled = {aspect for e in respell(analyzer, examples) for aspect in e.labels or ()}
     if not labelled or not labelled <= set(analyzer.aspects):
         return None, "The model selected before has other aspects, so it is not scored here."
@@ -106,5 +117,5 @@ def compare(analyzer: Analyzer, examples: Sequence[Example]) -> tuple[Evaluation
 def evaluate(
     analyzer: Analyzer, examples: Sequence[Example], *, threshold: float | None = None
 ) -> dict[str, Any]:
-    """The metrics of both papers, from 0 to 1, with details per aspect and per polarity."""
+    """Return the metrics of both papers, from 0 to 1, with details per aspect and per polarity."""
     return examine(analyzer, examples, threshold).scores

@@ -36,13 +36,13 @@ def _ratio(part: float, whole: float) -> float | None:
 
 
 def _f1(pairs: Counter[tuple[bool, bool]]) -> float | None:
-    """From counts of (is gold, is predicted)."""
+    """Compute F1 from counts of (is gold, is predicted)."""
     hits = 2 * pairs[True, True]
     return _ratio(hits, hits + pairs[True, False] + pairs[False, True])
 
 
 def _count_cells(gold: Sequence[Mapping[str, str]], answers: Sequence[Answer]) -> list[_Cell]:
-    """The (text, aspect) cells that are gold or detected. An aspect the model lacks is missed."""
+    """List each text's labelled or detected aspects. An aspect that the model lacks is missed."""
     cells = []
     for labels, answer in zip(gold, answers, strict=True):
         for aspect in labels.keys() | answer.detected.keys():
@@ -73,7 +73,7 @@ def score(
     detects: bool = True,
     judges: bool = True,
 ) -> dict[str, Any]:
-    """What needs detection or polarity is None for a model without it."""
+    """Score the answers. A metric is None if it needs an ability that the model lacks."""
     scores = _score(gold, answers)
     lacking = set() if detects and judges else {"joint_accuracy", "pair_f1", "joint_f1"}
     lacking |= set() if detects else {"detection_f1", "detection_macro_f1"}

@@ -36,12 +36,12 @@ SYSTEMS = {
 MANY_ASPECTS = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Schedule:
     epochs: int
     batch_size: int
-    rate: float
-    vector_rate: float = 0.0  # of the word vectors, or a transformer's adapter. 0 freezes them.
+    learning_rate: float
+    pretrained_learning_rate: float = 0.0  # of the word vectors or the adapter; 0 freezes them
     weight_decay: float = 0.01
     word_dropout: float = 0.05  # also teaches the model what an unknown word is
     bfloat16: bool = False  # twice as fast where the processor has it, and far slower elsewhere
@@ -55,25 +55,50 @@ class Preset:
 
 
 PRESETS = {
-    "as-capsules": Preset(Architecture("as-capsules", 256, 0.5), Schedule(12, 16, 1e-3, 1e-4), 0.5),
-    "joint": Preset(Architecture("joint", 100, 0.5), Schedule(20, 32, 3e-3, 1e-4)),
+    "as-capsules": Preset(
+        Architecture("as-capsules", 256, 0.5),
+        Schedule(epochs=12, batch_size=16, learning_rate=1e-3, pretrained_learning_rate=1e-4),
+        0.5,
+    ),
+    "joint": Preset(
+        Architecture("joint", 100, 0.5),
+        Schedule(epochs=20, batch_size=32, learning_rate=3e-3, pretrained_learning_rate=1e-4),
+    ),
     "joint-unshared": Preset(
-        Architecture("joint-unshared", 100, 0.5), Schedule(20, 32, 3e-3, 1e-4)
+        Architecture("joint-unshared", 100, 0.5),
+        Schedule(epochs=20, batch_size=32, learning_rate=3e-3, pretrained_learning_rate=1e-4),
     ),
     **{
-        name: Preset(Architecture(name, 128, 0.5), Schedule(10, 32, 2e-3, 1e-4), 0.5)
+        name: Preset(
+            Architecture(name, 128, 0.5),
+            Schedule(epochs=10, batch_size=32, learning_rate=2e-3, pretrained_learning_rate=1e-4),
+            0.5,
+        )
         for name in ("bi-lstm", "ae-lstm", "at-lstm", "atae-lstm", "rnn-capsule")
     },
     **{
-        name: Preset(Architecture(name, 100, 0.5), Schedule(20, 32, 2e-3, 1e-4))
+        name: Preset(
+            Architecture(name, 100, 0.5),
+            Schedule(epochs=20, batch_size=32, learning_rate=2e-3, pretrained_learning_rate=1e-4),
+        )
         for name in ("end-to-end-lstm", "end-to-end-cnn")
     },
     "encoder": Preset(
         Architecture("encoder", 64, 0.1, "gru", rank=8),
-        Schedule(5, 16, 1.5e-3, 6e-4, word_dropout=0.0),
+        Schedule(
+            epochs=5,
+            batch_size=16,
+            learning_rate=1.5e-3,
+            pretrained_learning_rate=6e-4,
+            word_dropout=0.0,
+        ),
     ),
-    "small-capsules": Preset(Architecture("as-capsules", 48, 0.3), Schedule(6, 32, 5e-3)),
-    "small-joint": Preset(Architecture("joint", 64, 0.3), Schedule(12, 32, 4e-3)),
+    "small-capsules": Preset(
+        Architecture("as-capsules", 48, 0.3), Schedule(epochs=6, batch_size=32, learning_rate=5e-3)
+    ),
+    "small-joint": Preset(
+        Architecture("joint", 64, 0.3), Schedule(epochs=12, batch_size=32, learning_rate=4e-3)
+    ),
 }
 PRESET_NAMES = ("small", *PRESETS)
 

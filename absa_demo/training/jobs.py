@@ -4,24 +4,28 @@ A process keeps the server's threads free, has a random state that no visitor di
 ended at any moment with its memory returned.
 """
 
+import multiprocessing
 import os
-import pickle
 import shutil
-import subprocess
-import sys
 import threading
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from absa_demo.evaluation.evaluate import Evaluation
 from absa_demo.schema import InputError
-from absa_demo.training.loop import Progress
+from absa_demo.training.options import TrainingOptions
+from absa_demo.training.progress import Progress
+from absa_demo.training.report import TrainingReport, thin_out
 from absa_demo.training.splits import Split
-from absa_demo.training.train import Options
+from absa_demo.training.worker import work
 
 MAX_WAITING = 10
-_GRACE_SECONDS = 120  # after the time limit, to score and save the model
+_GRACE_SECONDS = 600  # beyond the time limit, to start, download, score and save
+_FAILED = "The training failed, perhaps for lack of memory or time. Nothing was changed."
 _CHARACTERS_PER_TEXT = 1000  # on average, so that the cap on texts is one on size too
 
 
@@ -29,7 +33,7 @@ _CHARACTERS_PER_TEXT = 1000  # on average, so that the cap on texts is one on si
 class TrainingLimits:
     enabled: bool = True
     max_texts: int = 100_000
-    max_seconds: int = 3600
+    max_seconds: int = 3600  # counted from the first step
 
     def check(self, split: Split) -> None:
         if not self.enabled:
@@ -45,15 +49,17 @@ class TrainingLimits:
 
 
 class Job:
-    def __init__(self, split: Split, options: Options, folder: Path) -> None:
+    """One training. It ends with a `report` and a model, an `error`, or neither if cancelled."""
+
+    def __init__(self, split: Split, options: TrainingOptions, folder: Path) -> None:
         self.split, self.options, self.folder = split, options, folder
         self.history: list[Progress] = []
-        self.evaluation: Evaluation | None = None
+        self.report: TrainingReport | None = None
         self.error: str | None = None
-        self.timed_out = False
+        self.cancelled = False
         self.finished = threading.Event()
-        self._stopping = self._cancelled = False
-        self._process: subprocess.Popen[bytes] | None = None
+        self._stopping = False
+        self._process: BaseProcess | None = None
         self._lock = threading.Lock()
 
     def stop(self) -> None:
@@ -63,105 +69,125 @@ class Job:
             self.cancel()
 
     def cancel(self) -> None:
+        """End the job at once, and keep nothing."""
         with self._lock:
-            self._cancelled = True
+            self.cancelled = True
             if self._process:
                 self._process.kill()
-            else:
-                self.finished.set()
 
     def run(self, max_seconds: float) -> None:
-        with self._lock:
-            if self._cancelled:
-                return
-            process = self._process = _start_worker()
-        timers = [
-            threading.Timer(max_seconds, self._time_out),
-            threading.Timer(max_seconds + _GRACE_SECONDS, self.cancel),
-        ]
-        try:
-            for timer in timers:
-                timer.daemon = True
-                timer.start()
-            with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError), process:
-                self._converse(process)
-        finally:
-            for timer in timers:
-                timer.cancel()
-            process.kill()
-            process.wait()
-            self._conclude()
-
-    def _time_out(self) -> None:
-        self.timed_out = True
-        self.stop()
-
-    def _converse(self, process: "subprocess.Popen[bytes]") -> None:
-        assert process.stdin is not None
-        assert process.stdout is not None
-        pickle.dump((self.split, self.options, self.folder), process.stdin)
-        process.stdin.flush()
-        while isinstance(message := pickle.load(process.stdout), Progress):
-            self.history.append(message)
-            if self._stopping:
-                process.stdin.close()
-        if isinstance(message, Evaluation):
-            self.evaluation = message
-        else:
-            self.error = message
-
-    def _conclude(self) -> None:
-        if self._cancelled:
-            self.evaluation = None
-        elif not self.evaluation and not self.error:
-            self.error = "The training failed, perhaps for lack of memory. Nothing was changed."
-        if not self.evaluation:
-            shutil.rmtree(self.folder.parent, ignore_errors=True)
-        self.finished.set()
-
-
-def _start_worker() -> "subprocess.Popen[bytes]":
-    process = subprocess.Popen(
-        [sys.executable, "-m", "absa_demo.training.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
         # Threads that spin while they wait would take the cores from those who are analyzing.
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_WAIT_POLICY": "PASSIVE"},
-    )
-    if hasattr(os, "setpriority"):
-        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
-    return process
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+        context = multiprocessing.get_context("spawn")
+        worker, server = context.Pipe()
+        with self._lock, server:
+            if self.cancelled:
+                return
+            process = context.Process(target=work, args=(server,), daemon=True)
+            process.start()
+            self._process = process
+        deadline = threading.Timer(max_seconds + _GRACE_SECONDS, process.kill)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            with suppress(OSError, EOFError), worker, TemporaryDirectory() as scratch:
+                self._send_task(worker, Path(scratch))
+                self._follow(worker, max_seconds)
+        finally:
+            deadline.cancel()
+            process.kill()
+            process.join()
+
+    def _send_task(self, worker: Connection, scratch: Path) -> None:
+        # A model travels as files: sending its tensors would move them into shared memory.
+        if start := self.options.start_from:
+            start.save_pretrained(scratch / "start")
+        options = replace(self.options, start_from=None)
+        worker.send((self.split, options, scratch / "start" if start else None, self.folder))
+
+    def _follow(self, worker: Connection, max_seconds: float) -> None:
+        timed_out = False
+        while isinstance(message := worker.recv(), Progress):
+            self.history.append(message)
+            timed_out = message.seconds >= max_seconds
+            if self._stopping or timed_out:
+                worker.send("stop")
+        if isinstance(message, InputError):
+            self.error = str(message)
+            return
+        self.report = TrainingReport(
+            history=thin_out(self.history),
+            evaluation=message,
+            scored_on=self.split.scored_on,
+            is_invented=self.split.is_invented,
+            timed_out=timed_out,
+        )
+
+    def conclude(self) -> None:
+        """Explain an ending without an answer, and remove any model that is not to be kept."""
+        if self.cancelled:
+            self.report = None
+        elif not self.report:
+            self.error = self.error or _FAILED
+        if not self.report:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+OnFinish = Callable[[Job], object]
 
 
 class TrainingQueue:
+    """Runs jobs in turn, whether or not a page is watching."""
+
     def __init__(self, limits: TrainingLimits) -> None:
         self.limits = limits
         self._jobs: list[Job] = []
         self._lock = threading.Lock()
 
-    def submit(self, split: Split, options: Options, folder: Path) -> Job:
-        """Queue a training that saves to `folder`. Its parent goes if no model comes of it."""
+    def submit(
+        self,
+        split: Split,
+        options: TrainingOptions,
+        folder: Path,
+        on_finish: OnFinish = lambda job: None,
+    ) -> Job:
+        """Queue a training that saves its model as the new folder `folder`.
+
+        However the job ends, its own thread calls `on_finish` and then sets `job.finished`.
+        """
         self.limits.check(split)
         job = Job(split, options, folder)
         with self._lock:
-            ahead = [other for other in self._jobs if not other.finished.is_set()]
+            ahead = self._jobs
             if len(ahead) > MAX_WAITING:
                 raise InputError(f"{MAX_WAITING} trainings are waiting already. Try again later.")
             self._jobs = [*ahead, job]
-        threading.Thread(target=self._run_after, args=(ahead, job), daemon=True).start()
+        turns = [other.finished for other in ahead]
+        threading.Thread(target=self._run, args=(job, turns, on_finish), daemon=True).start()
         return job
 
     def ahead_of(self, job: Job) -> int:
         jobs = self._jobs
-        return sum(not j.finished.is_set() for j in jobs[: jobs.index(job)]) if job in jobs else 0
+        return sum(not other.cancelled for other in jobs[: jobs.index(job)]) if job in jobs else 0
 
-    def _run_after(self, ahead: list[Job], job: Job) -> None:
-        while ahead and not job.finished.is_set():
-            if ahead[0].finished.wait(0.2):
-                ahead.pop(0)
-        try:
+    def close(self) -> None:
+        """Cancel every job, and wait until they have ended."""
+        for job in (jobs := self._jobs):
+            job.cancel()
+        for job in jobs:
+            job.finished.wait()
+
+    def _run(self, job: Job, turns: list[threading.Event], on_finish: OnFinish) -> None:
+        with ExitStack() as ending:  # each of these runs, last first, even if another fails
+            ending.callback(job.finished.set)
+            ending.callback(self._forget, job)
+            ending.callback(on_finish, job)
+            ending.callback(job.conclude)
+            while turns and not job.cancelled:
+                if turns[0].wait(0.2):
+                    turns.pop(0)
             job.run(self.limits.max_seconds)
-        finally:
-            job.finished.set()
-            with self._lock:
-                self._jobs = [other for other in self._jobs if other is not job]
+
+    def _forget(self, job: Job) -> None:
+        with self._lock:
+            self._jobs = [other for other in self._jobs if other is not job]

@@ -3,75 +3,24 @@
 import math
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from absa_demo.evaluation.metrics import Answer, score
-from absa_demo.models.batch import Batch, Row, group_rows
 from absa_demo.models.network import Network
 from absa_demo.models.presets import Preset, Schedule
 from absa_demo.text.vocabulary import UNKNOWN
+from absa_demo.training.dataset import Dataset
+from absa_demo.training.progress import Progress, Validation, Watcher
 
-MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
 _MAX_GRADIENT_NORM = 5.0
-_WARM_UP = 0.1
+_WARM_UP = 0.1  # the share of the steps in which the learning rate rises; it then falls to zero
 _METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
 _THRESHOLDS = (0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)
-
-
-@dataclass(frozen=True)
-class Dataset:
-    rows: Sequence[Row]
-    targets: Tensor  # (texts, aspects)
-    lessons: Tensor | None = None  # a teacher's (texts, aspects, polarities); zeros if it is silent
-
-    def groups(self, batch_size: int, shuffler: random.Random | None = None) -> list[list[int]]:
-        """Batches of similar length. Jitter gives a text new neighbours in every epoch."""
-        lengths = [len(row) for row in self.rows]
-        keys = [n * shuffler.uniform(0.7, 1.3) if shuffler else n for n in lengths]
-        order = sorted(range(len(lengths)), key=keys.__getitem__)
-        groups = list(group_rows(order, lengths, batch_size, MAX_CELLS // self.targets.size(1)))
-        if shuffler:
-            shuffler.shuffle(groups)
-        return groups
-
-    def take(self, group: list[int], device: torch.device) -> tuple[Batch, Tensor]:
-        return Batch.of([self.rows[i] for i in group], device), self.targets[group].to(device)
-
-
-@dataclass(frozen=True)
-class Validation:
-    loss: float
-    threshold: float
-    scores: dict[str, float]  # those of _METRICS that the model can have
-    epoch: float = 0.0
-
-    @property
-    def merit(self) -> tuple[float, float]:
-        return sum(self.scores.values()), -self.loss
-
-
-@dataclass(frozen=True)
-class Progress:
-    """One training step. The last step of an epoch carries its validation."""
-
-    epoch: float
-    epochs: int
-    loss: float
-    seconds: float
-    validation: Validation | None = None
-
-    @property
-    def seconds_left(self) -> float:
-        return self.seconds * (self.epochs - self.epoch) / self.epoch
-
-
-# Called after every step. It returns True to stop, keeping the best model so far.
-Watcher = Callable[[Progress], bool | None]
 
 
 def fit(
@@ -89,7 +38,7 @@ def fit(
     def validate_and_keep(epoch: float) -> Validation:
         nonlocal best
         result = replace(validate(network, held_out, preset.threshold), epoch=epoch)
-        if best is None or result.merit > best[0].merit:
+        if best is None or result.rank > best[0].rank:
             learned = (pair for pair in network.named_parameters() if pair[1].requires_grad)
             best = result, {name: weights.detach().clone() for name, weights in learned}
         return result
@@ -111,7 +60,7 @@ def _steps(
     """Take optimizer steps, and yield the epochs done and the loss after each."""
     device, pretrained = network.device, network.encoder.pretrained
     for weights in pretrained:
-        weights.requires_grad_(schedule.vector_rate > 0)
+        weights.requires_grad_(schedule.pretrained_learning_rate > 0)
     apart = set(pretrained)
     others = [w for w in network.parameters() if w.requires_grad and w not in apart]
     parts: list[dict[str, Any]] = [{"params": others}, {"params": pretrained, "weight_decay": 0.0}]
@@ -120,9 +69,9 @@ def _steps(
         groups = training.groups(schedule.batch_size, shuffler)
         for step, group in enumerate(groups):
             done = (epoch + (step + 0.5) / len(groups)) / schedule.epochs
-            pace = min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            optimizer.param_groups[0]["lr"] = pace * schedule.rate
-            optimizer.param_groups[1]["lr"] = pace * schedule.vector_rate
+            rate_factor = min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+            optimizer.param_groups[0]["lr"] = rate_factor * schedule.learning_rate
+            optimizer.param_groups[1]["lr"] = rate_factor * schedule.pretrained_learning_rate
 
             batch, targets = training.take(group, device)
             hidden = torch.rand(batch.ids.shape, device=device) < schedule.word_dropout
@@ -130,8 +79,9 @@ def _steps(
             with torch.autocast(device.type, torch.bfloat16, enabled=schedule.bfloat16):
                 scores = network.train()(batch)
                 loss = network.head.loss(scores, targets)
-            if training.lessons is not None:
-                loss = loss + network.head.teaching_loss(scores, training.lessons[group].to(device))
+            if training.soft_labels is not None:
+                soft_labels = training.soft_labels[group].to(device)
+                loss = loss + network.head.teaching_loss(scores, soft_labels)
             optimizer.zero_grad()
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(others, _MAX_GRADIENT_NORM)
@@ -164,4 +114,4 @@ def validate(network: Network, held_out: Dataset, threshold: float | None) -> Va
         figures = {name: found[name] for name in _METRICS if found[name] is not None}
         return Validation(math.fsum(losses) / len(gold), cut, figures)
 
-    return max(map(judge, [threshold] if threshold else _THRESHOLDS), key=lambda v: v.merit)
+    return max(map(judge, [threshold] if threshold else _THRESHOLDS), key=lambda v: v.rank)

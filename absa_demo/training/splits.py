@@ -11,7 +11,7 @@ from absa_demo.data.sample import SAMPLE_NAME
 from absa_demo.schema import MAX_TEXT_CHARACTERS, Example, InputError
 from absa_demo.text.language import language_name, main_language
 from absa_demo.text.tokens import fingerprint, has_words, split_words
-from absa_demo.training.loop import MAX_CELLS
+from absa_demo.training.dataset import MAX_CELLS
 
 MIN_TEXTS = 20
 RARE_LABELS = 10

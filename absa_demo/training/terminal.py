@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from tqdm.auto import tqdm
 
-from absa_demo.training.loop import Progress, Watcher
+from absa_demo.training.progress import Progress, Watcher
 from absa_demo.training.splits import Split
 
 
@@ -44,6 +44,8 @@ def terminal_watcher(split: Split) -> Iterator[Watcher]:
             signal.signal(signal.SIGINT, interrupt)
         try:
             yield watch
+            bar.close()
+            print(split.scored_on, file=sys.stderr)
         finally:
             if in_main_thread:
                 signal.signal(signal.SIGINT, before)

@@ -1,47 +1,38 @@
-"""The process in which the page's trainings run: `python -m absa_demo.training.worker`.
-
-It reads one pickled task from its parent, and writes pickled messages back. The end of its standard
-input means "stop and keep the best model", so it also ends if the parent dies.
-"""
+"""The process in which one of the page's trainings runs."""
 
 import os
-import pickle
-import sys
-import threading
+import signal
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
 
-from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
-from absa_demo.training.loop import Progress
-from absa_demo.training.train import run_training
+from absa_demo.training.progress import Progress
+from absa_demo.training.train import load_start, train_on_split
+
+# Visitors who are analyzing come first, yet a busy machine still gives the training a fair share.
+_NICENESS = 5
 
 
-def main() -> None:
-    channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble the channel
-    split, options, folder = pickle.load(sys.stdin.buffer)
-    stopping = threading.Event()
+def work(server: Connection) -> None:
+    """Receive a task, send each Progress, and then send an Evaluation or an InputError.
 
-    def wait_for_stop() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        stopping.set()
-
-    def send(message: object) -> None:
-        pickle.dump(message, channel)
-        channel.flush()
+    Any further message means "stop, and keep the best model". If the server dies, this ends too.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends its workers
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
 
     def watch(step: Progress) -> bool:
-        send(step)
-        return stopping.is_set()
+        server.send(step)
+        return server.poll()
 
-    threading.Thread(target=wait_for_stop, daemon=True).start()
-    try:
-        checkpoint, evaluation = run_training(split, options, watch)
-        Analyzer(checkpoint, folder.name, "cpu").save_pretrained(folder)
-    except InputError as error:
-        send(str(error))
-    else:
-        send(evaluation)
-
-
-if __name__ == "__main__":
-    main()
+    with suppress(ConnectionError, EOFError):
+        split, options, start_folder, folder = server.recv()
+        try:
+            options = replace(options, start_from=load_start(start_folder))
+            server.send(train_on_split(split, options, watch, folder)[1])
+        except InputError as error:
+            server.send(error)
+        while True:  # leaving with a message unread could reset the pipe and lose the last one sent
+            server.recv()

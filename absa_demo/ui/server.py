@@ -82,4 +82,5 @@ def launch(
     try:
         start(services, host, port).block_thread()
     finally:
+        services.trainings.close()
         services.visitors.close()

@@ -24,7 +24,7 @@ from absa_demo.evaluation.reproduction.claims import CASE_ASPECT
 from absa_demo.inference.devices import choose_device
 from absa_demo.insights.words import RANKS
 from absa_demo.schema import POSITIVE
-from absa_demo.training.fitting import fit_checkpoint
+from absa_demo.training.new_model import fit_checkpoint
 from benchmarks.papers.classical import run_classical
 from benchmarks.papers.protocols import (
     SEEDS,

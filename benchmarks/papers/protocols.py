@@ -46,9 +46,18 @@ def find_settings(name: str, system: str) -> Preset:
     if name == FIRST_SET:
         return PRESETS[system]
     many = has_many_aspects(name)
-    architecture, schedule = Architecture(system, 100, 0.5), Schedule(30, 10, 4e-3, 1e-4)
+    architecture, schedule = (
+        Architecture(system, 100, 0.5),
+        Schedule(epochs=30, batch_size=10, learning_rate=4e-3, pretrained_learning_rate=1e-4),
+    )
     if name.endswith("-zh"):
-        schedule = Schedule(20, 32, 8e-3, 2e-3, weight_decay=0.1)
+        schedule = Schedule(
+            epochs=20,
+            batch_size=32,
+            learning_rate=8e-3,
+            pretrained_learning_rate=2e-3,
+            weight_decay=0.1,
+        )
     elif many:
         schedule = replace(schedule, epochs=20)
     if system == "as-capsules":  # an RNN per aspect: at its own width one run would take hours

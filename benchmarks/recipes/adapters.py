@@ -22,7 +22,7 @@ from benchmarks.recipes.bundling import (
     publish,
     recipe_parser,
     train_once,
-    validation_merit,
+    validation_score,
 )
 from benchmarks.recipes.restaurant_data import (
     Restaurants,
@@ -39,7 +39,7 @@ ENGLISH_BASES = (
     "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130",
 )
 _SHORT = 25  # words. The longer half of MAMS would take as long as all the rest.
-_LESSONS = 8000
+_TAUGHT = 8000
 _OTHER_LANGUAGES, _LEFT_OUT = ("es", "nl", "ru", "tr"), "nl"
 _MULTILINGUAL_EXAMPLES = (
     "La paella estaba deliciosa, pero el camarero fue muy antipático.",
@@ -57,8 +57,8 @@ def _preset(run: Namespace, epochs: int, batch_size: int, pace: float, rank: int
         preset.schedule,
         epochs=epochs,
         batch_size=batch_size,
-        rate=preset.schedule.rate * pace,
-        vector_rate=preset.schedule.vector_rate * pace,
+        learning_rate=preset.schedule.learning_rate * pace,
+        pretrained_learning_rate=preset.schedule.pretrained_learning_rate * pace,
         bfloat16=run.bfloat16,
     )
     return Preset(replace(preset.architecture, rank=rank), schedule, 0.5)
@@ -93,7 +93,7 @@ def english(run: Namespace, base: str, sets: Restaurants, mams: list[Example]) -
 def refine(run: Namespace, sets: Restaurants, start: Analyzer, both: list[Analyzer]) -> Analyzer:
     """Two models agree on more than either knows alone, and one of them can learn that."""
     taken = sets.held_out | {fingerprint(e.text) for e in sets.training + sets.extra}
-    texts = unlabelled_sentences(run.data, taken, _LESSONS)
+    texts = unlabelled_sentences(run.data, taken, _TAUGHT)
     # Copies, since labelling may round their weights.
     teachers = [Analyzer.from_pretrained(model.name) for model in both]
     answers = [label(teacher, texts, run.runs, run.bfloat16) for teacher in teachers]
@@ -107,7 +107,7 @@ def refine(run: Namespace, sets: Restaurants, start: Analyzer, both: list[Analyz
         language="en",
         seed=0,
         start=start.checkpoint,
-        lessons=[average(each) for each in zip(*answers, strict=True)],
+        soft_labels=[average(each) for each in zip(*answers, strict=True)],
     )
 
 
@@ -115,10 +115,10 @@ def accurate(run: Namespace) -> None:
     sets = load_restaurants(run.data)
     mams = [e for e in load_mams(run.data, sets) if len(e.text.split()) <= _SHORT]
     trained = [english(run, base, sets, mams) for base in ENGLISH_BASES]
-    merit = cache(lambda analyzer: validation_merit(analyzer, sets.validation))
-    best = max(trained, key=merit)
+    score = cache(lambda analyzer: validation_score(analyzer, sets.validation))
+    best = max(trained, key=score)
     publish(
-        max(best, refine(run, sets, best, trained), key=merit),
+        max(best, refine(run, sets, best, trained), key=score),
         sets.validation,
         sets.tests,
         run.output / run.name,
@@ -126,7 +126,7 @@ def accurate(run: Namespace) -> None:
         data=(
             f"{sets.described}, {len(mams):,} of MAMS (Jiang et al.), and about 1,000 that a "
             "program joined or made with emoji; then on the 2014 sentences again, at last "
-            f"with {_LESSONS:,} sentences of public reviews, model-labelled by two such models. "
+            f"with {_TAUGHT:,} sentences of public reviews, model-labelled by two such models. "
             f"{TERMS}"
         ),
         examples=RESTAURANT_EXAMPLES,

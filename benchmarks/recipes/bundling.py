@@ -16,8 +16,8 @@ from absa_demo.evaluation.evaluate import Evaluation, calibrate, examine
 from absa_demo.inference.devices import choose_device
 from absa_demo.models.presets import Preset
 from absa_demo.text.vocabulary import WordVectors
-from absa_demo.training.fitting import fit_checkpoint
-from absa_demo.training.loop import Progress
+from absa_demo.training.new_model import fit_checkpoint
+from absa_demo.training.progress import Progress
 
 Sets = Mapping[str, list[Example]]
 
@@ -77,12 +77,12 @@ def train_once(
     return Analyzer.from_pretrained(folder)
 
 
-def validation_merit(analyzer: Analyzer, validation: Sets) -> float:
+def validation_score(analyzer: Analyzer, validation: Sets) -> float:
     scores = [evaluate(analyzer, examples) for examples in validation.values()]
     metrics = ("detection_f1", "polarity_accuracy", "pair_f1")
-    merit = fmean(found[metric] for found in scores for metric in metrics)
-    print(f"{analyzer.name}: {merit:.4f} on validation", file=sys.stderr)
-    return merit
+    score = fmean(found[metric] for found in scores for metric in metrics)
+    print(f"{analyzer.name}: {score:.4f} on validation", file=sys.stderr)
+    return score
 
 
 def publish(best: Analyzer, validation: Sets, tests: Sets, folder: Path, **card: Any) -> None:

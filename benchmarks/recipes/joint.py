@@ -21,7 +21,7 @@ from benchmarks.recipes.bundling import (
     publish,
     recipe_parser,
     train_once,
-    validation_merit,
+    validation_score,
 )
 from benchmarks.recipes.product_data import load_chinese, load_laptops
 from benchmarks.recipes.restaurant_data import joined_sentences, load_restaurants
@@ -103,20 +103,33 @@ def chinese(name: str, examples: tuple[str, ...], data: Path, pipeline: Path) ->
 
 
 _CHINESE = Preset(
-    Architecture("joint", 100, 0.5, attention_width=16, l2=1e-5), Schedule(6, 32, 6e-3, 2e-3, 0.1)
+    Architecture("joint", 100, 0.5, attention_width=16, l2=1e-5),
+    Schedule(
+        epochs=6, batch_size=32, learning_rate=6e-3, pretrained_learning_rate=2e-3, weight_decay=0.1
+    ),
 )
 RECIPES = {
     "joint-restaurants": Recipe(
         "The joint model at its paper's size, with the default model's five aspects.",
         restaurants,
-        Preset(Architecture("joint", 100, 0.5, l2=1e-4), Schedule(12, 32, 3e-3, 5e-4, 0.05), 0.5),
+        Preset(
+            Architecture("joint", 100, 0.5, l2=1e-4),
+            Schedule(
+                epochs=12,
+                batch_size=32,
+                learning_rate=3e-3,
+                pretrained_learning_rate=5e-4,
+                weight_decay=0.05,
+            ),
+            0.5,
+        ),
     ),
     "joint-laptops": Recipe(
         "The joint model for whole laptop reviews.",
         laptops,
         Preset(
             Architecture("joint", 100, 0.5, attention_width=16, l2=2e-5),
-            Schedule(14, 16, 4e-3, 2e-4),
+            Schedule(epochs=14, batch_size=16, learning_rate=4e-3, pretrained_learning_rate=2e-4),
         ),
         seeds=1,
     ),
@@ -160,7 +173,7 @@ def bundle(run: Namespace) -> None:
     ]
     chosen = f" The best of {recipe.seeds} seeds on validation data." if recipe.seeds > 1 else ""
     publish(
-        max(trained, key=lambda analyzer: validation_merit(analyzer, materials.validation)),
+        max(trained, key=lambda analyzer: validation_score(analyzer, materials.validation)),
         materials.validation,
         materials.tests,
         run.output / run.name,

@@ -15,7 +15,7 @@ from absa_demo.models.network import Architecture
 from absa_demo.models.presets import Preset, Schedule, build_network
 from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.text.tokens import fingerprint
-from absa_demo.training.fitting import Lesson, label_names
+from absa_demo.training.dataset import SoftLabels, label_names
 from absa_demo.training.vectors import vectors_of
 from benchmarks.recipes.bundling import TERMS, publish, recipe_parser, train_once
 from benchmarks.recipes.joint import restaurants
@@ -29,9 +29,31 @@ from benchmarks.recipes.variations import variations
 
 # With the transformers' anchored head. Without it, a student's attention drifts to "was".
 _ANCHORED = Architecture("encoder", 64, 0.15, "gru")
-_LEARNING = Preset(_ANCHORED, Schedule(7, 64, 4e-3, 1e-3, 0.05, 0.05), 0.5)
-_FINISHING = Preset(_ANCHORED, Schedule(3, 64, 5e-4, 2e-4, 0.05, 0.05), 0.5)
-_REVIEW_SENTENCES, _VARIATIONS, _EMOJI, _KEPT_LESSONS = 40_000, 40_000, 400, 3000
+_LEARNING = Preset(
+    _ANCHORED,
+    Schedule(
+        epochs=7,
+        batch_size=64,
+        learning_rate=4e-3,
+        pretrained_learning_rate=1e-3,
+        weight_decay=0.05,
+        word_dropout=0.05,
+    ),
+    0.5,
+)
+_FINISHING = Preset(
+    _ANCHORED,
+    Schedule(
+        epochs=3,
+        batch_size=64,
+        learning_rate=5e-4,
+        pretrained_learning_rate=2e-4,
+        weight_decay=0.05,
+        word_dropout=0.05,
+    ),
+    0.5,
+)
+_REVIEW_SENTENCES, _VARIATIONS, _EMOJI, _KEPT_SOFT_LABELS = 40_000, 40_000, 400, 3000
 
 
 def without_anchor(student: Analyzer, aspects: tuple[str, ...]) -> Analyzer:
@@ -51,13 +73,13 @@ def bundle(run: Namespace) -> None:
     taken = sets.held_out | {fingerprint(example.text) for example in materials.training}
     teacher = Analyzer.from_pretrained(run.output / TEACHER)
 
-    def taught(texts: Sequence[str]) -> list[Lesson]:
+    def taught(texts: Sequence[str]) -> list[SoftLabels]:
         return label(teacher, list(texts), run.runs, run.bfloat16)
 
     # The teacher labels the other sets afresh, since their labellers drew "general" differently.
     extra = dict.fromkeys(example.text for example in sets.extra)
     originals = [example.text for example in sets.training * 2 + sets.extra]
-    lessons = [
+    soft_labels = [
         *taught(unlabelled_sentences(run.data, taken, _REVIEW_SENTENCES)),
         *taught(variations(originals, materials.vectors, taken, _VARIATIONS)),
         *taught(list(extra)),
@@ -72,7 +94,7 @@ def bundle(run: Namespace) -> None:
         materials.vectors,
         language="en",
         seed=0,
-        lessons=lessons,
+        soft_labels=soft_labels,
     )
     finished = train_once(
         run.runs / f"{run.name}-finished",
@@ -82,7 +104,7 @@ def bundle(run: Namespace) -> None:
         vectors_of(learned.checkpoint),
         language="en",
         seed=0,
-        lessons=random.Random(0).sample(lessons, _KEPT_LESSONS),
+        soft_labels=random.Random(0).sample(soft_labels, _KEPT_SOFT_LABELS),
         start=learned.checkpoint,
     )
     publish(

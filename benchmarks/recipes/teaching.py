@@ -11,7 +11,7 @@ from statistics import fmean
 from absa_demo import Analyzer, read_examples
 from absa_demo.models.encoders.transformer import TransformerEncoder
 from absa_demo.text.tokens import fingerprint
-from absa_demo.training.fitting import Lesson
+from absa_demo.training.dataset import SoftLabels
 from benchmarks.recipes.word_vectors import english_reviews, sentences_of, yelp_reviews
 
 TEACHER = "accurate-restaurants"
@@ -37,37 +37,37 @@ def unlabelled_sentences(data: Path, taken: set[str], count: int) -> list[str]:
     )[:count]
 
 
-def average(lessons: Sequence[Lesson]) -> Lesson:
+def average(soft_labels: Sequence[SoftLabels]) -> SoftLabels:
     """Several teachers' answers for one text."""
-    text, first = lessons[0]
-    return Lesson(
+    text, first = soft_labels[0]
+    return SoftLabels(
         text,
         {
-            aspect: {p: fmean(each.probabilities[aspect][p] for each in lessons) for p in names}
+            aspect: {p: fmean(each.probabilities[aspect][p] for each in soft_labels) for p in names}
             for aspect, names in first.items()
         },
     )
 
 
-def label(teacher: Analyzer, texts: list[str], runs: Path, bfloat16: bool) -> list[Lesson]:
+def label(teacher: Analyzer, texts: list[str], runs: Path, bfloat16: bool) -> list[SoftLabels]:
     """Each chunk is kept in `runs` as it is done."""
-    lessons = []
+    soft_labels = []
     for first in range(0, len(texts), _CHUNK):
         chunk = texts[first : first + _CHUNK]
         digest = hashlib.sha256(json.dumps(chunk).encode()).hexdigest()[:12]
-        path = runs / f"lessons-{Path(teacher.name).name}-{digest}.json"
+        path = runs / f"soft-labels-{Path(teacher.name).name}-{digest}.json"
         if not path.exists():
             _label_chunk(teacher, chunk, path, bfloat16)
-        lessons += [Lesson(*row) for row in json.loads(path.read_bytes())]
-    return lessons
+        soft_labels += [SoftLabels(*row) for row in json.loads(path.read_bytes())]
+    return soft_labels
 
 
 def _label_chunk(teacher: Analyzer, texts: list[str], path: Path, bfloat16: bool) -> None:
     teacher.prepare()
     if bfloat16 and isinstance(encoder := teacher.checkpoint.network.encoder, TransformerEncoder):
         encoder.use_bfloat16()
-    lessons = [
-        Lesson(
+    soft_labels = [
+        SoftLabels(
             prediction.text,
             {
                 result.aspect: {
@@ -79,5 +79,5 @@ def _label_chunk(teacher: Analyzer, texts: list[str], path: Path, bfloat16: bool
         for prediction in teacher.predict(texts)
     ]
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.with_suffix(".partial").write_text(json.dumps(lessons))
+    path.with_suffix(".partial").write_text(json.dumps(soft_labels))
     path.with_suffix(".partial").replace(path)

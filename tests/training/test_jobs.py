@@ -1,26 +1,31 @@
 """The page's queue of trainings, with its real worker processes."""
 
+import json
+from dataclasses import replace
+
 import pytest
 
 from absa_demo import Analyzer, InputError
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
+from absa_demo.training.options import TrainingOptions
+from absa_demo.training.report import TrainingReport
 from absa_demo.training.splits import split_data
-from absa_demo.training.train import Options, as_labelled
+from absa_demo.training.train import as_labelled
 from tests.support.examples import parking
 from tests.support.server import wait_until
 
 SPLIT = split_data(as_labelled(parking(), None))
-ENDLESS = Options("as-capsules", epochs=200, vectors="none", device="cpu")
-BRIEF = Options(epochs=1, vectors="none", device="cpu")
+ENDLESS = TrainingOptions(preset="as-capsules", epochs=200, vectors="none", device="cpu")
+BRIEF = TrainingOptions(epochs=1, vectors="none", device="cpu")
 
 
 @pytest.fixture
 def submit(tmp_path):
     jobs = []
 
-    def submit(queue, options):
+    def submit(queue, options, **hooks):
         (home := tmp_path / str(len(jobs))).mkdir()
-        jobs.append(queue.submit(SPLIT, options, home / "model"))
+        jobs.append(queue.submit(SPLIT, options, home / "model", **hooks))
         return jobs[-1]
 
     yield submit
@@ -30,8 +35,12 @@ def submit(tmp_path):
 
 def test_one_trains_at_a_time_and_every_ending_frees_the_slot(submit, tmp_path):
     queue = TrainingQueue(TrainingLimits())
-    failing = Options(vectors=tmp_path / "missing.txt")
-    left, dropped, failed, stopped = (submit(queue, o) for o in (ENDLESS, BRIEF, failing, ENDLESS))
+    failing = TrainingOptions(vectors=tmp_path / "missing.txt")
+    ended = []
+    left, dropped, failed, stopped = (
+        submit(queue, options, on_finish=ended.append)
+        for options in (ENDLESS, BRIEF, failing, ENDLESS)
+    )
     wait_until(lambda: left.history)
     assert [queue.ahead_of(job) for job in (left, dropped, failed, stopped)] == [0, 1, 2, 3]
     dropped.stop()
@@ -42,17 +51,31 @@ def test_one_trains_at_a_time_and_every_ending_frees_the_slot(submit, tmp_path):
     wait_until(lambda: stopped.history)
     stopped.stop()
     wait_until(stopped.finished.is_set)
+    assert set(ended) == {left, dropped, failed, stopped}
     assert "no file named" in failed.error
     assert not any(job.folder.exists() for job in (left, dropped, failed))
-    assert stopped.history[-1].epoch < 200
+    assert stopped.report.ended_early
     assert Analyzer.from_pretrained(stopped.folder).aspects == ("parking",)
 
 
-def test_the_time_limit_ends_a_training(submit):
-    job = submit(TrainingQueue(TrainingLimits(max_seconds=1)), ENDLESS)
+def test_the_time_limit_keeps_a_model_and_a_report_that_survives_json(submit, tiny):
+    continued = replace(ENDLESS, vectors="auto", start_from=tiny)
+    job = submit(TrainingQueue(TrainingLimits(max_seconds=0)), continued)
     wait_until(job.finished.is_set)
-    assert job.timed_out
-    assert len(job.history) < 400
+    assert job.report.timed_out
+    assert 0 < job.history[-1].epoch < 200
+    assert Analyzer.from_pretrained(job.folder).config.architecture == tiny.config.architecture
+    stored = json.loads(json.dumps(job.report.to_dict()))
+    again = TrainingReport.from_dict(stored)
+    assert again.history == job.report.history
+    assert json.loads(json.dumps(again.to_dict())) == stored
+
+
+def test_closing_the_queue_ends_every_job(submit):
+    queue = TrainingQueue(TrainingLimits())
+    jobs = [submit(queue, ENDLESS), submit(queue, ENDLESS)]
+    queue.close()
+    assert all(job.finished.is_set() and not job.report and not job.error for job in jobs)
 
 
 @pytest.mark.parametrize(

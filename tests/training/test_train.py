@@ -12,9 +12,11 @@ from absa_demo.checkpoint.bases import MULTILINGUAL_MODEL
 from absa_demo.models.network import Architecture
 from absa_demo.models.presets import Preset, Schedule, find_preset
 from absa_demo.text.vocabulary import WordVectors
-from absa_demo.training.fitting import Lesson, fit_checkpoint
+from absa_demo.training.dataset import SoftLabels
+from absa_demo.training.new_model import fit_checkpoint
+from absa_demo.training.options import TrainingOptions
 from absa_demo.training.splits import split_data
-from absa_demo.training.train import Options, as_labelled, run_training
+from absa_demo.training.train import as_labelled, train_on_split
 from tests.support.examples import (
     PIZZA,
     as_xml,
@@ -95,12 +97,12 @@ def test_rare_aspects_are_reported():
 def test_a_stop_keeps_the_best_epoch_so_far():
     seen = []
     split = split_data(as_labelled(parking_and_soup(), None))
-    checkpoint, _ = run_training(
-        split, Options(epochs=50, vectors="none"), lambda s: seen.append(s) or s.epoch >= 6
+    model, _ = train_on_split(
+        split, TrainingOptions(epochs=50, vectors="none"), lambda s: seen.append(s) or s.epoch >= 6
     )
-    best = max((step.validation for step in seen if step.validation), key=lambda v: v.merit)
+    best = max((step.validation for step in seen if step.validation), key=lambda v: v.rank)
     assert seen[-1].epoch == 6
-    assert checkpoint.config.provenance.settings["epoch_kept"] == best.epoch
+    assert model.config.provenance.settings["epoch_kept"] == best.epoch
 
 
 def test_continuing_keeps_shared_aspects_and_leaves_the_original_alone(analyzer):
@@ -161,8 +163,19 @@ def test_other_languages_take_their_vectors_from_the_hub(hub):
 
 def test_a_student_learns_its_teachers_probabilities():
     soft = {"parking": {"positive": 0.21, "negative": 0.49}}
-    lessons = [Lesson(example.text, soft) for example in variants("it rained", {})]
-    preset = Preset(Architecture("as-capsules", 8, 0.0), Schedule(1, 60, 0.02, 0.02, 0, 0), 0.5)
+    soft_labels = [SoftLabels(example.text, soft) for example in variants("it rained", {})]
+    preset = Preset(
+        Architecture("as-capsules", 8, 0.0),
+        Schedule(
+            epochs=1,
+            batch_size=60,
+            learning_rate=0.02,
+            pretrained_learning_rate=0.02,
+            weight_decay=0,
+            word_dropout=0,
+        ),
+        0.5,
+    )
     vectors = WordVectors(["rained"], np.ones((1, 8), np.float32), "one word")
     checkpoint = fit_checkpoint(
         parking() * 100,
@@ -172,7 +185,7 @@ def test_a_student_learns_its_teachers_probabilities():
         language="en",
         seed=0,
         device=torch.device("cpu"),
-        lessons=lessons * 200,
+        soft_labels=soft_labels * 200,
     )
     [result] = Analyzer(checkpoint, "student", "cpu").predict("It rained again.")[0].aspects
     assert (result.probability, result.sentiment["negative"]) == pytest.approx((0.7, 0.7), abs=0.05)

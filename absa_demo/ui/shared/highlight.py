@@ -90,6 +90,12 @@ def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence
     return tag("div.lit", _weave(text, words), dir="auto")
 
 
+def weighted_text(text: str, words: Iterable[tuple[int, int, float]], polarity: str | None) -> Html:
+    """Highlight words that are given as a start, an end and a strength from 0 to 1."""
+    lit = ((a, b, _word(text[a:b], strength, polarity)) for a, b, strength in words)
+    return tag("div.lit", _weave(text, lit), dir="auto")
+
+
 def _passage(
     passage: Passage, side: int, names: Mapping[str, str], row: pd.Series, dates: str
 ) -> Html:

@@ -9,7 +9,7 @@ from absa_demo.evaluation.evaluate import Evaluation
 from absa_demo.evaluation.mistakes import Mistake
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.context import Updates
-from absa_demo.ui.shared.highlight import MAIN_ATTENTIONS, highlighted
+from absa_demo.ui.shared.highlight import weighted_text
 from absa_demo.ui.shared.markup import Html, badge, heading, join, table, tag
 from absa_demo.ui.shared.widgets import html_block, plot
 from absa_demo.ui.train.charts import confusion_chart
@@ -86,10 +86,10 @@ def _mistake(mistake: Mistake) -> Html:
     def answer(who: str, polarity: str | None) -> Html:
         return tag("span", tag("span.muted", who), " ", badge(polarity) if polarity else "absent")
 
-    name = plain_names(mistake.prediction.info.aspects)[mistake.aspect]
+    name = plain_names([mistake.aspect])[mistake.aspect]
     answers = [answer("labelled", mistake.gold), answer("predicted", mistake.predicted)]
     return tag(
         "li",
-        highlighted(mistake.prediction, mistake.aspect, MAIN_ATTENTIONS),
+        weighted_text(mistake.text, mistake.highlights, mistake.predicted),
         tag("div.facts", tag("strong", name), *answers),
     )

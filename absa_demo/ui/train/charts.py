@@ -8,7 +8,7 @@ from typing import Any
 from gradio.components.plot import PlotData
 
 from absa_demo.text.names import plain_names
-from absa_demo.training.loop import Progress
+from absa_demo.training.progress import Progress
 from absa_demo.ui.shared.charts import bars, figure, label, row_axis, rows_height
 from absa_demo.ui.shared.palette import PLAIN, SERIES, colour, labelled
 

@@ -8,7 +8,7 @@ import gradio as gr
 from absa_demo.inference.devices import choose_device
 from absa_demo.models.presets import MANY_ASPECTS, SYSTEMS
 from absa_demo.schema import InputError
-from absa_demo.training.train import Options
+from absa_demo.training.options import TrainingOptions
 from absa_demo.training.vectors import VECTOR_CHOICES, stand_in_vectors
 from absa_demo.ui.shared.context import Services, Updates, on
 
@@ -85,7 +85,7 @@ class TrainSettings:
         seed: int | None,
         vectors: str,
         resume: bool,
-    ) -> Options:
+    ) -> TrainingOptions:
         services = self._services
         source: Any = vectors
         if vectors not in VECTOR_CHOICES:  # never a path of the visitor's choosing
@@ -96,9 +96,14 @@ class TrainSettings:
         elif vectors == "auto" and not resume and preset != "encoder":
             served = (analyzer.checkpoint for analyzer in services.store.served.values())
             source = stand_in_vectors(language, served) or vectors
-        start = services.model(model, request).checkpoint if resume else None
-        options = Options(
-            preset or small, epochs or None, seed or 0, source, start, services.store.device
+        start = services.model(model, request) if resume else None
+        options = TrainingOptions(
+            preset=preset or small,
+            epochs=epochs or None,
+            seed=seed or 0,
+            vectors=source,
+            start_from=start,
+            device=services.store.device,
         )
         if options.uses_transformer and not self._has_gpu:
             raise InputError(

@@ -112,16 +112,16 @@ class TrainTab:
     def _conclude(self, job: Job, model: str, request: gr.Request) -> Updates:
         if job.error:
             return {self._message: problem(job.error)}
-        if not job.evaluation:
+        if not job.report:
             return {self._message: notices(["Stopped before there was a model to keep."])}
         services, visitor = self._services, self._services.visitor(request)
         name = visitor.trained = services.new_name(visitor, job.folder.name)
         services.adopt(visitor, name, job.folder)
         current, remark = compare(services.model(model, request), job.split.held_out)
-        evaluations = {name: job.evaluation} | ({model: current} if current else {})
+        evaluations = {name: job.report.evaluation} | ({model: current} if current else {})
         told = [f"{name} is ready, and selected in the other tabs, for you alone."]
-        if job.history[-1].epoch < job.history[-1].epochs:
-            why = "reached this server's time limit" if job.timed_out else "was stopped"
+        if job.report.ended_early:
+            why = "reached this server's time limit" if job.report.timed_out else "was stopped"
             told.append(f"Training {why}, and the best model so far was kept.")
         remarks = notices([f"{job.split.scored_on} {remark}"])
         return {
