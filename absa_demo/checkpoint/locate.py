@@ -14,7 +14,8 @@ from absa_demo.checkpoint.storage import (
     Config,
     read_config,
 )
-from absa_demo.data.files.source import StrPath, archive_files, open_archive, read_source
+from absa_demo.data.files.archives import archive_files, open_archive
+from absa_demo.data.files.source import StrPath, read_source
 from absa_demo.schema import InputError
 
 DEFAULT_MODEL = "as-capsules-restaurants"

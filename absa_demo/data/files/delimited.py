@@ -1,4 +1,4 @@
-"""Text with separators to a grid of cells. It reads rightly or refuses, naming the line."""
+"""Read text with separators as rows of cells, or refuse it and name the line at fault."""
 
 import csv
 import io
@@ -38,7 +38,7 @@ def read_delimited(source: Source) -> Iterator[list[str]]:
 
 
 def _ignores_quotes(lines: Callable[[], Iterator[str]], separator: str) -> bool:
-    """If every line is a whole row, a stray quote must not swallow the next lines."""
+    """Say if every line is a whole row, so that a stray quote must not swallow the next lines."""
     counts = (line.count(separator) for line in lines() if line != "\n")
     usual = next(counts, 0)
     if any(count != usual for count in counts):
@@ -73,7 +73,7 @@ def _unquote(cell: str) -> str:
 
 
 def _read_one_column(lines: Iterator[str]) -> Iterator[list[str]]:
-    """Commas belong to the text here, and a blank line is a row without one."""
+    """Read a cell per line. Commas belong to the text here, and a blank line is an empty row."""
     ahead: deque[str] = deque()
 
     def take() -> str:
@@ -94,7 +94,7 @@ def _read_one_column(lines: Iterator[str]) -> Iterator[list[str]]:
 
 
 def _find_separator(lines: Iterator[str]) -> str | None:
-    """The separator that gives the most rows the same width, or None for a single column."""
+    """Return the separator that gives the most rows the same width, or None for a single column."""
     sample = ""
     while len(sample) < _SAMPLE_CHARACTERS and (line := next(lines, "")):
         sample += line[:_SAMPLE_CHARACTERS]
@@ -104,7 +104,7 @@ def _find_separator(lines: Iterator[str]) -> str | None:
 
 
 def _fit(sample: str, separator: str) -> tuple[bool, float]:
-    """Whether it brings out a header that names the text, and the share of rows of equal width."""
+    """Return whether a header that names the text appears, and the share of equally wide rows."""
     reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
     rows = [row for row in islice(reader, _SAMPLE_ROWS) if "".join(row).strip()]
     widths = Counter(len(row) for row in rows if len(row) > 1)

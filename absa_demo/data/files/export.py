@@ -1,4 +1,4 @@
-"""Tables out, in the format that the file's extension names. Text stays text in a spreadsheet."""
+"""Write a table in the format that a file's extension names. Text never becomes a formula."""
 
 import csv
 import json
@@ -35,7 +35,7 @@ def require_exportable(path: Path, source: Path | None = None) -> None:
 
 @contextmanager
 def whole_or_nothing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the real name only once it is complete."""
+    """Give a path to write to, which takes the real name only once it is complete."""
     partial = path.with_name(f".{path.name}.partial")
     try:
         yield partial
@@ -56,7 +56,7 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
 
 
 def write_frames(frames: Iterable[pd.DataFrame], path: Path) -> None:
-    """One table, from one or more parts with the same columns. Only a part at a time is held."""
+    """Write parts with the same columns as one table, holding only one part at a time."""
     require_exportable(path)
     frames, suffix = iter(frames), path.suffix.lower()
     first = next(frames)
@@ -77,7 +77,7 @@ def write_frames(frames: Iterable[pd.DataFrame], path: Path) -> None:
             # Excel needs the byte-order mark to read UTF-8.
             with partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
                 writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
-                writer.writerows(map(_neutralise, row) for row in chain([names], rows))
+                writer.writerows(map(_without_formula, row) for row in chain([names], rows))
 
 
 def _as_list(records: Iterable[bytes]) -> Iterator[bytes]:
@@ -92,17 +92,22 @@ def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     return iter(cells.itertuples(index=False, name=None))
 
 
-def _flat(cell: Any) -> Any:
+def _nested_as_json(cell: Any) -> Any:
     return to_json(cell).decode() if isinstance(cell, list | dict) else cell
 
 
 def _as_string(cell: Any) -> str:
-    return str(_flat(cell)).encode(errors="replace").decode()
+    return str(_nested_as_json(cell)).encode(errors="replace").decode()
 
 
-def _neutralise(cell: Any) -> Any:
+def _without_formula(cell: Any) -> Any:
     is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
-    return f"'{cell}" if is_formula else _flat(cell)
+    return f"'{cell}" if is_formula else _nested_as_json(cell)
+
+
+def _for_parquet(cells: pd.Series) -> pd.Series:
+    is_number = cells.dtype.kind in "bif"
+    return cells if is_number else cells.astype(object).map(_as_string, na_action="ignore")
 
 
 def _write_parquet(kinds: pd.Series, frames: Iterable[pd.DataFrame], path: Path) -> None:
@@ -117,19 +122,7 @@ def _write_parquet(kinds: pd.Series, frames: Iterable[pd.DataFrame], path: Path)
     with parquet.ParquetWriter(path, schema) as writer:
         waiting = schema.empty_table()
         for frame in frames:
-            columns = [
-                cells.to_numpy()
-                if cells.dtype.kind in "bif"
-                else [
-                    None if gone else _as_string(x)
-                    for x, gone in zip(cells, cells.isna(), strict=True)
-                ]
-                for _, cells in frame.items()
-            ]
-            arrays = [
-                pyarrow.array(c, t, from_pandas=True)
-                for c, t in zip(columns, schema.types, strict=True)
-            ]
+            arrays = [pyarrow.array(_for_parquet(c), from_pandas=True) for _, c in frame.items()]
             waiting = pyarrow.concat_tables([waiting, pyarrow.table(arrays, schema=schema)])
             if waiting.nbytes > _ROW_GROUP_BYTES:
                 writer.write_table(waiting)

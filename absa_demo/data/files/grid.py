@@ -1,15 +1,45 @@
-"""Rows of cells, as in a sheet, to records under the names of their header."""
+"""Find the header among rows of cells, and turn the rows below it into records."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import Any
 
-from absa_demo.data.files.headers import distinct_names, find_header, is_blank
+from absa_demo.data.files.headers import distinct_names, names_a_text_column
 from absa_demo.data.files.source import require_width
 from absa_demo.schema import InputError
 
-Row = Sequence[Any]
-_HEAD_ROWS = 1000
+Row = Sequence[Any]  # cells in their order
+Record = dict[str, Any]  # cells by the name of their column
+_HEAD_ROWS, _ROWS_SEARCHED = 1000, 20
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def _could_be_a_name(cell: object) -> bool:
+    if not isinstance(cell, str):
+        return False
+    cell = cell.strip()
+    return len(cell) <= 200 and not re.fullmatch(r"[\d\W]*\d[\d\W]*|.* .*[.!。]", cell)
+
+
+def find_header(rows: Sequence[Row]) -> int | None:
+    """Return the index of the header row, below any title, or None if the rows begin with data."""
+    filled = [[cell for cell in row if not is_blank(cell)] for row in rows[:200]]
+    widths = Counter(len(cells) for cells in filled if cells)
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    single = max(widths, default=0) == 1
+    for index, cells in enumerate(filled[:_ROWS_SEARCHED]):
+        names_text = any(isinstance(c, str) and names_a_text_column(c, exactly=True) for c in cells)
+        if names_text and (single or len(cells) > 1):
+            return index
+    for index, cells in enumerate(filled[:_ROWS_SEARCHED]):
+        if not single and len(cells) >= max(2, usual):
+            return index if all(map(_could_be_a_name, cells)) else None
+    return None
 
 
 def _is_empty(row: Row) -> bool:
@@ -28,8 +58,8 @@ def without_trailing_blanks(rows: Iterable[Row]) -> Iterator[Row]:
             yield row
 
 
-def read_grid(name: str, rows: Iterable[Row], notes: list[str]) -> Iterator[dict[str, Any]]:
-    """What was skipped or assumed is added to `notes`."""
+def read_grid(name: str, rows: Iterable[Row], notes: list[str]) -> Iterator[Record]:
+    """Yield a record per row below the header. What was skipped or assumed is added to `notes`."""
     rows = iter(rows)
     head = list(islice(rows, _HEAD_ROWS))
     require_width(name, max(map(len, head), default=0))

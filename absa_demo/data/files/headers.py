@@ -1,9 +1,9 @@
-"""What a column's name says about its content, and which row holds the names."""
+"""The names of columns: what they say about the content, and how they are kept distinct."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 
 TEXT_WORDS = frozenset(
     """text texts review reviews comment comments content body feedback sentence sentences
@@ -16,17 +16,16 @@ NOT_TEXT_WORDS = frozenset(
     """title headline summary response reply owner translated id url link date time count number
     rating score length language author name context origin image type""".split()
 )
-_ROWS_SEARCHED = 20
 
 
 def name_words(name: str) -> list[str]:
-    """`publishedAtDate` and `published_at date` both give published, at, date."""
+    """Split a name into lower-case words: `publishedAtDate` gives published, at and date."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
 def names_a_text_column(name: str, exactly: bool = False) -> bool:
-    """With `exactly`, no other word may stand beside it, as one would in "Great review"."""
+    """Say if a name means a review. With `exactly`, one like "Great review" does not count."""
     words = set(name_words(name[:100]))
     if exactly:
         allowed = TEXT_WORDS | {"customer", "guest", "user", "full", "original"}
@@ -35,12 +34,12 @@ def names_a_text_column(name: str, exactly: bool = False) -> bool:
 
 
 def spelling_key(name: str) -> str:
-    """Equal for names and codes that differ only in case, width, spacing or a closing full stop."""
+    """Return a key that ignores letter case, width, spacing and a closing full stop."""
     return " ".join(unicodedata.normalize("NFKC", name).lower().split()).removesuffix(".")
 
 
 def unused_name(name: str, taken: Container[str], number: int = 1) -> str:
-    """The name itself, or with the first free number above `number`."""
+    """Return the name itself or, if it is taken, with the first free number above `number`."""
     candidate = name
     while candidate in taken:
         number += 1
@@ -55,30 +54,3 @@ def distinct_names(names: Iterable[str]) -> list[str]:
         taken[unused_name(name, taken, met[name] or 1)] = None
         met[name] += 1
     return list(taken)
-
-
-def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
-
-
-def _could_be_a_name(cell: object) -> bool:
-    if not isinstance(cell, str):
-        return False
-    cell = cell.strip()
-    return len(cell) <= 200 and not re.fullmatch(r"[\d\W]*\d[\d\W]*|.* .*[.!。]", cell)
-
-
-def find_header(rows: Sequence[Sequence[object]]) -> int | None:
-    """The index of the header row, below any title. None if the rows begin with data."""
-    filled = [[cell for cell in row if not is_blank(cell)] for row in rows[:200]]
-    widths = Counter(len(cells) for cells in filled if cells)
-    usual = max(widths, key=lambda width: (widths[width], width), default=0)
-    single = max(widths, default=0) == 1
-    for index, cells in enumerate(filled[:_ROWS_SEARCHED]):
-        names_text = any(isinstance(c, str) and names_a_text_column(c, exactly=True) for c in cells)
-        if names_text and (single or len(cells) > 1):
-            return index
-    for index, cells in enumerate(filled[:_ROWS_SEARCHED]):
-        if not single and len(cells) >= max(2, usual):
-            return index if all(map(_could_be_a_name, cells)) else None
-    return None

@@ -1,10 +1,11 @@
-"""JSON and JSON Lines to a table, with nested fields as dotted columns."""
+"""Read JSON and JSON Lines as records, with nested fields as dotted columns."""
 
 import json
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from absa_demo.data.files.grid import Record
 from absa_demo.data.files.headers import names_a_text_column
 from absa_demo.data.files.source import Source
 from absa_demo.schema import InputError
@@ -13,8 +14,8 @@ MAX_NESTING = 20
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_json(source: Source) -> Iterator[dict[str, Any]]:
-    """A list of records, an object that holds one, or a record per line, whatever the suffix."""
+def read_json(source: Source) -> Iterator[Record]:
+    """Read a list of records, an object that holds such a list, or a record on each line."""
     try:
         if _has_a_record_per_line(source):
             records = _json_lines(source)
@@ -22,8 +23,6 @@ def read_json(source: Source) -> Iterator[dict[str, Any]]:
             records = iter(_records_in(_DECODER.decode(source.document("{[", "objects and lists"))))
         for record in records:
             yield dict(_flatten(source.name, record))
-    except InputError:
-        raise
     except json.JSONDecodeError as error:
         raise InputError(
             f"{source.name} is not valid JSON. Line {error.lineno}, column {error.colno}: "
@@ -31,6 +30,8 @@ def read_json(source: Source) -> Iterator[dict[str, Any]]:
         ) from error
     except RecursionError as error:
         raise InputError(f"{source.name} is nested over {MAX_NESTING} levels deep.") from error
+    except InputError:
+        raise
     except ValueError as error:
         raise InputError(f"{source.name} holds a number that is too long to read.") from error
 

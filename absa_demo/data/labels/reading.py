@@ -1,7 +1,8 @@
 """Labelled files in, Examples out."""
 
+from absa_demo.data.files.archives import read_sources
 from absa_demo.data.files.formats import is_xml
-from absa_demo.data.files.source import StrPath, read_sources, require_table_size
+from absa_demo.data.files.source import StrPath, require_table_size
 from absa_demo.data.files.tables import read_source_table
 from absa_demo.data.labels.examples import LabelledSet, collect_examples, require_labels
 from absa_demo.data.labels.semeval import Record, read_semeval

@@ -47,7 +47,7 @@ class Columns:
 
 
 def as_text(column: pd.Series) -> list[str]:
-    """Cells as strings, with "" for the missing. The words NA and None are text."""
+    """Return cells as strings, with "" for the missing. The words NA and None are text."""
     missing = column.isna().tolist()
     return ["" if gone else str(cell) for cell, gone in zip(column.tolist(), missing, strict=True)]
 
@@ -62,7 +62,7 @@ def parse_rating(value: str) -> float | None:
 
 
 def find_column(frame: pd.DataFrame, name: str) -> str:
-    """The column that a user means, whatever its letter case."""
+    """Return the column that a user means, whatever its letter case."""
     if name in frame.columns:
         return name
     for column in frame.columns:
@@ -72,7 +72,7 @@ def find_column(frame: pd.DataFrame, name: str) -> str:
 
 
 def _samples(frame: pd.DataFrame) -> dict[str, list[str]]:
-    """Filled cells from all over each column."""
+    """Return filled cells from all over each column."""
     samples = {}
     for name in frame.columns:
         filled = frame[name][frame[name].notna() & frame[name].ne("")]
@@ -86,7 +86,7 @@ def _share(cells: list[str], test: Callable[[str], object]) -> float:
 
 
 def _is_prose(cell: str) -> bool:
-    """Has letters, and is no link, list or code."""
+    """Say if a cell has letters, and is not a link, a list or a code."""
     if cell.startswith(("http", "[", "{")):
         return False
     return bool(re.search(r"[^\W\d_]", cell)) and (
@@ -95,14 +95,14 @@ def _is_prose(cell: str) -> bool:
 
 
 def _holds_names(name: str, cells: list[str]) -> bool:
-    """Branches or keywords, which must not pass for reviews in a table that has none."""
+    """Say if a column holds branches or keywords, which must not pass for reviews."""
     single_words = _share(cells, lambda cell: cell.isascii() and " " not in cell) > 0.9
     is_grouping = set(name_words(name)) <= set(_GROUP_WORDS) - {"title"}
     return single_words or (is_grouping and bool(name_words(name)))
 
 
 def guess_text_column(frame: pd.DataFrame) -> str | None:
-    def merit(name: str, cells: list[str]) -> tuple[int, float]:
+    def score(name: str, cells: list[str]) -> tuple[int, float]:
         variety = len(set(cells)) / len(cells)
         # Bytes, so that a Chinese character weighs about as much as a short word.
         length = sum(len(cell[:500].encode(errors="replace")) for cell in cells) / len(cells)
@@ -111,16 +111,16 @@ def guess_text_column(frame: pd.DataFrame) -> str | None:
         return -bool(NOT_TEXT_WORDS.intersection(name_words(name))), length * variety
 
     samples = _samples(frame)
-    merits = {
-        name: merit(name, cells)
+    scores = {
+        name: score(name, cells)
         for name, cells in samples.items()
         if _share(cells, _is_prose) >= 0.5
         and (len(samples) == 1 or names_a_text_column(name) or not _holds_names(name, cells))
     }
-    best = max(merits, key=merits.__getitem__, default=None)
+    best = max(scores, key=scores.__getitem__, default=None)
     # A column that is plainly the review stays so when it is empty, or its neighbour would be read.
     named = [name for name in samples if names_a_text_column(name, exactly=True)]
-    if best is None or merits[best][0] < 1:
+    if best is None or scores[best][0] < 1:
         return next((n for n in named if _share(samples[n], parse_rating) < 0.5), best)
     return best
 
@@ -144,15 +144,15 @@ def guess_columns(table: Table, text: Sequence[str] = ()) -> Columns:
 
 
 def _guess_date(samples: dict[str, list[str]]) -> str | None:
-    merits = {}
+    scores = {}
     for name, cells in samples.items():
         named = bool(_DATE_WORDS.intersection(name_words(name)))
         # Bare numbers are dates only under a name that says so.
         candidates = cells if named else [c for c in cells if not c.replace(".", "", 1).isdigit()]
         share = sum(len(c) < 80 and any(readings(c)) for c in candidates) / len(cells)
         if share >= 0.5 or (named and _share(cells, _is_prose) >= 0.5):
-            merits[name] = (share >= 0.5, named, round(share, 1))
-    return max(merits, key=merits.__getitem__, default=None)
+            scores[name] = (share >= 0.5, named, round(share, 1))
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def _guess_rating(samples: dict[str, list[str]]) -> str | None:
@@ -166,13 +166,13 @@ def _guess_rating(samples: dict[str, list[str]]) -> str | None:
 
 
 def _guess_group(frame: pd.DataFrame, names: list[str]) -> str | None:
-    """A column whose values repeat, under the name likeliest to mean a branch or a product."""
-    merits = {}
+    """Return a column whose values repeat, and whose name best fits a branch or a product."""
+    scores = {}
     for name in names:
         words = name_words(name)
         ranks = [_GROUP_WORDS.index(word) for word in words if word in _GROUP_WORDS]
         if ranks and not {"review", "lat", "lng", "url"}.intersection(words):
             cells = [cell for cell in as_text(frame[name]) if cell]
             if 2 <= len(set(cells)) <= max(3, len(cells) // 4):
-                merits[name] = ("id" in words, min(ranks))
-    return min(merits, key=merits.__getitem__, default=None)
+                scores[name] = ("id" in words, min(ranks))
+    return min(scores, key=scores.__getitem__, default=None)

@@ -1,4 +1,4 @@
-"""Dates as people type them. Day and month are never guessed."""
+"""Read dates as people type them. Day and month are never guessed."""
 
 import re
 from collections.abc import Iterable
@@ -70,7 +70,7 @@ def _from_month_name(text: str) -> date | None:
 
 
 def readings(value: str) -> tuple[date | None, date | None]:
-    """The value read day first and month first. For most spellings the two are the same."""
+    """Return the date read day first, and read month first. For most spellings the two agree."""
     text = _TIME.sub(" ", value[:100].lower()).strip()
     if match := _YEAR_FIRST.search(text):
         found = _date(int(match[1]), int(match[2]), int(match[3] or 1))
@@ -87,7 +87,7 @@ def readings(value: str) -> tuple[date | None, date | None]:
 
 
 def parse_dates(values: Iterable[str], order: DateOrder | None = None) -> Dates:
-    """A value such as 25/03/2024 settles its column's order, unless another contradicts it."""
+    """Read a column. A date like 25/03/2024 settles its order, unless another contradicts it."""
     values = list(values)
     both = {value: readings(value) for value in dict.fromkeys(values)}
     if order is None:
@@ -97,5 +97,5 @@ def parse_dates(values: Iterable[str], order: DateOrder | None = None) -> Dates:
             order = "day-first" if day_first else "month-first"
         elif unsure := next((v for v, (a, b) in both.items() if a and b and a != b), None):
             return Dates([None] * len(values), ambiguous=unsure)
-    side = 1 if order == "month-first" else 0
-    return Dates([both[value][side] or both[value][1 - side] for value in values])
+    at = 1 if order == "month-first" else 0
+    return Dates([both[value][at] or both[value][1 - at] for value in values])

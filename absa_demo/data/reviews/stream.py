@@ -16,9 +16,11 @@ from typing import Any
 
 import pandas as pd
 
-from absa_demo.data.files.formats import Records, is_workbook, read_records
+from absa_demo.data.files.archives import folder_files, is_zip
+from absa_demo.data.files.formats import is_workbook, read_records
+from absa_demo.data.files.grid import Record
 from absa_demo.data.files.headers import unused_name
-from absa_demo.data.files.source import Source, folder_files, read_source, require_width
+from absa_demo.data.files.source import Source, read_source, require_width
 from absa_demo.data.files.tables import Table, characters_in, unpack_table
 from absa_demo.data.reviews.columns import Columns
 from absa_demo.data.reviews.dates import DateOrder, parse_dates, readings
@@ -108,7 +110,7 @@ class ReviewStream:
 
 
 def _is_read_whole(source: Source) -> bool:
-    return is_workbook(source) or source.is_zip
+    return is_workbook(source) or is_zip(source)
 
 
 def _survey(origin: Source | Table, chosen: Mapping[str, str | None]) -> Survey:
@@ -123,7 +125,7 @@ def _survey(origin: Source | Table, chosen: Mapping[str, str | None]) -> Survey:
     return Survey(origin, list(table.frame.columns), columns, rows, table.notes)
 
 
-def _sample(name: str, records: Records) -> tuple[pd.DataFrame, int]:
+def _sample(name: str, records: Iterable[Record]) -> tuple[pd.DataFrame, int]:
     """Rows from all over the file, with every column, and the number of rows."""
     names: dict[str, None] = {}
     sample: list[dict[str, Any]] = []

@@ -5,8 +5,8 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.data.files.archives import MAX_ARCHIVE_FILES
 from absa_demo.data.files.export import write_table
-from absa_demo.data.files.source import MAX_ARCHIVE_FILES
 from absa_demo.data.labels.reading import labelled_sample, read_labelled
 from absa_demo.data.labels.tables import Codes, UnconfirmedCodesError
 from absa_demo.data.sample import SAMPLE_NAME, label_template, sample_labels
