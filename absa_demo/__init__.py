@@ -3,7 +3,7 @@
 from absa_demo.data.labels.reading import read_examples
 from absa_demo.evaluation.evaluate import evaluate
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.analysis import analyze
+from absa_demo.insights.run import analyze
 from absa_demo.schema import Example, InputError, Prediction
 from absa_demo.training.train import train
 

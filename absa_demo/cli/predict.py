@@ -7,12 +7,18 @@ import pandas as pd
 
 from absa_demo.cli.options import add_model_options
 from absa_demo.cli.output import note, print_table, printable
-from absa_demo.cli.reviews import add_file_options, load_analyzer, open_file, open_texts, run_stream
+from absa_demo.cli.reviews import (
+    add_file_options,
+    load_analyzer,
+    open_file,
+    open_texts,
+    run_pipeline,
+)
 from absa_demo.data.files.export import require_sheet_size
-from absa_demo.insights.bulk import require_detection
 from absa_demo.insights.explain import evidence
-from absa_demo.insights.streaming import Wanted
-from absa_demo.insights.summary import summarize_counts
+from absa_demo.insights.figures import summarize
+from absa_demo.insights.pipeline import Outputs
+from absa_demo.insights.predictions import require_detection
 from absa_demo.schema import InputError, Prediction, require_threshold
 
 
@@ -36,17 +42,17 @@ def run(arguments: Namespace) -> None:
         require_detection(analyzer)
     if arguments.threshold is not None:
         require_threshold(arguments.threshold)
-    stream = open_file(arguments) if arguments.file else open_texts(arguments.texts)
+    reviews = open_file(arguments) if arguments.file else open_texts(arguments.texts)
     if output and output.suffix.lower() == ".xlsx":
-        require_sheet_size(stream.rows, len(stream.names))
-    wanted = Wanted(arguments.json, bool(output), summed_up, threshold=arguments.threshold)
-    tally = run_stream(arguments, analyzer, wanted, stream)
+        require_sheet_size(reviews.account.total(), len(reviews.names))
+    outputs = Outputs(lines=arguments.json, table=bool(output), threshold=arguments.threshold)
+    totals = run_pipeline(arguments, analyzer, outputs, reviews)
     if output:
         note(f"Wrote {output}.")
     elif summed_up:
         note("For each row's result, add --output results.csv or --json.")
     if summed_up:
-        _print_summary(summarize_counts(tally.verdicts, analyzer.info))
+        _print_summary(summarize(totals.verdicts, analyzer.info, by=None))
 
 
 def _number(value: float, style: str) -> str:

@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import BinaryIO, get_args
+from typing import get_args
 
 import pandas as pd
+from tqdm.auto import tqdm
 
 from absa_demo.cli.options import positive_integer
 from absa_demo.cli.output import note
@@ -16,13 +17,14 @@ from absa_demo.data.files.export import EXPORT_SUFFIXES, require_exportable, wri
 from absa_demo.data.files.formats import FORMATS
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.dates import DateOrder
-from absa_demo.data.reviews.stream import ReviewStream
+from absa_demo.data.reviews.options import ReviewOptions
+from absa_demo.data.reviews.reviews import ReviewFile, Reviews, open_reviews, stream_reviews
+from absa_demo.data.reviews.rows import describe_account
 from absa_demo.data.sample import SAMPLE_NAME, sample_reviews
 from absa_demo.inference.analyzer import Analyzer, require_text
-from absa_demo.insights.bulk import run_notes
 from absa_demo.insights.cluster import LOCAL, connected, run_on_ray
-from absa_demo.insights.streaming import Outcome, Tally, Wanted, run_here
-from absa_demo.insights.summary import describe_account
+from absa_demo.insights.pipeline import Outputs, PartResult, Totals, analyze_part
+from absa_demo.insights.predictions import model_notes
 from absa_demo.schema import InputError
 
 _FILE = f"{FORMATS}; a folder of them; or {SAMPLE_NAME}"
@@ -52,59 +54,76 @@ def load_analyzer(arguments: Namespace) -> Analyzer:
     return Analyzer.from_pretrained(arguments.model, device=device)
 
 
-def open_file(arguments: Namespace) -> ReviewStream:
-    is_sample = str(arguments.file) == SAMPLE_NAME and not arguments.file.exists()
-    chosen = {r: getattr(arguments, f"{r}_column") for r in ("text", "date", "rating", "group")}
-    stream = ReviewStream.of(
-        sample_reviews() if is_sample else arguments.file, chosen, arguments.date_order
+def open_file(arguments: Namespace) -> Reviews:
+    """Open and check `--file`, and tell how it was read."""
+    options = ReviewOptions(
+        text=(arguments.text_column,) if arguments.text_column else (),
+        date=arguments.date_column,
+        rating=arguments.rating_column,
+        group=arguments.group_column,
+        date_order=arguments.date_order,
     )
-    for columns in dict.fromkeys(survey.columns for survey in stream.surveys):
-        roles = vars(columns) | {"text": ", ".join(columns.text), "sides": None}
-        note(f"Columns. {'; '.join(f'{r}: {name}' for r, name in roles.items() if name)}.")
-    note(*(line for survey in stream.surveys for line in survey.notes))
-    return stream
+    if str(arguments.file) == SAMPLE_NAME and not arguments.file.exists():
+        reviews = open_reviews(sample_reviews(), options)
+    else:
+        reviews = stream_reviews(arguments.file, options)
+    note(*dict.fromkeys(map(_describe_columns, reviews.files)))
+    if days := reviews.days:
+        note(f"The dates run from {min(days)} to {max(days)}.")
+    note(*(warning.text for warning in reviews.notes))
+    if reviews.date_question:
+        note(f"{reviews.date_question} Settle it with --date-order day-first or month-first.")
+    return reviews
 
 
-def open_texts(texts: list[str]) -> ReviewStream:
+def _describe_columns(file: ReviewFile) -> str:
+    columns = file.columns
+    roles = {"text": ", ".join(columns.text), "date": columns.date}
+    roles |= {"rating": columns.rating, "group": columns.group}
+    return f"Columns. {'; '.join(f'{role}: {name}' for role, name in roles.items() if name)}."
+
+
+def open_texts(texts: list[str]) -> Reviews:
     for number, text in enumerate(texts, 1):
         require_text(text, f"Text {number}")
     table = Table("the texts", pd.DataFrame({"text": texts}, dtype=object))
-    return ReviewStream.of(table, {"text": "text"}, None)
+    return open_reviews(table, ReviewOptions(text=("text",)))
+
+
+def run_pipeline(
+    arguments: Namespace, analyzer: Analyzer, outputs: Outputs, reviews: Reviews
+) -> Totals:
+    """Print the lines and write the table as they come, and return what adds up."""
+    totals, printed = Totals(), sys.stdout.buffer
+
+    def tables(results: Iterable[PartResult]) -> Iterator[pd.DataFrame]:
+        with tqdm(total=reviews.account.total(), unit=" rows", disable=not arguments.file) as bar:
+            for result in results:
+                totals.add(result.totals)
+                bar.update(result.totals.rows)
+                printed.write(result.lines)
+                if result.table is not None:
+                    yield result.table
+
+    with _map_parts(arguments, analyzer, outputs, reviews) as results:
+        if outputs.table:
+            write_frames(tables(results), arguments.output)
+        else:
+            deque(tables(results), maxlen=0)
+    if arguments.file:
+        note(describe_account(reviews.account))
+    note(*model_notes(analyzer, totals.languages))
+    return totals
 
 
 @contextmanager
-def _running(
-    arguments: Namespace, analyzer: Analyzer, wanted: Wanted, stream: ReviewStream
-) -> Iterator[Iterator[Outcome]]:
+def _map_parts(
+    arguments: Namespace, analyzer: Analyzer, outputs: Outputs, reviews: Reviews
+) -> Iterator[Iterator[PartResult]]:
     if not arguments.ray:
-        yield run_here(analyzer, wanted, stream)
+        yield (analyze_part(analyzer, outputs, part) for part in reviews.parts())
         return
     # Ray tells of a lost worker on standard output, where only results belong.
     with redirect_stdout(sys.stderr), connected(arguments.ray, arguments.workers) as ray:
         model, device, workers = analyzer.checkpoint, arguments.device, arguments.workers
-        yield run_on_ray(ray, model, wanted, stream, device, workers)
-
-
-def run_stream(
-    arguments: Namespace, analyzer: Analyzer, wanted: Wanted, stream: ReviewStream
-) -> Tally:
-    """Print the lines and write the table as they come, and return what adds up."""
-    tally, printed = Tally(), sys.stdout.buffer
-    with _running(arguments, analyzer, wanted, stream) as outcomes:
-        counted = tally.follow(outcomes, stream.rows, progress=bool(arguments.file))
-        tables = _print_lines(counted, printed)
-        if wanted.table:
-            write_frames(tables, arguments.output)
-        else:
-            deque(tables, maxlen=0)
-    if arguments.file:
-        note(describe_account(tally.statuses))
-    note(*tally.notes, *run_notes(analyzer, tally.foreign))
-    return tally
-
-
-def _print_lines(outcomes: Iterable[Outcome], printed: BinaryIO) -> Iterator[pd.DataFrame]:
-    for outcome in outcomes:
-        printed.write(outcome.lines)
-        if outcome.table is not None:
-            yield outcome.table
+        yield run_on_ray(ray, model, outputs, reviews, device, workers)

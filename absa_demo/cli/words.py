@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from absa_demo.cli.options import add_model_options, positive_integer
 from absa_demo.cli.output import print_json, print_table
-from absa_demo.cli.reviews import add_file_options, load_analyzer, open_file, run_stream
+from absa_demo.cli.reviews import add_file_options, load_analyzer, open_file, run_pipeline
 from absa_demo.data.files.export import write_table
-from absa_demo.insights.bulk import require_detection
-from absa_demo.insights.streaming import Wanted
+from absa_demo.insights.pipeline import Outputs
+from absa_demo.insights.predictions import require_detection
 from absa_demo.insights.words import ATTENTIONS, RANKS, WordFilter, rank_words, weigh
 
 
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> None:
         stop_words=arguments.stop_words,
         unseen_only=arguments.unseen,
     ).checked(analyzer.info)
-    totals = run_stream(arguments, analyzer, Wanted(words=chosen), open_file(arguments)).words
+    totals = run_pipeline(arguments, analyzer, Outputs(words=chosen), open_file(arguments)).words
     assert totals is not None  # a stream has at least one row
     ranked = rank_words(weigh(totals, chosen), arguments.rank, arguments.top)
     if arguments.output:

@@ -1,42 +1,78 @@
-"""Tables of reviews from Python, with pandas."""
+"""A model's results for a table of reviews: the one object that Python and the page both hold."""
 
+from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
-from absa_demo.data.files.source import StrPath
-from absa_demo.data.files.tables import Table, read_table
-from absa_demo.data.reviews.dates import DateOrder
-from absa_demo.data.reviews.rows import prepare_reviews, settle_columns
-from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.bulk import Run, with_results
+from absa_demo.data.reviews.checks import Note, Topic
+from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.insights.corpus import Corpus
+from absa_demo.insights.figures import FACETS, Facet
 from absa_demo.insights.summary import Summary
+from absa_demo.insights.table import with_results
 from absa_demo.insights.words import WordFilter, WordIndex, rank_words
-from absa_demo.schema import InputError
+from absa_demo.schema import NOT_REACHED, InputError, ModelInfo
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """A table after the model has run over it once. Made by `analyze`."""
+    """A table after a model has run over it once. Made by `analyze`, or by a `Run`."""
 
-    def __init__(self, original: pd.DataFrame, corpus: Corpus, notes: list[str]) -> None:
-        self._original, self._corpus = original, corpus
-        self.notes = notes
+    model: str  # its name
+    reviews: Reviews
+    corpus: Corpus
+    languages: Counter[str]  # reviews in each language that the model does not read
+    model_notes: list[str]
+    original: pd.DataFrame | None = None  # a DataFrame as it was given, with its index and types
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.corpus.info
 
     @cached_property
-    def _index(self) -> WordIndex:
-        return WordIndex(self._corpus)
+    def account(self) -> Counter[str]:
+        """Return the number of rows under each status."""
+        return Counter(self.corpus.rows["status"].tolist())
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.account[NOT_REACHED]
+
+    @property
+    def notes(self) -> list[str]:
+        """Return every warning about the reviews and the run."""
+        notes = [note.text for note in self.reviews.notes]
+        if question := self.reviews.date_question:
+            notes.append(f"{question} Pass date_order='day-first' or 'month-first'.")
+        return notes + self.model_notes
+
+    def notes_about(self, *topics: Topic) -> list[str]:
+        """Return the warnings that affect these things. The question on dates is not among them."""
+        notes = [*self.reviews.notes, *(Note("model", text) for text in self.model_notes)]
+        return [note.text for note in notes if note.about in topics]
+
+    @cached_property
+    def summaries(self) -> Summary:
+        return Summary(self.corpus, {name: Facet.of(self.reviews, name) for name in FACETS})
+
+    @cached_property
+    def word_index(self) -> WordIndex:
+        return WordIndex(self.corpus)
 
     def table(self) -> pd.DataFrame:
-        """The original rows and columns, then each row's status and results."""
-        return with_results(self._original, self._corpus)
+        """Return the original rows and columns, then each row's status and results."""
+        original = self.reviews.table.frame if self.original is None else self.original
+        return with_results(original, self.corpus)
 
     def summary(self, by: str | None = None) -> pd.DataFrame:
-        """Counts, net sentiment and intervals per aspect, or by "period", "group" or "rating"."""
-        if by not in (None, "period", "group", "rating"):
+        """Return counts, net sentiment and intervals per aspect, or by period, group or rating."""
+        if by is None:
+            return self.summaries.aspects()
+        if by not in FACETS:
             raise InputError(f"A summary is by period, group or rating, not by '{by}'.")
-        summary = Summary(self._corpus)
-        return summary.by(by).rename(columns={"value": by}) if by else summary.aspects()
+        return self.summaries.by(by).rename(columns={"value": by})
 
     def words(
         self,
@@ -51,39 +87,14 @@ class Analysis:
         stop_words: bool = False,
         unseen_only: bool = False,
     ) -> pd.DataFrame:
-        """The attended words, with their `count`, mean `weight` and the ranking's `score`."""
+        """Return the attended words, with their `count`, mean `weight` and ranking `score`."""
         chosen = WordFilter(
-            aspect, attention, polarity, min_count, max_count, "", stop_words, unseen_only
+            aspect=aspect,
+            attention=attention,
+            polarity=polarity,
+            min_count=min_count,
+            max_count=max_count,
+            stop_words=stop_words,
+            unseen_only=unseen_only,
         )
-        return rank_words(self._index.table(chosen), rank, top)
-
-
-def analyze(
-    analyzer: Analyzer,
-    reviews: pd.DataFrame | StrPath,
-    *,
-    text_column: str | None = None,
-    date_column: str | None = None,
-    rating_column: str | None = None,
-    group_column: str | None = None,
-    date_order: DateOrder | None = None,
-    progress: bool = False,
-) -> Analysis:
-    """Run a model over a DataFrame or a file. Columns that are not named are guessed."""
-    if isinstance(reviews, pd.DataFrame):
-        frame = reviews.rename(columns=str).reset_index(drop=True).astype(object)
-        if not frame.columns.is_unique:
-            raise InputError("Two columns of the table have the same name. Rename one.")
-        table, original = Table("the table", frame), reviews
-    else:
-        table = read_table(reviews)
-        original = table.frame
-    columns = settle_columns(
-        table, text=text_column, date=date_column, rating=rating_column, group=group_column
-    )
-    prepared = prepare_reviews(table, columns, date_order)
-    notes = list(prepared.notes)
-    if prepared.ambiguous_date:
-        notes.append(prepared.date_question + " Pass date_order='day-first' or 'month-first'.")
-    run = Run(analyzer, prepared).complete(progress)
-    return Analysis(original, run.corpus(), notes + run.notes())
+        return rank_words(self.word_index.table(chosen), rank, top)

@@ -1,4 +1,4 @@
-"""The same stream on Ray Data: workers read and predict, and outcomes come back in order."""
+"""The pipeline on Ray Data: workers read and predict, and results come back in order."""
 
 import logging
 import os
@@ -6,14 +6,13 @@ import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from unittest.mock import patch
 
 import torch
 
 from absa_demo.checkpoint.storage import Checkpoint
-from absa_demo.data.reviews.stream import ReviewStream
+from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.streaming import Outcome, Wanted, process
+from absa_demo.insights.pipeline import Outputs, PartResult, analyze_part
 from absa_demo.schema import InputError
 
 LOCAL = "local"
@@ -23,7 +22,7 @@ _LOCAL_STORE_BYTES = 500_000_000
 
 @contextmanager
 def connected(address: str, workers: int | None = None) -> Iterator[Any]:
-    """Ray, joined to a cluster or started here: on loopback, and reporting to nobody."""
+    """Yield Ray, joined to a cluster or started here: on loopback, and reporting to nobody."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # Ray Data trips Ray's own warnings
     if address == LOCAL:
@@ -37,13 +36,8 @@ def connected(address: str, workers: int | None = None) -> Iterator[Any]:
     quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
         if address == LOCAL:
-            # With the dashboard and the statistics both off, Ray still starts the dashboard's
-            # process, which asks the cloud's metadata address where it runs.
-            with patch("ray._private.node.Node.start_api_server"):
-                sizes: dict[str, Any] = {
-                    "num_cpus": workers,
-                    "object_store_memory": _LOCAL_STORE_BYTES,
-                }
+            sizes: dict[str, Any] = {"num_cpus": workers, "object_store_memory": _LOCAL_STORE_BYTES}
+            with _without_dashboard_process():
                 ray.init(LOCAL, include_dashboard=False, **sizes, **quiet)
         else:
             ray.init(address, **quiet)
@@ -60,29 +54,44 @@ def connected(address: str, workers: int | None = None) -> Iterator[Any]:
         ray.shutdown()
 
 
-# Rows of the dataset hold one pickled Part or Outcome each, and pass only between our own workers.
-Parcel = dict[str, bytes]
+@contextmanager
+def _without_dashboard_process() -> Iterator[None]:
+    """Keep a local Ray from starting the process that asks a cloud's metadata address where it is.
+
+    Ray starts it even with the dashboard and the usage statistics both off, and has no setting to
+    prevent that. This is our only use of Ray's internals. If a release renames the method, reading
+    it fails here, before Ray has started anything.
+    """
+    from ray._private.node import Node
+
+    node: Any = Node
+    start, node.start_api_server = node.start_api_server, lambda *_, **__: None
+    try:
+        yield
+    finally:
+        node.start_api_server = start
 
 
-def _read(row: dict[str, int], stream: ReviewStream) -> Iterator[Parcel]:
-    for part in stream.parts(stream.surveys[row["item"]]):
-        yield {"parcel": pickle.dumps(part)}
+# A row of Ray's dataset holds one pickled Part or PartResult. It passes only between our workers.
+def _read(row: dict[str, int], reviews: Reviews) -> Iterator[dict[str, bytes]]:
+    for part in reviews.parts_of(reviews.files[row["item"]]):
+        yield {"part": pickle.dumps(part)}
 
 
 class _Worker:
-    def __init__(self, checkpoint: Checkpoint, device: str, wanted: Wanted) -> None:
+    def __init__(self, checkpoint: Checkpoint, device: str, outputs: Outputs) -> None:
         torch.set_num_threads(1)
-        self._analyzer, self._wanted = Analyzer(checkpoint, "worker", device), wanted
+        self._analyzer, self._outputs = Analyzer(checkpoint, "worker", device), outputs
 
-    def __call__(self, row: Parcel) -> Parcel:
-        outcome = process(self._analyzer, self._wanted, pickle.loads(row["parcel"]))
-        return {"parcel": pickle.dumps(outcome)}
+    def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
+        result = analyze_part(self._analyzer, self._outputs, pickle.loads(row["part"]))
+        return {"result": pickle.dumps(result)}
 
 
 def place_workers(
     resources: dict[str, float], device: str | None, workers: int | None
 ) -> tuple[int, str]:
-    """How many, and on what: one per GPU where the cluster has them, and else one per core."""
+    """Return the number of workers and their device: one per GPU if any, or else one per core."""
     if device not in (None, "auto", "cpu", "cuda"):
         raise InputError(f"On Ray the device is cpu or cuda, not '{device}'.")
     on_gpu = device == "cuda" or (device != "cpu" and resources.get("GPU", 0) >= 1)
@@ -96,35 +105,35 @@ def place_workers(
 def run_on_ray(
     ray: Any,
     checkpoint: Checkpoint,
-    wanted: Wanted,
-    stream: ReviewStream,
+    outputs: Outputs,
+    reviews: Reviews,
     device: str | None,
     workers: int | None,
-) -> Iterator[Outcome]:
-    """If a worker dies, Ray starts another and hands it the lost part, so each comes back once."""
+) -> Iterator[PartResult]:
+    """Yield each part's results once, in order. Ray gives a dead worker's part to a new one."""
     workers, device = place_workers(ray.cluster_resources(), device, workers)
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.target_max_block_size = 1  # a part per block, so that all workers share one large file
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    files = len(stream.surveys)
+    files = len(reviews.files)
     # Not `range`, whose tasks would wait for ever for a core.
-    outcomes = (
+    results = (
         ray.data.from_items(list(range(files)), override_num_blocks=files)
         .flat_map(
             _read,
-            fn_args=[stream],
+            fn_args=[reviews],
             compute=ray.data.TaskPoolStrategy(size=1 + workers // _WORKERS_PER_READER),
             num_cpus=0,  # reading is light, and must not wait for a core that a worker holds
         )
         .map(
             _Worker,
-            fn_constructor_args=[checkpoint, device, wanted],
+            fn_constructor_args=[checkpoint, device, outputs],
             compute=ray.data.ActorPoolStrategy(size=workers),
             num_cpus=int(device == "cpu"),
             num_gpus=int(device == "cuda"),
         )
     )
-    for row in outcomes.iter_rows():
-        yield pickle.loads(row["parcel"])
+    for row in results.iter_rows():
+        yield pickle.loads(row["result"])

@@ -1,4 +1,4 @@
-"""Many Predictions, kept as columns: what the Reviews and Words tabs share.
+"""Many Predictions, kept as columns: what summaries and word lists are made from.
 
 Only the attention of detected aspects is kept, so memory follows the text and not the number of
 aspects.
@@ -6,7 +6,7 @@ aspects.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -35,21 +35,20 @@ class Passage:
 @dataclass(frozen=True)
 class Corpus:
     info: ModelInfo
-    training_words: frozenset[str]
-    rows: pd.DataFrame  # per input row: text, date, rating, group, status, source
+    rows: pd.DataFrame  # as in a Part: text, date, rating, group, status, source
     verdicts: pd.DataFrame  # per review and detected aspect: row, aspect, polarity, probability
-    # Per sentence and detected aspect: row, aspect, polarity, `sureness` of both, `subject` and
+    # Per sentence and detected aspect: row, aspect, polarity, `confidence` in both, `subject` and
     # `opinion` (the strongest word of each attention), and the slice `first:last` of occurrences.
     mentions: pd.DataFrame
     occurrences: pd.DataFrame  # per word of a mention: word, start, end, and its two weights
-    words: list[str]  # what the numbers in occurrences.word stand for
+    words: pd.DataFrame  # by the numbers in occurrences: word, and `seen` in training
 
     @cached_property
     def word_numbers(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words)}
+        return {word: number for number, word in enumerate(self.words["word"])}
 
     def passage(self, mention: int, attention: str | None, word: str | None = None) -> Passage:
-        """With no `attention`, each word takes the larger of its two weights."""
+        """Return a mention's sentence. With no `attention`, a word takes its larger weight."""
         about = self.mentions.loc[[mention]].iloc[0]
         found = self.occurrences.iloc[about["first"] : about["last"]]
         offset = int(found["start"].iloc[0])
@@ -58,7 +57,7 @@ class Corpus:
         number = self.word_numbers.get(word or "")
         return Passage(
             row=int(about["row"]),
-            text=self.rows["text"].iloc[about["row"]][offset : offset + spans[-1][1]],
+            text=self.rows["text"][about["row"]][offset : offset + spans[-1][1]],
             aspect=about["aspect"],
             polarity=about["polarity"],
             words=[(*span, weight) for span, weight in zip(spans, weights, strict=True)],
@@ -67,6 +66,8 @@ class Corpus:
 
 
 class CorpusBuilder:
+    """Collects Predictions into a Corpus."""
+
     def __init__(self, info: ModelInfo, training_words: frozenset[str]) -> None:
         self._info, self._training_words = info, training_words
         self._verdicts: list[tuple[int, str, str | None, float]] = []
@@ -75,15 +76,13 @@ class CorpusBuilder:
         self._word, self._start, self._end = array("i"), array("i"), array("i")
         self._weights = {"aspect": array("f"), "sentiment": array("f")}
 
-    def add(self, rows: Iterable[int], predictions: Iterable[Prediction]) -> None:
-        for row, prediction in zip(rows, predictions, strict=True):
-            self._verdicts += [
-                (row, result.aspect, result.polarity, result.probability)
-                for result in prediction.detected
-            ]
-            for sentence in prediction.sentences:
-                if aspects := prediction.detected_in(sentence):
-                    self._add_sentence(row, prediction.text, sentence, aspects)
+    def add_verdicts(self, row: int, prediction: Prediction) -> None:
+        self._verdicts += [(row, r.aspect, r.polarity, r.probability) for r in prediction.detected]
+
+    def add_mentions(self, row: int, prediction: Prediction) -> None:
+        for sentence in prediction.sentences:
+            if aspects := prediction.detected_in(sentence):
+                self._add_sentence(row, prediction.text, sentence, aspects)
 
     def _add_sentence(self, row: int, text: str, sentence: Sentence, aspects: list[int]) -> None:
         keys = [word_key(text[a:b]) for a, b in zip(sentence.starts, sentence.ends, strict=True)]
@@ -110,31 +109,58 @@ class CorpusBuilder:
 
     def finish(self, rows: pd.DataFrame) -> Corpus:
         verdict = {"row": int, "aspect": str, "polarity": str, "probability": float}
-        mention = {"row": int, "aspect": str, "polarity": str, "sureness": float}
+        mention = {"row": int, "aspect": str, "polarity": str, "confidence": float}
         mention |= {"subject": str, "opinion": str, "first": int, "last": int}
         columns = {"word": self._word, "start": self._start, "end": self._end, **self._weights}
+        words = [(printable_word(word), word in self._training_words) for word in self._numbers]
         return Corpus(
             self._info,
-            self._training_words,
             rows,
             pd.DataFrame(self._verdicts, columns=list(verdict)).astype(verdict),
             pd.DataFrame(self._mentions, columns=list(mention)).astype(mention),
             pd.DataFrame({name: np.asarray(v) for name, v in columns.items()}, copy=False),
-            list(self._numbers),
+            pd.DataFrame(words, columns=["word", "seen"]).astype({"word": str, "seen": bool}),
         )
+
+
+def join_corpora(corpora: Sequence[Corpus], rows: pd.DataFrame) -> Corpus:
+    """Return the corpora of consecutive parts as one, over the given rows."""
+    words = pd.concat(corpus.words for corpus in corpora).drop_duplicates("word", ignore_index=True)
+    known, mentions, occurrences, offset = pd.Index(words["word"], dtype=object), [], [], 0
+    for corpus in corpora:
+        numbers = known.get_indexer(pd.Index(corpus.words["word"], dtype=object)).astype("int32")
+        own, found = corpus.mentions, corpus.occurrences
+        mentions.append(own.assign(first=own["first"] + offset, last=own["last"] + offset))
+        occurrences.append(found.assign(word=numbers[found["word"]]))
+        offset += len(found)
+    return Corpus(
+        info=corpora[0].info,
+        rows=rows,
+        verdicts=pd.concat([corpus.verdicts for corpus in corpora], ignore_index=True),
+        mentions=pd.concat(mentions, ignore_index=True),
+        occurrences=pd.concat(occurrences, ignore_index=True),
+        words=words,
+    )
+
+
+def printable_word(word: str) -> str:
+    return word.encode(errors="replace").decode()  # Arrow's strings refuse half an emoji
 
 
 def _strongest(
     positions: list[int], own: Sequence[float] | None, other: Sequence[float] | None
 ) -> int | None:
-    """Half of the other attention counts against a word, or "service" would be a complaint."""
+    """Return the position with the most of its `own` attention.
+
+    Half of the other attention counts against a word, or "service" would be a complaint.
+    """
     if own is None:
         return None
     return max(positions, key=lambda at: own[at] - (other[at] / 2 if other else 0), default=None)
 
 
 def _opinion(keys: list[str], position: int | None) -> str:
-    """The word with its negation, or "not good" would be listed as the complaint "good"."""
+    """Return the word with its negation, or "not good" would be listed as the complaint "good"."""
     if position is None:
         return ""
     for before in reversed(keys[max(0, position - _NEGATION_REACH) : position]):

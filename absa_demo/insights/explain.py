@@ -8,7 +8,7 @@ from absa_demo.text.stop_words import NEGATIONS, is_filler
 
 
 @dataclass(frozen=True)
-class Glow:
+class Highlight:
     """How one word is highlighted."""
 
     start: int
@@ -20,7 +20,7 @@ class Glow:
 
 
 def evidence(result: AspectResult) -> list[str]:
-    """The few words behind a verdict: what is talked about, then what is said of it."""
+    """Return the few words behind a verdict: what is talked about, then what is said of it."""
     words: dict[str, str] = {}
     for listed in (result.aspect_words, result.sentiment_words):
         keyed = [(word_key(word.word), word) for word in listed]
@@ -31,8 +31,10 @@ def evidence(result: AspectResult) -> list[str]:
     return list(words.values())
 
 
-def glows(prediction: Prediction, aspect: str | None, attentions: Sequence[str]) -> Iterator[Glow]:
-    """The words to light, in order: for one aspect, or with None for all that are detected."""
+def highlights(
+    prediction: Prediction, aspect: str | None, attentions: Sequence[str]
+) -> Iterator[Highlight]:
+    """Yield the words to light, in order: for one aspect, or for all that are detected."""
     info = prediction.info
     names = [name for name in attentions if name in info.attentions]
     if not names or (aspect is not None and aspect not in info.aspects):
@@ -40,16 +42,16 @@ def glows(prediction: Prediction, aspect: str | None, attentions: Sequence[str])
     for sentence in prediction.sentences:
         shown = prediction.detected_in(sentence) if aspect is None else [info.aspects.index(aspect)]
         if shown:
-            yield from _sentence_glows(prediction, sentence, shown, names)
+            yield from _sentence_highlights(prediction, sentence, shown, names)
 
 
-def _sentence_glows(
+def _sentence_highlights(
     prediction: Prediction, sentence: Sentence, shown: list[int], names: list[str]
-) -> Iterator[Glow]:
+) -> Iterator[Highlight]:
     aspects = prediction.info.aspects
     shown = sorted(shown, key=sentence.probabilities.__getitem__)  # the likeliest names a word last
     rows = [(index, name, sentence.attention(index, name)) for index in shown for name in names]
-    # An aspect that the sentence hardly mentions glows faintly, but can still be inspected.
+    # An aspect that the sentence hardly mentions is lit faintly, but can still be inspected.
     scales = [max(sentence.probabilities[index], 0.25) / max(row) for index, _, row in rows]
     spans = list(zip(sentence.starts, sentence.ends, strict=True))
     words = [at for at, (a, b) in enumerate(spans) if is_word(prediction.text[a:b])] or [0]
@@ -64,7 +66,7 @@ def _sentence_glows(
         weights = sorted(
             ((aspects[i], n, row[position]) for i, n, row in rows), key=lambda w: -w[2]
         )
-        yield Glow(
+        yield Highlight(
             *span,
             strength,
             sentence.polarity(index) if detected else None,
@@ -74,7 +76,7 @@ def _sentence_glows(
 
 
 def ranked(prediction: Prediction, like: Prediction) -> list[AspectResult]:
-    """Likeliest first, but in the other's order if it has the same aspects, to be read across."""
+    """Return the aspects likeliest first, or in the other's order if it has the same ones."""
     if set(like.info.aspects) != set(prediction.info.aspects):
         like = prediction
     probabilities = {result.aspect: result.probability for result in like.aspects}
@@ -82,7 +84,7 @@ def ranked(prediction: Prediction, like: Prediction) -> list[AspectResult]:
 
 
 def disagreements(mine: Prediction, theirs: Prediction) -> dict[str, str | None]:
-    """For each aspect that both models know and judge differently, the other's polarity."""
+    """Return the other's polarity for each aspect that both models know and judge differently."""
     verdicts = {result.aspect.lower(): result.polarity for result in theirs.aspects}
     return {
         result.aspect: verdicts[result.aspect.lower()]

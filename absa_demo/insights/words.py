@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from absa_demo.insights.corpus import Corpus, Passage
+from absa_demo.insights.corpus import Corpus, Passage, printable_word
 from absa_demo.schema import InputError, ModelInfo, word_key
 from absa_demo.text.stop_words import is_filler
 
@@ -30,7 +30,7 @@ class WordFilter:
     unseen_only: bool = False  # only words that no training text had
 
     def checked(self, info: ModelInfo) -> "WordFilter":
-        """With names as the model spells them, or an error if it has no such thing."""
+        """Return the filter with names as the model spells them, or refuse one that it lacks."""
         if self.attention not in ATTENTIONS:
             raise InputError(f"The attention is aspect or sentiment, not '{self.attention}'.")
         if self.attention not in info.attentions:
@@ -45,13 +45,7 @@ class WordIndex:
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self._words = pd.DataFrame(
-            {
-                "word": pd.Series([_printable(word) for word in corpus.words], dtype=str),
-                "filler": np.array([is_filler(word) for word in corpus.words], dtype=bool),
-                "seen": np.array([word in corpus.training_words for word in corpus.words], bool),
-            }
-        )
+        self._words = corpus.words.assign(filler=corpus.words["word"].map(is_filler).astype(bool))
         info, mentions = corpus.info, corpus.mentions
         self._aspects = pd.Index(info.aspects).get_indexer(pd.Index(mentions["aspect"]))
         self._polarities = pd.Index(info.polarities).get_indexer(pd.Index(mentions["polarity"]))
@@ -82,7 +76,7 @@ class WordIndex:
         return keep
 
     def knows(self, chosen: WordFilter) -> bool:
-        """Whether this model has the filter's aspect, polarity and attention."""
+        """Return whether this model has the filter's aspect, polarity and attention."""
         info = self.corpus.info
         return (
             chosen.aspect in (None, *info.aspects)
@@ -91,7 +85,7 @@ class WordIndex:
         )
 
     def totals(self, chosen: WordFilter) -> pd.DataFrame:
-        """Per word: its count and `total` weight for the chosen aspect, attention and polarity."""
+        """Return each word's count and `total` weight for an aspect, attention and polarity."""
         sums = self._sums
         sums = sums[self._keep(chosen, sums["about"].to_numpy(), sums["polarity"].to_numpy())]
         found = sums.groupby("number")[["count", chosen.attention]].sum()
@@ -113,7 +107,7 @@ class WordIndex:
         return pd.concat(tables, ignore_index=True).rename(columns={"seen": "seen_in_training"})
 
     def division(self, word: str, attention: str) -> pd.DataFrame:
-        """How one word's total weight divides among the aspects and polarities."""
+        """Return how one word's total weight divides among the aspects and polarities."""
         sums = self._sums[self._sums["number"] == self.corpus.word_numbers.get(word, -1)]
         info = self.corpus.info
         table = pd.DataFrame(
@@ -143,7 +137,7 @@ def add_totals(*parts: pd.DataFrame) -> pd.DataFrame:
 
 
 def weigh(totals: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
-    """Per word that passes the filter: its count, mean weight, significance, and `seen`."""
+    """Return the words that pass the filter, with count, mean weight, significance, and `seen`."""
     table = totals.assign(weight=totals["total"] / totals["count"])
     table["significance"] = table["weight"] * np.log(table["count"])
     keep = table["count"].between(chosen.min_count, chosen.max_count or np.inf)
@@ -151,13 +145,13 @@ def weigh(totals: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
         keep &= ~table["filler"]
     if chosen.unseen_only:
         keep &= ~table["seen"]
-    if search := _printable(word_key(chosen.search.strip())):
+    if search := printable_word(word_key(chosen.search.strip())):
         keep &= table["word"].str.contains(search, regex=False)
     return table[keep].drop(columns=["filler", "total"])
 
 
 def rank_words(table: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:
-    """By mean weight times log frequency ("significant"), or by mean weight ("mean")."""
+    """Rank by mean weight times log frequency ("significant"), or by mean weight ("mean")."""
     if by not in RANKS:
         raise InputError(f"The ranking is significant or mean, not '{by}'.")
     scored = table.assign(score=table["significance" if by == "significant" else "weight"])
@@ -166,10 +160,6 @@ def rank_words(table: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:
 
 
 def strongest_words(table: pd.DataFrame, limit: int) -> pd.DataFrame:
-    """The best of both rankings in turn, the rare first."""
+    """Return the best of both rankings in turn, the rare first."""
     both = pd.concat([rank_words(table, by, limit) for by in reversed(RANKS)])
     return both.sort_index(kind="stable").drop_duplicates("word").head(limit)
-
-
-def _printable(word: str) -> str:
-    return word.encode(errors="replace").decode()  # Arrow's strings refuse half an emoji

@@ -4,7 +4,7 @@ from typing import Any
 
 import gradio as gr
 
-from absa_demo.insights.bulk import predict_rows
+from absa_demo.insights.predictions import predict_rows
 from absa_demo.schema import InputError
 from absa_demo.ui.shared.context import Services, explained
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import gradio as gr
 
-from absa_demo.insights.bulk import Run
+from absa_demo.insights.run import Run
 from absa_demo.ui.reviews.tab import ReviewsTab
 from absa_demo.ui.shared.context import Pickers, Services, Updates, chosen_models, on
 from absa_demo.ui.shared.markup import progress, time_left
-from absa_demo.ui.visitors import Result, Visitor
+from absa_demo.ui.visitors import Visitor
 from absa_demo.ui.words.tab import WordsTab
 
 
@@ -76,7 +76,7 @@ class Runs:
                 break
             text = f"{name}: {run.done:,} of {run.total:,} reviews, {time_left(run.seconds_left)}"
             yield self._status(progress(run.done / run.total, text))
-        results[name] = Result(reviews, run.corpus(), run.notes())
+        results[name] = run.analysis()
 
     def _status(self, bar: str | None) -> Updates:
         return {key: value for status in self._statuses for key, value in status.show(bar).items()}

@@ -5,7 +5,6 @@ import tempfile
 import threading
 import time
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from secrets import token_hex
 from weakref import ref
@@ -13,11 +12,9 @@ from weakref import ref
 from gradio.utils import get_upload_folder
 
 from absa_demo.checkpoint.storage import Config
-from absa_demo.data.reviews.rows import Reviews
+from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.hosting.store import ModelStore
-from absa_demo.insights.corpus import Corpus
-from absa_demo.insights.summary import Summary
-from absa_demo.insights.words import WordIndex
+from absa_demo.insights.analysis import Analysis
 from absa_demo.schema import InputError, Prediction
 from absa_demo.training.jobs import Job
 from absa_demo.training.splits import Split
@@ -39,29 +36,12 @@ class Reading:
     offers: dict[str, Config]  # models that fit the text's language, where this one does not
 
 
-@dataclass(eq=False)
-class Result:
-    """One model's run over the visitor's reviews, shared by the Reviews and Words tabs."""
-
-    reviews: Reviews
-    corpus: Corpus
-    notes: list[str]
-
-    @cached_property
-    def summary(self) -> Summary:
-        return Summary(self.corpus)
-
-    @cached_property
-    def words(self) -> WordIndex:
-        return WordIndex(self.corpus)
-
-
 @dataclass
 class Visitor:
     readings: list[Reading] = field(default_factory=list)
     prepared: Reviews | None = None  # uploaded, with its columns still open to correction
     reviews: Reviews | None = None  # confirmed for analysis
-    results: dict[str, Result] = field(default_factory=dict)  # by model
+    results: dict[str, Analysis] = field(default_factory=dict)  # by model
     stop_analysis: threading.Event = field(default_factory=threading.Event)
     uploads: dict[str, list[Path]] = field(default_factory=dict)  # kept for rereading, by purpose
     codes: dict[str, str] = field(default_factory=dict)  # of the wide table to train on
@@ -70,7 +50,7 @@ class Visitor:
     trained: str | None = None  # the name of the latest model
     models: dict[str, Path | None] = field(default_factory=dict)  # None for a Hub id
     seen: float = field(default_factory=time.monotonic)
-    _drawn: dict[str, list[ref[Result]]] = field(default_factory=dict)
+    _drawn: dict[str, list[ref[Analysis]]] = field(default_factory=dict)
     _folders: list[Path] = field(default_factory=list)
 
     def begin_analysis(self) -> None:
@@ -79,12 +59,12 @@ class Visitor:
         self.stop_analysis.set()
         self.reviews, self.results, self._drawn = self.prepared, {}, {}
 
-    def result(self, model: str) -> Result:
+    def result(self, model: str) -> Analysis:
         if model not in self.results:
             raise InputError("These reviews have not been analyzed with this model yet.")
         return self.results[model]
 
-    def needs_drawing(self, tab: str, results: list[Result]) -> bool:
+    def needs_drawing(self, tab: str, results: list[Analysis]) -> bool:
         """False when a tab shows these results already, so that coming back keeps its filters."""
         shown, self._drawn[tab] = self._drawn.get(tab), [ref(result) for result in results]
         return shown is None or [earlier() for earlier in shown] != results

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from absa_demo import InputError, analyze
-from absa_demo.data.reviews.rows import prepare_reviews, settle_columns
+from absa_demo.data.reviews.reviews import open_reviews
 from absa_demo.data.sample import sample_reviews
-from absa_demo.insights.bulk import Run
-from absa_demo.insights.summary import Selection, Summary, account
+from absa_demo.insights.run import Run
+from absa_demo.insights.summary import Selection
 from absa_demo.schema import word_key
 
 SAMPLE = sample_reviews()
@@ -78,9 +78,8 @@ def test_three_reviews_do_not_look_like_a_trend(analyzer):
     assert few.low < 0 < 0.9 < many.low
 
 
-def test_a_selection_lists_the_sentences_behind_it(analyzer):
-    reviews = prepare_reviews(SAMPLE, settle_columns(SAMPLE))
-    summary = Summary(Run(analyzer, reviews).complete(progress=False).corpus())
+def test_a_selection_lists_the_sentences_behind_it(analysis):
+    reviews, summary = analysis.reviews, analysis.summaries
     cell = summary.by("group").iloc[0]
     passages, total = summary.passages(Selection(cell.aspect, by="group", value=cell.value), 999)
     rows = reviews.rows.iloc[sorted({passage.row for passage in passages})]
@@ -94,12 +93,12 @@ def test_a_complaint_keeps_its_negation(analyzer):
 
 
 def test_a_run_that_is_left_keeps_what_is_done(analyzer, monkeypatch):
-    monkeypatch.setattr("absa_demo.insights.bulk._CHUNK_TEXTS", 40)
-    run = Run(analyzer, prepare_reviews(SAMPLE, settle_columns(SAMPLE)))
+    monkeypatch.setattr("absa_demo.insights.predictions._CHUNK_TEXTS", 40)
+    run = Run(analyzer, open_reviews(SAMPLE))
     next(run.steps())
-    corpus = run.corpus()
-    assert (account(corpus.rows)["analyzed"], account(corpus.rows)["not reached"]) == (40, 110)
-    assert corpus.verdicts["row"].max() == 39
+    analysis = run.analysis()
+    assert (analysis.account["analyzed"], analysis.account["not reached"]) == (40, 110)
+    assert analysis.corpus.verdicts["row"].max() == 39
 
 
 def test_a_frame_keeps_its_index_and_columns(analyzer):
@@ -109,9 +108,8 @@ def test_a_frame_keeps_its_index_and_columns(analyzer):
     assert list(table["status (2)"]) == ["analyzed", "empty"]
 
 
-def test_complaints_lead_a_list_and_one_group_can_be_seen_alone(analyzer):
-    reviews = prepare_reviews(SAMPLE, settle_columns(SAMPLE))
-    summary = Summary(Run(analyzer, reviews).complete(progress=False).corpus())
+def test_complaints_lead_a_list_and_one_group_can_be_seen_alone(analysis):
+    summary = analysis.summaries
     passages, _ = summary.passages(Selection("food"), limit=10)
     assert [passage.polarity for passage in passages[:5]] == ["negative"] * 5
     assert "positive" in {passage.polarity for passage in passages[5:]}

@@ -1,137 +1,98 @@
-"""A table with its columns settled, and every row accounted for."""
+"""Rows as reviews: each with its text, date, rating and group, and under exactly one status."""
 
-from collections.abc import Iterator, Sequence
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from hashlib import blake2b
 
 import pandas as pd
 
-from absa_demo.data.files.headers import names_a_text_column, spelling_key
+from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.columns import (
-    Columns,
-    as_text,
-    find_column,
-    guess_columns,
-    guess_text_column,
-    parse_rating,
-)
-from absa_demo.data.reviews.dates import DateOrder, parse_dates
-from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, TOO_LONG, InputError
+from absa_demo.data.reviews.columns import Columns, as_text, parse_rating
+from absa_demo.data.reviews.texts import join_cells, text_cells
+from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, NOT_REACHED, TOO_LONG
 
-_DISTINCTIVE_CHARACTERS = 100
+_PART_ROWS, _PART_CHARACTERS = 2000, 1_000_000
 
 
 @dataclass(frozen=True)
-class Reviews:
-    table: Table
+class Part:
+    """Consecutive rows of one file. Each frame's index is the row's number, from 0."""
+
     columns: Columns
-    # Per row of the table: text, date, rating, group, status, and `source`, the row whose result
-    # it takes (its own, or for a duplicate the first one's).
+    original: pd.DataFrame  # the user's own columns
+    cells: pd.DataFrame  # those that make up the text
+    # text, date, rating, group, status, and `source`: the row whose results it takes, which is
+    # its own or, for a duplicate, the first one's.
     rows: pd.DataFrame
-    notes: list[str]
-    ambiguous_date: str | None  # a date that reads both ways, while no order is given
 
     @property
-    def date_question(self) -> str:
-        return date_question(self.ambiguous_date, self.columns.date)
+    def to_analyze(self) -> pd.DataFrame:
+        return self.rows[self.rows["status"] == ANALYZED]
+
+    def __getitem__(self, cut: slice) -> "Part":
+        original, cells, rows = self.original.iloc[cut], self.cells.iloc[cut], self.rows.iloc[cut]
+        return replace(self, original=original, cells=cells, rows=rows)
 
 
-def date_question(example: str | None, column: str | None) -> str:
+class FirstRows:
+    """The row where each key was first met, in a temporary database, which spares memory."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.execute("CREATE TABLE seen (key BLOB PRIMARY KEY, row INT) WITHOUT ROWID")
+
+    def first(self, row: int, *key: str) -> int:
+        """Return the first row that had this key, which may be this one."""
+        digest = blake2b(ascii(key).encode(), digest_size=16).digest()
+        execute = self._database.execute
+        if execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", [digest, row]).rowcount:
+            return row
+        return int(execute("SELECT row FROM seen WHERE key = ?", [digest]).fetchone()[0])
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def read_parts(tables: Iterable[Table], columns: Columns, start: int) -> Iterator[Part]:
+    """Yield one file's rows, numbered from `start`. Dates and groups are still as typed."""
+    with closing(FirstRows()) as seen:
+        for table in tables:
+            numbers = pd.RangeIndex(start, start := start + len(table.frame))
+            cells = text_cells(table, columns).set_axis(numbers)
+            texts = join_cells(cells)
+            for cut in slices_of(texts, _PART_ROWS, _PART_CHARACTERS):
+                original = table.frame.iloc[cut].set_axis(numbers[cut])
+                rows = _read_rows(original, texts[cut], columns, seen)
+                yield Part(columns, original, cells.iloc[cut], rows)
+
+
+def _read_rows(
+    original: pd.DataFrame, texts: list[str], columns: Columns, seen: FirstRows
+) -> pd.DataFrame:
+    dates, ratings, groups = (
+        typed_cells(original, column) for column in (columns.date, columns.rating, columns.group)
+    )
+    keys = zip(map(str.strip, texts), dates, ratings, map(spelling_key, groups), strict=True)
+    sources = [seen.first(row, *key) for row, key in zip(original.index, keys, strict=True)]
+    numbers = {cell: parse_rating(cell) for cell in set(ratings)}
+    rows = {"text": texts, "date": dates, "group": groups, "source": sources}
     return (
-        f"Dates such as {example} in '{column}' read both day first and month first, so they are "
-        "left as typed."
+        pd.DataFrame(rows, index=original.index, dtype=object)
+        .assign(rating=[numbers[cell] for cell in ratings])
+        .assign(status=list(map(_status, texts, original.index != sources)))
+        .astype({"rating": float, "source": int})
     )
 
 
-def settle_columns(table: Table, **chosen: str | None) -> Columns:
-    """The guessed columns, overruled by those chosen. "" means that there is none."""
-    named: dict[str, Any] = {
-        role: find_column(table.frame, name) if name else None
-        for role, name in chosen.items()
-        if name is not None
-    }
-    text = named.pop("text", None)
-    return replace(guess_columns(table, [text] if text else []), **named)
+def typed_cells(frame: pd.DataFrame, column: str | None) -> list[str]:
+    return [cell.strip() for cell in as_text(frame[column])] if column else [""] * len(frame)
 
 
-def prepare_reviews(table: Table, columns: Columns, date_order: DateOrder | None = None) -> Reviews:
-    if date_order not in (None, *get_args(DateOrder)):
-        raise InputError(f"The order of dates is day-first or month-first, not '{date_order}'.")
-    notes = list(table.notes)
-    texts = texts_of(table, columns.text[0], notes)
-    typed_dates, typed_ratings, groups = (
-        typed_cells(table, column) for column in (columns.date, columns.rating, columns.group)
-    )
-    dates = parse_dates(typed_dates, date_order)
-    known_ratings = {cell: parse_rating(cell) for cell in set(typed_ratings)}
-    ratings = [known_ratings[cell] for cell in typed_ratings]
-    if not dates.ambiguous:
-        notes += _unread("date", typed_dates, dates.values, "the chart over time")
-    notes += _unread("rating", typed_ratings, ratings, "the chart by rating")
-
-    spellings: dict[str, str] = {}
-    groups = [spellings.setdefault(spelling_key(group), group) for group in groups]
-    firsts: dict[tuple[str, ...], int] = {}
-    keys = identities(table, columns, texts)
-    sources = [firsts.setdefault(key, row) for row, key in enumerate(keys)]
-    statuses = [row_status(text, sources[row] != row) for row, text in enumerate(texts)]
-    rows = pd.DataFrame(
-        {
-            "text": pd.Series(texts, dtype=object),
-            "date": pd.to_datetime(pd.Series(dates.values, dtype=object)),
-            "rating": pd.Series(ratings, dtype=float),
-            "group": pd.Series([group or None for group in groups], dtype=object),
-            "status": statuses,
-            "source": sources,
-        }
-    )
-    notes += _missing_in_parts(table, columns) + _in_several_groups(rows, columns.group)
-    return Reviews(table, columns, rows, notes, dates.ambiguous)
-
-
-def _missing_in_parts(table: Table, columns: Columns) -> list[str]:
-    """Sheets or files whose date, rating or group, if they have one, goes by another name."""
-    named = [column for column in (columns.date, columns.rating, columns.group) if column]
-    if not table.origin or not named:
-        return []
-    filled = table.frame[list(set(named))].notna().groupby(table.frame[table.origin]).any()
-    return [
-        f"'{column}' is empty in {', '.join(lacking[:5])}{'…' * (len(lacking) > 5)}, so those "
-        "rows are left out of its chart."
-        for column in named
-        if (lacking := list(filled.index[~filled[column]]))
-    ]
-
-
-def _in_several_groups(rows: pd.DataFrame, column: str | None) -> list[str]:
-    """A scraper's slip that would blame the wrong branch. Short texts repeat innocently."""
-    long = rows[rows["group"].notna() & (rows["text"].map(len) >= _DISTINCTIVE_CHARACTERS)]
-    placed = long.drop_duplicates(["text", "group"])
-    again = placed[placed.duplicated("text")]
-    if again.empty:
-        return []
-    first, second = placed.index[placed["text"] == again["text"].iloc[0]][:2] + 1
-    return [
-        f"{again['text'].nunique():,} review(s) stand under more than one '{column}', such as "
-        f"reviews {first:,} and {second:,}. They count for each, so check the export."
-    ]
-
-
-def typed_cells(table: Table, column: str | None) -> list[str]:
-    if column is None:
-        return [""] * len(table.frame)
-    return [cell.strip() for cell in as_text(table.frame[column])]
-
-
-def identities(table: Table, columns: Columns, texts: list[str]) -> Iterator[tuple[str, ...]]:
-    """Per row, what makes it a duplicate of another."""
-    dates, ratings = typed_cells(table, columns.date), typed_cells(table, columns.rating)
-    groups = map(spelling_key, typed_cells(table, columns.group))
-    return zip(map(str.strip, texts), dates, ratings, groups, strict=True)
-
-
-def row_status(text: str, is_repeat: bool) -> str:
+def _status(text: str, is_repeat: bool) -> str:
     if not text.strip():
         return EMPTY
     if len(text) > MAX_TEXT_CHARACTERS:
@@ -139,28 +100,23 @@ def row_status(text: str, is_repeat: bool) -> str:
     return DUPLICATE if is_repeat else ANALYZED
 
 
-def texts_of(table: Table, column: str, notes: list[str]) -> list[str]:
-    """A sheet or file that lacks the chosen column gives the texts of its own."""
-    texts = table.frame[column].astype(object).copy()
-    if table.origin:
-        for name, part in table.frame.groupby(table.origin, sort=False):
-            if part[column].isna().all():
-                own = guess_text_column(part.drop(columns=table.origin).dropna(axis=1, how="all"))
-                if own and names_a_text_column(own):
-                    texts[part.index] = part[own]
-                    notes.append(f"In {name} the text is read from '{own}'.")
-                else:
-                    notes.append(
-                        f"{name} has nothing under '{column}', so its rows count as empty."
-                    )
-    return as_text(texts)
+def describe_account(statuses: Counter[str]) -> str:
+    """Return a sentence that counts every row under exactly one status."""
+    shown = (ANALYZED, EMPTY, DUPLICATE, TOO_LONG, *[NOT_REACHED] * bool(statuses[NOT_REACHED]))
+    counts = ", ".join(f"{statuses[status]:,} {status}" for status in shown)
+    return f"{counted(statuses.total(), 'row')}: {counts}."
 
 
-def _unread(kind: str, typed: list[str], parsed: Sequence[object], chart: str) -> list[str]:
-    unread = [cell for cell, value in zip(typed, parsed, strict=True) if cell and value is None]
-    if not unread:
-        return []
-    return [
-        f"No {kind} can be read from {len(unread):,} row(s), such as '{unread[0][:40]}'. "
-        f"They are analyzed, and left out of {chart}."
-    ]
+def counted(count: int, one: str, many: str | None = None) -> str:
+    """Return "1 review is" or "2 reviews are". Without `many`, the plural adds an s."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def slices_of(texts: Sequence[str], max_texts: int, max_characters: int) -> Iterator[slice]:
+    """Yield runs of consecutive texts, each of which ends when it reaches either bound."""
+    first, size = 0, 0
+    for last, text in enumerate(texts, 1):
+        size += len(text)
+        if size >= max_characters or last - first == max_texts or last == len(texts):
+            yield slice(first, last)
+            first, size = last, 0

@@ -33,7 +33,7 @@ def aspects_chart(table: pd.DataFrame, names: Names) -> PlotData:
             title,
             table[side].tolist(),
             colour,
-            customdata=[pick(aspect=row["aspect"], valence=sign) for row in rows],
+            customdata=[pick(aspect=row["aspect"], side=sign) for row in rows],
             text=[f"{title[0]} {row[side]:,}" if row[side] else "" for row in rows],
             textposition="inside",
             insidetextanchor="middle",

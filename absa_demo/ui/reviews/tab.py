@@ -9,11 +9,12 @@ import gradio as gr
 from absa_demo.data.files.formats import FORMATS
 from absa_demo.data.files.source import MAX_FILE_BYTES, MEGABYTE
 from absa_demo.data.files.tables import Table, read_table
-from absa_demo.data.reviews.columns import Columns, as_text
+from absa_demo.data.reviews.columns import as_text
 from absa_demo.data.reviews.dates import DateOrder
-from absa_demo.data.reviews.rows import Reviews, prepare_reviews, settle_columns
+from absa_demo.data.reviews.options import ReviewOptions
+from absa_demo.data.reviews.reviews import Reviews, open_reviews
+from absa_demo.data.reviews.rows import describe_account
 from absa_demo.data.sample import sample_reviews
-from absa_demo.insights.summary import account, describe_account
 from absa_demo.schema import ANALYZED, InputError
 from absa_demo.ui.reviews.view import ReviewsView
 from absa_demo.ui.shared.context import READING, Pickers, Services, Updates, on
@@ -89,14 +90,15 @@ class ReviewsTab:
         """Show a new table with its columns guessed."""
         message = ""
         try:
-            columns = settle_columns(uploaded)
+            reviews = open_reviews(uploaded)
         except InputError as error:
-            message, columns = problem(error), Columns((uploaded.frame.columns[0],))
-        reviews = visitor.prepared = prepare_reviews(uploaded, columns)
+            message = problem(error)
+            reviews = open_reviews(uploaded, ReviewOptions(text=(uploaded.frame.columns[0],)))
+        visitor.prepared, columns = reviews, reviews.columns
         updates = self._preview(reviews) | {
             self.message: message,
             self.settings: gr.update(visible=True, open=True),
-            self.date_order: gr.update(visible=bool(reviews.ambiguous_date), value=None),
+            self.date_order: gr.update(visible=bool(reviews.date_question), value=None),
         }
         names = [(name, name) for name in uploaded.frame.columns]
         for role, box in zip(_ROLES, self.columns, strict=True):
@@ -118,9 +120,9 @@ class ReviewsTab:
         if visitor.prepared is None:
             raise InputError("Upload a file first.")
         uploaded = visitor.prepared.table
-        columns = settle_columns(uploaded, text=text, date=date, rating=rating, group=group)
-        reviews = visitor.prepared = prepare_reviews(uploaded, columns, date_order)
-        asks = bool(reviews.ambiguous_date or date_order)
+        options = ReviewOptions((text,), date, rating, group, date_order)
+        reviews = visitor.prepared = open_reviews(uploaded, options)
+        asks = bool(reviews.date_question or date_order)
         return self._preview(reviews) | {self.message: "", self.date_order: gr.update(visible=asks)}
 
     def use_sample(self, request: gr.Request) -> Updates:
@@ -132,7 +134,7 @@ class ReviewsTab:
         return {self.settings: gr.update(visible=True, open=False), self.confirmed: time.time()}
 
     def _preview(self, reviews: Reviews) -> Updates:
-        count = account(reviews.rows)[ANALYZED]
+        count = reviews.account[ANALYZED]
         return {
             self.preview: _preview(reviews),
             self.start: gr.update(value=f"Analyze {count:,} reviews", interactive=count > 0),
@@ -141,7 +143,7 @@ class ReviewsTab:
 
 def _preview(reviews: Reviews) -> Html:
     """The first rows as they were understood, so that a wrong guess shows."""
-    rows = reviews.rows[reviews.rows["status"] == ANALYZED].head(_PREVIEW_ROWS)
+    rows = reviews.preview(_PREVIEW_ROWS)
     shown = {
         "text": [text[:160] + "…" * (len(text) > 160) for text in rows["text"]],
         "date": as_text(rows["date"].dt.strftime("%d %b %Y")),
@@ -149,14 +151,14 @@ def _preview(reviews: Reviews) -> Html:
         "group": as_text(rows["group"]),
     }
     questions = []
-    if reviews.ambiguous_date:
+    if reviews.date_question:
         shown["date"] = as_text(reviews.table.frame[reviews.columns.date][rows.index])
         questions.append(f"{reviews.date_question} Choose above to see sentiment over time.")
     roles = [role for role in _ROLES if getattr(reviews.columns, role)]
-    found = describe_account(account(reviews.rows)).replace(ANALYZED, "to analyze")
+    found = describe_account(reviews.account).replace(ANALYZED, "to analyze")
     return join(
         [
-            notices([*questions, *reviews.notes]),
+            notices([*questions, *(note.text for note in reviews.notes)]),
             tag("p.account", tag("strong", reviews.table.name), " ", found),
             table(
                 [_ROLES[r] for r in roles], zip(*(shown[r] for r in roles), strict=True), "preview"

@@ -8,9 +8,10 @@ import gradio as gr
 import pandas as pd
 
 from absa_demo.data.files.export import write_table
+from absa_demo.data.reviews.rows import describe_account
 from absa_demo.data.sample import SAMPLE_NAME
-from absa_demo.insights.bulk import with_results
-from absa_demo.insights.summary import Selection, Summary, account, describe_account
+from absa_demo.insights.analysis import Analysis
+from absa_demo.insights.summary import Selection, Summary
 from absa_demo.schema import InputError
 from absa_demo.text.names import plain_names
 from absa_demo.ui.reviews.charts import (
@@ -26,7 +27,6 @@ from absa_demo.ui.shared.highlight import passage_list
 from absa_demo.ui.shared.markup import Html, heading, join, notices, table, tag
 from absa_demo.ui.shared.palette import COMPLAINT, PRAISE
 from absa_demo.ui.shared.widgets import download_button, html_block, pick, picked, plot
-from absa_demo.ui.visitors import Result
 
 SHOWN_SENTENCES = 50
 _ALL, _MAX_CHOICES = "", 500
@@ -39,12 +39,12 @@ _EXPORT_HELP = (
 _SIDES = {1: "praise", 0: "mixed or neutral", -1: "complaints"}
 
 
-def account_of(result: Result) -> Html:
+def account_of(result: Analysis) -> Html:
     name = result.reviews.table.name
     notes = [INVENTED] if name == SAMPLE_NAME else []
-    found = describe_account(account(result.corpus.rows))
+    found = describe_account(result.account)
     line = tag("p.account", tag("strong", name), " ", found)
-    return join([line, notices([*notes, *result.notes])])
+    return join([line, notices([*notes, *result.model_notes])])
 
 
 class ReviewsView:
@@ -104,8 +104,8 @@ class ReviewsView:
             html_block(heading("Against the star rating"))
             self.rating = plot("by-rating")
 
-    def draw(self, result: Result) -> Updates:
-        summary, names = result.summary, plain_names(result.corpus.info.aspects)
+    def draw(self, result: Analysis) -> Updates:
+        summary, names = result.summaries, plain_names(result.corpus.info.aspects)
         aspects = summary.aspects()
         facets = {facet: summary.by(facet) for facet in self.sections}
         aspect = summary.most_criticised()
@@ -135,15 +135,15 @@ class ReviewsView:
             self.top_words: _top_words(shown, aspect),
             self.period: trend_chart(shown.by("period"), aspect, "period", shown.period_name),
             self.rating: trend_chart(shown.by("rating"), aspect, "rating", "stars"),
-            self.evidence: _evidence(summary, Selection(aspect, valence=-1), group),
+            self.evidence: _evidence(summary, Selection(aspect, side=-1), group),
         }
 
     def look_closer(self, model: str, aspect: str, group: str, request: gr.Request) -> Updates:
-        summary = self._services.visitor(request).result(model).summary
+        summary = self._services.visitor(request).result(model).summaries
         return self._closer(summary, summary.corpus.info.find_aspect(aspect), group)
 
     def drill_down(self, model: str, group: str, event: gr.EventData, request: gr.Request) -> str:
-        summary, sent = self._services.visitor(request).result(model).summary, picked(event)
+        summary, sent = self._services.visitor(request).result(model).summaries, picked(event)
         selection = Selection(**{field.name: sent.get(field.name) for field in fields(Selection)})  # type: ignore[arg-type]
         if selection.aspect not in summary.corpus.info.aspects:
             raise InputError("That chart is out of date. Open the tab again.")
@@ -155,18 +155,18 @@ class ReviewsView:
         visitor = self._services.visitor(request)
         result = visitor.result(model)
         path = visitor.new_download(f"{_stem(result)}-analyzed{suffix}")
-        write_table(with_results(result.reviews.table.frame, result.corpus), path)
+        write_table(result.table(), path)
         return str(path)
 
     def export_summary(self, model: str, request: gr.Request) -> str:
         visitor = self._services.visitor(request)
         result = visitor.result(model)
         path = visitor.new_download(f"{_stem(result)}-summary.xlsx")
-        write_table(result.summary.figures(), path)
+        write_table(result.summaries.figures(), path)
         return str(path)
 
 
-def _stem(result: Result) -> str:
+def _stem(result: Analysis) -> str:
     name = PurePath(result.reviews.table.name).stem
     return re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "reviews"
 
@@ -215,7 +215,7 @@ def _top_words(summary: Summary, aspect: str) -> Html:
                     "button.chip",
                     word,
                     tag("small", f"{count:,}"),
-                    data_pick=pick(aspect=aspect, valence=sign, role=role, word=word),
+                    data_pick=pick(aspect=aspect, side=sign, role=role, word=word),
                 )
                 for word, count in zip(words["word"], words["count"], strict=True)
             ]
@@ -236,7 +236,7 @@ def _evidence(summary: Summary, selection: Selection, group: str) -> Html:
     }
     parts = [
         plain_names(summary.corpus.info.aspects)[selection.aspect],
-        None if selection.valence is None else _SIDES.get(selection.valence),
+        None if selection.side is None else _SIDES.get(selection.side),
         group,
         places.get(selection.by or ""),
         selection.word and f"“{selection.word}”",

@@ -6,7 +6,7 @@ from itertools import islice
 import pandas as pd
 
 from absa_demo.insights.corpus import Corpus, Passage
-from absa_demo.insights.explain import Glow, glows
+from absa_demo.insights.explain import Highlight, highlights
 from absa_demo.schema import Prediction
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.markup import Html, badge, join, table, tag
@@ -48,7 +48,7 @@ def _weave(text: str, words: Iterable[tuple[int, int, Html]]) -> Html:
     return join([*pieces, text[position:]])
 
 
-def _weights(glow: Glow, names: Mapping[str, str]) -> list[str]:
+def _weights(glow: Highlight, names: Mapping[str, str]) -> list[str]:
     return [
         f"{names[about]}, {ATTENTION_NAMES[attention].lower()}: {weight:.2f}"
         for about, attention, weight in glow.weights
@@ -61,7 +61,7 @@ def weight_table(prediction: Prediction, aspect: str | None, attentions: Sequenc
     names = plain_names(prediction.info.aspects)
     rows = [
         (prediction.text[glow.start : glow.end][:40], " · ".join(_weights(glow, names)))
-        for glow in islice(glows(prediction, aspect, attentions), _TABLED_WORDS)
+        for glow in islice(highlights(prediction, aspect, attentions), _TABLED_WORDS)
     ]
     if not rows:
         return Html()
@@ -85,7 +85,7 @@ def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence
                 data_aspect=names[glow.leads] if glow.leads and aspect is None else None,
             ),
         )
-        for glow in glows(prediction, aspect, attentions)
+        for glow in highlights(prediction, aspect, attentions)
     )
     return tag("div.lit", _weave(text, words), dir="auto")
 
@@ -140,7 +140,7 @@ def passage_list(corpus: Corpus, passages: list[Passage], total: int) -> Html:
     dates = "%b %Y" if (corpus.rows["date"].dropna().dt.day == 1).all() else "%Y-%m-%d"
     items = (
         _passage(
-            passage, corpus.info.side(passage.polarity), names, corpus.rows.iloc[passage.row], dates
+            passage, corpus.info.side(passage.polarity), names, corpus.rows.loc[passage.row], dates
         )
         for passage in passages
     )

@@ -7,6 +7,7 @@ import pandas as pd
 from gradio.components.plot import PlotData
 
 from absa_demo.data.files.export import write_table
+from absa_demo.insights.analysis import Analysis
 from absa_demo.insights.words import WordFilter, rank_words, strongest_words
 from absa_demo.schema import InputError
 from absa_demo.text.names import plain_names
@@ -17,7 +18,6 @@ from absa_demo.ui.shared.highlight import passage_list
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag
 from absa_demo.ui.shared.palette import colour, labelled
 from absa_demo.ui.shared.widgets import RunStatus, download_button, html_block, pick, picked, plot
-from absa_demo.ui.visitors import Result
 from absa_demo.ui.words.charts import MAX_POINTS, words_chart
 
 _ALL = ""
@@ -118,11 +118,11 @@ class WordsTab:
             *(self.aspect, self.attention, self.polarity, search, fewest, most, unseen, stop_words)
         ]
 
-    def draw(self, results: dict[str, Result]) -> Updates:
+    def draw(self, results: dict[str, Analysis]) -> Updates:
         """Start afresh, on the commonest aspect."""
         result = next(iter(results.values()))
         info = result.corpus.info
-        aspect = next(iter(result.summary.aspects()["aspect"]), _ALL)
+        aspect = next(iter(result.summaries.aspects()["aspect"]), _ALL)
         aspects = [(name, key) for key, name in plain_names(info.aspects).items()]
         polarities = [(labelled(polarity), polarity) for polarity in info.polarities]
         values = (aspect, "aspect", _ALL, "", 1, 0, False, False)
@@ -137,12 +137,14 @@ class WordsTab:
             **self._draw(results, _filter(*values)),
         }
 
-    def _draw(self, results: dict[str, Result], chosen: WordFilter) -> Updates:
+    def _draw(self, results: dict[str, Analysis], chosen: WordFilter) -> Updates:
         (model, result), *others = results.items()
         if chosen.attention not in result.corpus.info.attentions:
             return {self.lists: "", self.evidence: ""}
-        tables = {model: result.words.table(chosen)}
-        tables |= {name: r.words.table(chosen) for name, r in others if r.words.knows(chosen)}
+        tables = {model: result.word_index.table(chosen)}
+        tables |= {
+            name: r.word_index.table(chosen) for name, r in others if r.word_index.knows(chosen)
+        }
         lacking = [name for name in results if name not in tables]
         notes = [
             tag("p.muted", f"{name} has no such aspect, polarity or attention.") for name in lacking
@@ -153,7 +155,7 @@ class WordsTab:
             self.evidence: "" if first is None else _word(result, first, chosen),
         }
 
-    def _results(self, model: str, second: str, request: gr.Request) -> dict[str, Result]:
+    def _results(self, model: str, second: str, request: gr.Request) -> dict[str, Analysis]:
         visitor = self._services.visitor(request)
         ready = [name for name in chosen_models(model, second)[1:] if name in visitor.results]
         return {name: visitor.result(name) for name in [model, *ready]}
@@ -174,9 +176,9 @@ class WordsTab:
     def lexicon(self, request: gr.Request, model: str, second: str, *filters: Any) -> str:
         chosen = _filter(*filters)
         tables = [
-            result.words.lexicon(chosen).assign(model=name)
+            result.word_index.lexicon(chosen).assign(model=name)
             for name, result in self._results(model, second, request).items()
-            if result.words.knows(chosen)
+            if result.word_index.knows(chosen)
         ]
         if not tables:
             raise InputError(f"This model has no {chosen.attention} attention (n/a).")
@@ -185,10 +187,10 @@ class WordsTab:
         return str(path)
 
 
-def _chart(result: Result, chosen: WordFilter) -> PlotData:
+def _chart(result: Analysis, chosen: WordFilter) -> PlotData:
     if chosen.attention not in result.corpus.info.attentions:
         return not_available(f"this model has no {chosen.attention} attention")
-    strongest = strongest_words(result.words.table(chosen), MAX_POINTS)
+    strongest = strongest_words(result.word_index.table(chosen), MAX_POINTS)
     return words_chart(strongest, colour(chosen.polarity))
 
 
@@ -229,9 +231,9 @@ def _list(model: str, words: pd.DataFrame, common: set[str]) -> Html:
     return table(["Word", "Times", "Weight"], rows, "figures.ranked")
 
 
-def _word(result: Result, word: str, chosen: WordFilter) -> Html:
+def _word(result: Analysis, word: str, chosen: WordFilter) -> Html:
     names = plain_names(result.corpus.info.aspects)
-    division = result.words.division(word, chosen.attention)
+    division = result.word_index.division(word, chosen.attention)
     rows = []
     for aspect, parts in division.groupby("aspect", sort=False):
         segments = (
@@ -245,7 +247,7 @@ def _word(result: Result, word: str, chosen: WordFilter) -> Html:
         counts = (f"{labelled(p['polarity'])[0]} {p['count']:,}" for p in parts.to_dict("records"))
         bar = tag("div.division", *segments)
         rows.append([names[str(aspect)], bar, f"{parts['share'].sum():.0%}", "  ".join(counts)])
-    passages = result.words.passages(word, chosen, SHOWN_SENTENCES)
+    passages = result.word_index.passages(word, chosen, SHOWN_SENTENCES)
     return tag(
         "div.pair.word-detail",
         tag("div", tag("h3", f"“{word}” in its sentences"), passage_list(result.corpus, *passages)),

@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from absa_demo import InputError
-from absa_demo.data.files.tables import read_table
 from absa_demo.data.reviews.columns import Columns, parse_rating
 from absa_demo.data.reviews.dates import parse_dates
-from absa_demo.data.reviews.rows import prepare_reviews, settle_columns
-from absa_demo.insights.summary import account
+from absa_demo.data.reviews.options import ReviewOptions
+from absa_demo.data.reviews.reviews import open_reviews
 from tests.support.examples import zipped
 
 EXPORTS = {
@@ -27,25 +26,24 @@ EXPORTS = {
 
 
 def prepared(path, order=None, **chosen):
-    table = read_table(path)
-    return prepare_reviews(table, settle_columns(table, **chosen), order)
+    return open_reviews(path, ReviewOptions(date_order=order, **chosen))
 
 
 @pytest.mark.parametrize("name", EXPORTS)
 def test_a_real_export_needs_no_option(data, name):
     reviews, (rows, columns) = prepared(data / "exports" / name), EXPORTS[name]
-    assert sum(account(reviews.rows).values()) == rows
+    assert sum(reviews.account.values()) == rows
     if columns:
         assert reviews.columns == columns
     else:
         assert (reviews.columns.text, reviews.rows["group"].nunique()) == (("review",), 5)
-    assert bool(reviews.ambiguous_date) == ("ambiguous" in name)
+    assert bool(reviews.date_question) == ("ambiguous" in name)
 
 
 def test_the_traps_of_real_exports_are_accounted_for(data):
     maps, zomato = (prepared(data / "exports" / n) for n in ("google-maps.csv", "zomato-8bit.csv"))
-    assert (account(maps.rows)["empty"], account(zomato.rows)["empty"]) == (721, 45)
-    assert "'Like'" in zomato.notes[0]
+    assert (maps.account["empty"], zomato.account["empty"]) == (721, 45)
+    assert "'Like'" in zomato.notes[-1].text
 
 
 def test_every_row_has_one_status(write):
@@ -65,9 +63,9 @@ def test_spellings_of_a_branch_are_one_and_a_branch_is_never_the_review(write):
 def test_a_guess_can_be_overruled_in_any_letter_case(write):
     path = write("a.csv", "Review,Reply,Stars\nGood pie.,Thank you so much for coming.,5\n")
     assert prepared(path).columns == Columns(("Review",), rating="Stars")
-    assert prepared(path, text="reply", rating="").columns == Columns(("Reply",))
+    assert prepared(path, text=("reply",), rating="").columns == Columns(("Reply",))
     with pytest.raises(InputError, match="The columns are: Review, Reply, Stars"):
-        prepared(path, text="body")
+        prepared(path, text=("body",))
 
 
 @pytest.mark.parametrize(
@@ -124,12 +122,14 @@ def test_ratings(typed, rating):
 def test_a_long_text_under_two_groups_is_pointed_out(write):
     long = "The soup came late and cold. " * 4
     rows = f"review,branch\nGood.,Quay\nGood.,Mill\n{long},Quay\n{long},Mill\n"
-    [note] = prepared(write("branches.csv", rows), group="branch").notes
-    assert "1 review(s) stand under more than one 'branch', such as reviews 3 and 4" in note
+    [(_, note)] = prepared(write("branches.csv", rows), group="branch").notes
+    assert "1 review stands under more than one 'branch', such as reviews 3 and 4" in note
 
 
 def test_a_zip_says_which_of_its_files_lacks_the_date_column(write):
     files = {"a.csv": "review,date\nGood pie.,2024-03-25\n", "b.csv": "review\nSlow staff.\n"}
     reviews = prepared(write("both.zip", zipped(files)))
     assert reviews.table.name == "both.zip"
-    assert reviews.notes == ["'date' is empty in b.csv, so those rows are left out of its chart."]
+    assert reviews.notes == [
+        ("date", "'date' is empty in b.csv, so those rows are left out of its chart.")
+    ]

@@ -2,11 +2,19 @@
 
 import pandas as pd
 
+from absa_demo.data.files.headers import unused_name
 from absa_demo.insights.corpus import Corpus
 
 
-def result_columns(corpus: Corpus) -> pd.DataFrame:
-    """Per input row: its status, and each aspect's polarity, probability and words.
+def with_results(frame: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    """Return the user's own columns, rows and index, untouched, with the results to their right."""
+    results = _result_columns(corpus).set_axis(frame.index)
+    results.columns = pd.Index([unused_name(name, frame.columns) for name in results.columns])
+    return pd.concat([frame, results], axis=1)
+
+
+def _result_columns(corpus: Corpus) -> pd.DataFrame:
+    """Return each row's status, and each aspect's polarity, probability and words.
 
     An aspect that is not detected stays blank: that is neither neutral nor zero.
     """

@@ -10,14 +10,15 @@ import pytest
 
 from absa_demo import analyze
 from absa_demo.data.files.export import write_table
-from absa_demo.data.reviews.stream import ReviewStream
+from absa_demo.data.reviews.reviews import stream_reviews
 from absa_demo.data.sample import sample_reviews
 from tests.support.examples import TINY
 
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    monkeypatch.setattr("absa_demo.data.reviews.stream._PART_ROWS", 17)
+    monkeypatch.setattr("absa_demo.data.reviews.stream._BATCH_ROWS", 17)
+    monkeypatch.setattr("absa_demo.data.reviews.rows._PART_ROWS", 17)
     monkeypatch.setattr("absa_demo.data.reviews.stream._SAMPLE_ROWS", 40)
 
 
@@ -81,8 +82,7 @@ def test_an_accent_after_megabytes_of_ascii_is_read_rightly(write, encoding):
             encoding
         ),
     )
-    stream = ReviewStream.of(path, {}, None)
-    assert [text for part in stream.parts(*stream.surveys) for text in part.texts][-1] == last
+    assert stream_reviews(path).rows["text"].iloc[-1] == last
 
 
 @pytest.mark.usefixtures("small_parts")
@@ -102,7 +102,7 @@ def test_one_date_at_the_end_settles_the_order(command, write, order, told):
 
 
 def test_memory_does_not_follow_the_rows(command, write, tmp_path, monkeypatch):
-    monkeypatch.setattr("absa_demo.data.reviews.stream._PART_ROWS", 200)
+    monkeypatch.setattr("absa_demo.data.reviews.stream._BATCH_ROWS", 200)
     monkeypatch.setattr("absa_demo.data.reviews.stream._SAMPLE_ROWS", 200)
 
     def peak(rows):

@@ -1,0 +1,153 @@
+"""A file, a folder or a table of reviews, opened and checked.
+
+Opening settles each file's columns and checks every row, so that a fault on the last line is found
+before hours of work. The rows can then be read as often as needed, a part at a time.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from absa_demo.data.files.archives import folder_files
+from absa_demo.data.files.headers import spelling_key, unused_name
+from absa_demo.data.files.source import MAX_ROWS, Source, StrPath, read_source
+from absa_demo.data.files.tables import Table, read_table
+from absa_demo.data.reviews.checks import Findings, Note, check_rows, check_sheets
+from absa_demo.data.reviews.columns import Columns
+from absa_demo.data.reviews.dates import readings
+from absa_demo.data.reviews.options import ReviewOptions, settle_columns
+from absa_demo.data.reviews.rows import Part, read_parts
+from absa_demo.data.reviews.stream import read_batches, sample_table
+
+_GUESS_ALL = ReviewOptions()
+
+
+@dataclass(frozen=True)
+class ReviewFile:
+    """One file, or one table in memory."""
+
+    origin: Source | Table
+    names: list[str]  # of all its columns
+    columns: Columns
+    start: int  # the number of its first row, among those of all the files
+    findings: Findings
+
+
+@dataclass(frozen=True, eq=False)
+class Reviews:
+    """Reviews that are ready for a model. Made by `open_reviews` or `stream_reviews`."""
+
+    name: str
+    options: ReviewOptions
+    files: list[ReviewFile]
+    is_folder: bool = False
+
+    @property
+    def columns(self) -> Columns:
+        """Return the first file's columns. In a folder each file has its own."""
+        return self.files[0].columns
+
+    @property
+    def table(self) -> Table:
+        """Return the table that `open_reviews` read."""
+        assert isinstance(self.files[0].origin, Table)
+        return self.files[0].origin
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Return the names of all columns. A folder's last one says which file a row is from."""
+        names = list({name: None for file in self.files for name in file.names})
+        return [*names, unused_name("file", names)] if self.is_folder else names
+
+    @property
+    def account(self) -> Counter[str]:
+        return sum((file.findings.account for file in self.files), Counter())
+
+    @property
+    def days(self) -> Counter[date]:
+        return sum((file.findings.days for file in self.files), Counter())
+
+    @property
+    def date_question(self) -> str | None:
+        return next(filter(None, (file.findings.date_question for file in self.files)), None)
+
+    @property
+    def notes(self) -> list[Note]:
+        return [
+            Note(about, f"{file.origin.name}: {text}" if self.is_folder else text)
+            for file in self.files
+            for about, text in file.findings.notes
+        ]
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """Return the `rows` of all parts together."""
+        return pd.concat([part.rows for part in self.parts()], ignore_index=True)
+
+    def preview(self, count: int = 4) -> pd.DataFrame:
+        """Return the first reviews as they were understood, so that a wrong guess shows."""
+        first: list[pd.DataFrame] = []
+        for part in self.parts():
+            first.append(part.to_analyze.head(count))
+            if sum(map(len, first)) >= count:
+                break
+        return pd.concat(first).head(count)[["text", "date", "rating", "group"]]
+
+    def parts(self) -> Iterator[Part]:
+        for file in self.files:
+            yield from self.parts_of(file)
+
+    def parts_of(self, file: ReviewFile) -> Iterator[Part]:
+        """Yield one file's rows, with the columns of all files, and dates and groups settled."""
+        for part in read_parts(read_batches(file.origin, file.names), file.columns, file.start):
+            original, rows = part.original, part.rows
+            if self.is_folder:
+                original = original.assign(**{self.names[-1]: file.origin.name})
+            days = {cell: file.findings.dates.get(readings(cell)) for cell in set(rows["date"])}
+            dates = pd.to_datetime([days[cell] for cell in rows["date"]]).as_unit("s")
+            groups = [self._groups.get(spelling_key(c)) if c else None for c in rows["group"]]
+            yield replace(
+                part,
+                original=original.reindex(columns=self.names).astype(object),
+                rows=rows.assign(date=dates, group=pd.Series(groups, rows.index, dtype=object)),
+            )
+
+    @cached_property
+    def _groups(self) -> dict[str, str]:
+        # The files are taken in reverse, so that the first spelling of a group is the one kept.
+        return {k: name for file in self.files[::-1] for k, name in file.findings.groups.items()}
+
+
+def open_reviews(
+    source: StrPath | Table, options: ReviewOptions = _GUESS_ALL, *, max_rows: int = MAX_ROWS
+) -> Reviews:
+    """Open a table, or read a file into memory."""
+    table = source if isinstance(source, Table) else read_table(source, max_rows)
+    return Reviews(table.name, options, [_open_file(table, options, start=0)])
+
+
+def stream_reviews(path: Path, options: ReviewOptions = _GUESS_ALL) -> Reviews:
+    """Open a file or a folder of any size, without keeping its rows in memory."""
+    if not path.is_dir():
+        return Reviews(path.name, options, [_open_file(read_source(path), options, start=0)])
+    files, start = [], 0
+    for each in folder_files(path):
+        source = Source(each.relative_to(path).as_posix(), each.absolute())
+        files.append(_open_file(source, options, start))
+        start += files[-1].findings.account.total()
+    return Reviews(path.name, options, files, is_folder=True)
+
+
+def _open_file(origin: Source | Table, options: ReviewOptions, start: int) -> ReviewFile:
+    sample = sample_table(origin)
+    names, columns = list(sample.frame.columns), settle_columns(sample, options)
+    parts = read_parts(read_batches(origin, names), columns, start=0)
+    findings = check_rows(parts, columns, options.date_order)
+    notes = [Note("file", text) for text in sample.notes]
+    notes += [*check_sheets(sample, columns), *findings.notes]
+    return ReviewFile(origin, names, columns, start, replace(findings, notes=notes))

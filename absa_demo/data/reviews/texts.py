@@ -1,0 +1,32 @@
+"""The text of each review, from the column or columns that hold it."""
+
+import pandas as pd
+
+from absa_demo.data.files.headers import names_a_text_column
+from absa_demo.data.files.tables import Table
+from absa_demo.data.reviews.columns import Columns, as_text, guess_text_column
+
+
+def text_cells(table: Table, columns: Columns) -> pd.DataFrame:
+    """Return the cells that make up each row's review, with "" for a blank."""
+    frame = table.frame
+    cells = {name: as_text(frame[name]) for name in columns.text}
+    substitutes = substitute_columns(table, columns)
+    for name in dict.fromkeys(filter(None, substitutes.values())):
+        cells[name] = as_text(frame[name].where(frame[table.origin].map(substitutes) == name))
+    return pd.DataFrame(cells, dtype=object)
+
+
+def substitute_columns(table: Table, columns: Columns) -> dict[str, str | None]:
+    """For each sheet or file that lacks the text columns, return its own one, if it has any."""
+    substitutes = {}
+    for name, sheet in table.frame.groupby(table.origin, sort=False) if table.origin else ():
+        if sheet[list(columns.text)].isna().all(axis=None):
+            own = guess_text_column(sheet.drop(columns=table.origin).dropna(axis=1, how="all"))
+            substitutes[str(name)] = own if own and names_a_text_column(own) else None
+    return substitutes
+
+
+def join_cells(cells: pd.DataFrame) -> list[str]:
+    """Return each row's text: its filled cells, with a line break between them."""
+    return ["\n".join(filter(None, row)) for row in cells.to_numpy().tolist()]

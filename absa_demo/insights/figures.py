@@ -1,0 +1,107 @@
+"""Counts of verdicts, and the shares, net sentiment and intervals that follow from them."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from absa_demo.data.reviews.reviews import Reviews
+from absa_demo.insights.corpus import Corpus
+from absa_demo.schema import ANALYZED, ModelInfo
+
+FACETS = ("period", "group", "rating")
+VerdictCounts = Counter[tuple[str, str, str]]  # reviews per aspect, facet's value and polarity
+
+_Z = 1.96  # 95% intervals
+_MAX_PERIODS, _REVIEWS_PER_PERIOD = 40, 25
+_PERIODS = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
+_MAX_RATINGS = 11
+
+
+@dataclass(frozen=True)
+class Facet:
+    """A way to divide reviews: by period, group or rating."""
+
+    name: str
+    period: str = "M"  # pandas' code for its length
+    rating_step: int | None = None  # what ratings are rounded to
+
+    @classmethod
+    def of(cls, reviews: Reviews, name: str) -> "Facet":
+        """Return the facet with periods and ratings that suit these reviews as a whole."""
+        ratings = set().union(*(file.findings.ratings for file in reviews.files))
+        return cls(name, _choose_period(reviews), 1 if len(ratings) > _MAX_RATINGS else None)
+
+    @property
+    def period_name(self) -> str:
+        return _PERIODS[self.period]
+
+    def values(self, rows: pd.DataFrame) -> pd.Series:
+        """Return each row's value, if any, as a string: that is what a chart's click sends back."""
+        if self.name == "period":
+            return rows["date"].dt.to_period(self.period).dt.start_time.dt.strftime("%Y-%m-%d")
+        if self.name == "rating":
+            ratings, step = rows["rating"], self.rating_step
+            rounded = (ratings / step + 0.5) // 1 * step if step else ratings
+            return rounded.map("{:g}".format, na_action="ignore")
+        return rows["group"]
+
+
+def _choose_period(reviews: Reviews) -> str:
+    """Return the shortest period that leaves enough reviews in each."""
+    if not (days := reviews.days):
+        return "M"
+    most = min(_MAX_PERIODS, max(4, days.total() // _REVIEWS_PER_PERIOD))
+    codes = ["M", "Q", "Y"] if all(day.day == 1 for day in days) else list(_PERIODS)
+    fitting = (c for c in codes if len(pd.period_range(min(days), max(days), freq=c)) <= most)
+    return next(fitting, "Y")
+
+
+def count_verdicts(corpus: Corpus, by: Facet | None) -> VerdictCounts:
+    """Count the verdicts of the analyzed reviews. With no facet, every value is ""."""
+    rows = corpus.rows[corpus.rows["status"] == ANALYZED]
+    values = by.values(rows) if by else pd.Series("", rows.index)
+    verdicts = corpus.verdicts.assign(value=values.reindex(corpus.verdicts["row"]).to_numpy(object))
+    sizes = verdicts.groupby(["aspect", "value", "polarity"], sort=False).size()
+    return Counter(dict(zip(sizes.index, sizes.tolist(), strict=True)))
+
+
+def summarize(counts: VerdictCounts, info: ModelInfo, by: Facet | None) -> pd.DataFrame:
+    """Return a row per aspect, the commonest first, or a row per aspect and `value` of a facet."""
+    rows = [
+        (aspect, value, count, count * (info.side(name) > 0), count * (info.side(name) < 0))
+        for (aspect, value, name), count in counts.items()
+    ]
+    kinds = {"aspect": str, "value": object, "reviews": int, "praise": int, "complaint": int}
+    table = pd.DataFrame(rows, columns=list(kinds), dtype=object).astype(kinds)
+    table = _with_net(table.groupby(["aspect", "value"], as_index=False).sum())
+    if not info.judges:
+        table[["praise", "complaint", "net", "low", "high"]] = np.nan
+    if by is None:
+        table = table.drop(columns="value")
+        return table.sort_values("reviews", ascending=False, kind="stable", ignore_index=True)
+    if by.name == "rating":  # or 10 would come before 2
+        table = table.iloc[np.lexsort([table["value"].astype(float), table["aspect"]])]
+    return table.reset_index(drop=True)
+
+
+def _with_net(table: pd.DataFrame) -> pd.DataFrame:
+    """Add net sentiment: praise minus complaint, as a share of the reviews."""
+    table["other"] = table["reviews"] - table["praise"] - table["complaint"]
+    table["net"] = (table["praise"] - table["complaint"]) / table["reviews"]
+    # Two imagined reviews on each side (as in Agresti-Coull) keep 3 out of 3 from looking certain.
+    total = table["reviews"] + 4
+    centre = (table["praise"] - table["complaint"]) / total
+    variance = (table["praise"] + table["complaint"] + 4) / total - centre**2
+    half = _Z * np.sqrt(variance / total)
+    table["low"] = np.minimum((centre - half).clip(-1, 1), table["net"])
+    table["high"] = np.maximum((centre + half).clip(-1, 1), table["net"])
+    return table
+
+
+def wilson(hits: pd.Series, total: pd.Series | int) -> tuple[pd.Series, pd.Series]:
+    """Return the ends of Wilson's 95% interval for a share."""
+    centre = (hits + _Z**2 / 2) / (total + _Z**2)
+    half = _Z / (total + _Z**2) * np.sqrt(hits * (total - hits) / total + _Z**2 / 4)
+    return (centre - half).clip(0, 1), (centre + half).clip(0, 1)

@@ -1,0 +1,107 @@
+"""One model's run over reviews, in steps."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+from tqdm.auto import tqdm
+
+from absa_demo.data.files.source import StrPath
+from absa_demo.data.files.tables import Table
+from absa_demo.data.reviews.dates import DateOrder
+from absa_demo.data.reviews.options import ReviewOptions
+from absa_demo.data.reviews.reviews import Reviews, open_reviews
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.insights.analysis import Analysis
+from absa_demo.insights.corpus import CorpusBuilder, join_corpora
+from absa_demo.insights.pipeline import Outputs, analyze_part
+from absa_demo.insights.predictions import chunks, model_notes, require_detection
+from absa_demo.schema import ANALYZED, DUPLICATE, NOT_REACHED, InputError
+
+
+class Run:
+    """Folds the parts' results into an Analysis. It can be left after any step, and go on later."""
+
+    def __init__(self, analyzer: Analyzer, reviews: Reviews) -> None:
+        require_detection(analyzer)
+        analyzer.prepare()  # or its time would count towards the time left
+        self._analyzer, self._reviews = analyzer, reviews
+        self._corpora = [CorpusBuilder(analyzer.info, frozenset()).finish(reviews.rows)]
+        self._languages: Counter[str] = Counter()
+        self._next_row = 0
+        self._lengths = reviews.rows["text"][reviews.rows["status"] == ANALYZED].map(len)
+        self.total = len(self._lengths)
+        self.seconds_left = 0.0
+
+    @property
+    def done(self) -> int:
+        """Return how many reviews have been analyzed, of the `total`."""
+        return int(self._lengths.index.searchsorted(self._next_row))
+
+    def steps(self) -> Iterator[int]:
+        """Analyze the remaining reviews a chunk at a time, and yield the number in each chunk."""
+        started, read = time.monotonic(), 0
+        characters = self._lengths.iloc[self.done :].sum()
+        for part in self._reviews.parts():
+            remaining = part[max(0, self._next_row - part.rows.index[0]) :]
+            for cut in chunks(remaining.rows["text"].tolist(), self._analyzer):
+                chunk, before = remaining[cut], self.done
+                result = analyze_part(self._analyzer, Outputs(corpus=True), chunk)
+                assert result.corpus is not None
+                self._corpora.append(result.corpus)
+                self._languages += result.totals.languages
+                self._next_row = chunk.rows.index[-1] + 1
+                if self.done > before:
+                    read += self._lengths.iloc[before : self.done].sum()
+                    self.seconds_left = (time.monotonic() - started) * (characters - read) / read
+                    yield self.done - before
+
+    def analysis(self) -> Analysis:
+        """Return the results so far. The remaining reviews have the status "not reached"."""
+        rows, analyzer = self._reviews.rows.copy(), self._analyzer
+        waiting = (rows["source"] >= self._next_row) & rows["status"].isin([ANALYZED, DUPLICATE])
+        rows.loc[waiting, "status"] = NOT_REACHED
+        self._corpora = [join_corpora(self._corpora, rows)]
+        return Analysis(
+            model=analyzer.name,
+            reviews=self._reviews,
+            corpus=self._corpora[0],
+            languages=self._languages.copy(),
+            model_notes=model_notes(analyzer, self._languages),
+        )
+
+
+def analyze(
+    analyzer: Analyzer,
+    reviews: pd.DataFrame | StrPath,
+    *,
+    text_column: str | None = None,
+    date_column: str | None = None,
+    rating_column: str | None = None,
+    group_column: str | None = None,
+    date_order: DateOrder | None = None,
+    progress: bool = False,
+) -> Analysis:
+    """Run a model over a DataFrame or a file. Columns that are not named are guessed."""
+    options = ReviewOptions(
+        text=(text_column,) if text_column else (),
+        date=date_column,
+        rating=rating_column,
+        group=group_column,
+        date_order=date_order,
+    )
+    source = _as_table(reviews) if isinstance(reviews, pd.DataFrame) else reviews
+    run = Run(analyzer, open_reviews(source, options))
+    with tqdm(total=run.total, unit=" reviews", disable=not progress) as bar:
+        for count in run.steps():
+            bar.update(count)
+    return replace(run.analysis(), original=reviews if isinstance(reviews, pd.DataFrame) else None)
+
+
+def _as_table(frame: pd.DataFrame) -> Table:
+    frame = frame.rename(columns=str).reset_index(drop=True).astype(object)
+    if not frame.columns.is_unique:
+        raise InputError("Two columns of the table have the same name. Rename one.")
+    return Table("the table", frame)
