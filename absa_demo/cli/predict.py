@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 import pandas as pd
 
 from absa_demo.cli.options import add_model_options
-from absa_demo.cli.output import note, print_table, printable
+from absa_demo.cli.output import note, print_json, print_table, printable
 from absa_demo.cli.reviews import (
     add_file_options,
     load_analyzer,
@@ -15,16 +15,23 @@ from absa_demo.cli.reviews import (
     run_pipeline,
 )
 from absa_demo.data.files.export import require_sheet_size
+from absa_demo.data.files.headers import unused_name
+from absa_demo.data.reviews.reviews import Reviews
+from absa_demo.inference.analyzer import Analyzer
 from absa_demo.insights.explain import evidence
-from absa_demo.insights.figures import summarize
+from absa_demo.insights.figures import FACETS, Facet, summarize, worst_first
 from absa_demo.insights.pipeline import Outputs
 from absa_demo.insights.predictions import require_detection
 from absa_demo.schema import InputError, Prediction, require_threshold
+
+_FOUND = {"period": "days", "group": "groups", "rating": "ratings"}
 
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT")
     parser.add_argument("--threshold", type=float, help="default: the model's own")
+    by = "divide the summary of a file; with --json, print the summary and not the rows"
+    parser.add_argument("--by", choices=FACETS, help=by)
     add_file_options(parser, required=False)
     add_model_options(parser)
 
@@ -32,12 +39,20 @@ def add_options(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if bool(arguments.texts) == bool(arguments.file):
         raise InputError('Give either texts, as in predict "Great pizza.", or --file.')
-    analyzer, output = load_analyzer(arguments), arguments.output
-    if not (arguments.file or arguments.json or output):
-        for prediction in analyzer.predict(arguments.texts, threshold=arguments.threshold):
-            _print_verdict(prediction)
+    if arguments.by and not arguments.file:
+        raise InputError("--by needs --file.")
+    analyzer = load_analyzer(arguments)
+    if arguments.file or arguments.json or arguments.output:
+        _predict_table(arguments, analyzer)
         return
-    summed_up = bool(arguments.file) and not arguments.json
+    for prediction in analyzer.predict(arguments.texts, threshold=arguments.threshold):
+        _print_verdict(prediction)
+
+
+def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:
+    output = arguments.output
+    lines = arguments.json and not arguments.by
+    summed_up = bool(arguments.file) and not lines
     if output or summed_up:
         require_detection(analyzer)
     if arguments.threshold is not None:
@@ -45,14 +60,35 @@ def run(arguments: Namespace) -> None:
     reviews = open_file(arguments) if arguments.file else open_texts(arguments.texts)
     if output and output.suffix.lower() == ".xlsx":
         require_sheet_size(reviews.account.total(), len(reviews.names))
-    outputs = Outputs(lines=arguments.json, table=bool(output), threshold=arguments.threshold)
+    by = _facet(reviews, arguments.by) if arguments.by else None
+    outputs = Outputs(lines=lines, table=bool(output), by=by, threshold=arguments.threshold)
     totals = run_pipeline(arguments, analyzer, outputs, reviews)
     if output:
         note(f"Wrote {output}.")
-    elif summed_up:
+        if (status := unused_name("status", reviews.names)) != "status":
+            note(f"The file has its own 'status', so what became of each row is in '{status}'.")
+    elif summed_up and not arguments.json:
         note("For each row's result, add --output results.csv or --json.")
     if summed_up:
-        _print_summary(summarize(totals.verdicts, analyzer.info, by=None))
+        summary = summarize(totals.verdicts, analyzer.info, by)
+        if arguments.by == "group":
+            summary = worst_first(summary)
+        if arguments.json:
+            print_json(summary.rename(columns={"value": arguments.by}).to_dict("records"))
+        else:
+            _print_summary(summary, by)
+
+
+def _facet(reviews: Reviews, name: str) -> Facet:
+    """Return the facet for `--by`, or refuse it now if no review would count under it."""
+    role = "date" if name == "period" else name
+    if not any(getattr(file.findings, _FOUND[name]) for file in reviews.files):
+        is_unsettled = name == "period" and reviews.date_question
+        advice = "Give --date-order" if is_unsettled else f"Name the column with --{role}-column"
+        raise InputError(
+            f"--by {name} needs a {role} for the reviews, and none was read. {advice}."
+        )
+    return Facet.of(reviews, name)
 
 
 def _number(value: float, style: str) -> str:
@@ -74,14 +110,18 @@ def _print_verdict(prediction: Prediction) -> None:
     note(*prediction.notes)
 
 
-def _print_summary(aspects: pd.DataFrame) -> None:
+def _print_summary(summary: pd.DataFrame, by: Facet | None) -> None:
     rows = [
         (
             row["aspect"],
+            *([row["value"]] if by else []),
             *(_number(row[name], ".0f") for name in ("reviews", "praise", "complaint")),
             _number(row["net"], "+.2f"),
             " to ".join({_number(row[end], "+.2f"): None for end in ("low", "high")}),
         )
-        for row in aspects.to_dict("records")
+        for row in summary.to_dict("records")
     ]
-    print_table([("aspect", "reviews", "praise", "complaint", "net", "95% interval"), *rows])
+    facet = [by.period_name if by.name == "period" else by.name] if by else []
+    print_table(
+        [("aspect", *facet, "reviews", "praise", "complaint", "net", "95% interval"), *rows]
+    )

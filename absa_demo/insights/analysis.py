@@ -3,13 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import Self
 
 import pandas as pd
 
+from absa_demo.data.files.headers import unused_name
+from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.checks import Note, Topic
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.insights.corpus import Corpus
 from absa_demo.insights.figures import FACETS, Facet
+from absa_demo.insights.saved import Header, read_analysis, write_analysis
 from absa_demo.insights.summary import Summary
 from absa_demo.insights.table import with_results
 from absa_demo.insights.words import WordFilter, WordIndex, rank_words
@@ -27,6 +32,27 @@ class Analysis:
     model_notes: list[str]
     original: pd.DataFrame | None = None  # a DataFrame as it was given, with its index and types
 
+    def save(self, folder: StrPath) -> None:
+        """Write the results to a folder. The user's own table is not among them."""
+        header = Header(
+            model=self.model,
+            aspects=self.info.aspects,
+            polarities=self.info.polarities,
+            sides=dict(self.info.sides),
+            attentions=self.info.attentions,
+            languages=self.languages,
+            notes=self.model_notes,
+        )
+        write_analysis(Path(folder), header, self.corpus)
+
+    @classmethod
+    def load(cls, folder: StrPath, reviews: Reviews) -> Self:
+        """Open what `save` wrote, given the reviews that it was made from."""
+        header, corpus = read_analysis(Path(folder))
+        if len(corpus.rows) != reviews.account.total():
+            raise InputError(f"The saved analysis is not of {reviews.name}: their rows differ.")
+        return cls(header.model, reviews, corpus, header.languages, header.notes)
+
     @property
     def info(self) -> ModelInfo:
         return self.corpus.info
@@ -39,6 +65,11 @@ class Analysis:
     @property
     def is_complete(self) -> bool:
         return not self.account[NOT_REACHED]
+
+    @property
+    def status_column(self) -> str:
+        """Return the name of our status column in `table()`. The user may have a `status` too."""
+        return unused_name("status", self.reviews.names)
 
     @property
     def notes(self) -> list[str]:

@@ -7,7 +7,7 @@ aspects.
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 
@@ -26,10 +26,14 @@ class Passage:
 
     row: int
     text: str
-    aspect: str
-    polarity: str
-    words: list[tuple[int, int, float]]  # start and end in `text`, and weight
-    marked: list[tuple[int, int]]  # the occurrences of the word that was asked for
+    date: pd.Timestamp | None
+    rating: float | None
+    group: str | None
+    column: str | None = None  # where a review spans several: the one that the sentence is from
+    aspect: str | None = None  # None for a review that matches no aspect
+    polarity: str | None = None
+    words: Sequence[tuple[int, int, float]] = ()  # start and end in `text`, and weight
+    marked: Sequence[tuple[int, int]] = ()  # the occurrences of the word that was asked for
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,8 @@ class Corpus:
     info: ModelInfo
     rows: pd.DataFrame  # as in a Part: text, date, rating, group, status, source
     verdicts: pd.DataFrame  # per review and detected aspect: row, aspect, polarity, probability
-    # Per sentence and detected aspect: row, aspect, polarity, `confidence` in both, `subject` and
-    # `opinion` (the strongest word of each attention), and the slice `first:last` of occurrences.
+    # Per sentence and detected aspect: row, column, aspect, polarity, `confidence` in both,
+    # `subject` and `opinion` (each attention's strongest word), and its occurrences `first:last`.
     mentions: pd.DataFrame
     occurrences: pd.DataFrame  # per word of a mention: word, start, end, and its two weights
     words: pd.DataFrame  # by the numbers in occurrences: word, and `seen` in training
@@ -46,6 +50,12 @@ class Corpus:
     @cached_property
     def word_numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words["word"])}
+
+    def review(self, row: int) -> Passage:
+        """Return a whole review, with nothing highlighted."""
+        cells = (self.rows[name][row] for name in ("date", "rating", "group"))
+        date, rating, group = (None if pd.isna(cell) else cell for cell in cells)
+        return Passage(row, self.rows["text"][row], date=date, rating=rating, group=group)
 
     def passage(self, mention: int, attention: str | None, word: str | None = None) -> Passage:
         """Return a mention's sentence. With no `attention`, a word takes its larger weight."""
@@ -55,9 +65,11 @@ class Corpus:
         spans = list(zip(found["start"] - offset, found["end"] - offset, strict=True))
         weights = found[attention] if attention else np.maximum(found["aspect"], found["sentiment"])
         number = self.word_numbers.get(word or "")
-        return Passage(
-            row=int(about["row"]),
-            text=self.rows["text"][about["row"]][offset : offset + spans[-1][1]],
+        review = self.review(int(about["row"]))
+        return replace(
+            review,
+            text=review.text[offset : offset + spans[-1][1]],
+            column=about["column"] or None,
             aspect=about["aspect"],
             polarity=about["polarity"],
             words=[(*span, weight) for span, weight in zip(spans, weights, strict=True)],
@@ -71,7 +83,7 @@ class CorpusBuilder:
     def __init__(self, info: ModelInfo, training_words: frozenset[str]) -> None:
         self._info, self._training_words = info, training_words
         self._verdicts: list[tuple[int, str, str | None, float]] = []
-        self._mentions: list[tuple[int, str, str, float, str, str, int, int]] = []
+        self._mentions: list[tuple[int, str, str, str, float, str, str, int, int]] = []
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._word, self._start, self._end = array("i"), array("i"), array("i")
         self._weights = {"aspect": array("f"), "sentiment": array("f")}
@@ -101,7 +113,7 @@ class CorpusBuilder:
             subject = _strongest(telling, shares.get("aspect"), shares.get("sentiment"))
             opinion = _strongest(telling, shares.get("sentiment"), shares.get("aspect"))
             self._mentions.append((
-                row, self._info.aspects[aspect], sentence.polarity(aspect),
+                row, "", self._info.aspects[aspect], sentence.polarity(aspect),
                 probability * max(sentence.sentiment(aspect)),
                 "" if subject is None else keys[subject], _opinion(keys, opinion),
                 first, len(self._word),
@@ -109,7 +121,13 @@ class CorpusBuilder:
 
     def finish(self, rows: pd.DataFrame) -> Corpus:
         verdict = {"row": int, "aspect": str, "polarity": str, "probability": float}
-        mention = {"row": int, "aspect": str, "polarity": str, "confidence": float}
+        mention = {
+            "row": int,
+            "column": object,
+            "aspect": str,
+            "polarity": str,
+            "confidence": float,
+        }
         mention |= {"subject": str, "opinion": str, "first": int, "last": int}
         columns = {"word": self._word, "start": self._start, "end": self._end, **self._weights}
         words = [(printable_word(word), word in self._training_words) for word in self._numbers]
@@ -117,7 +135,7 @@ class CorpusBuilder:
             self._info,
             rows,
             pd.DataFrame(self._verdicts, columns=list(verdict)).astype(verdict),
-            pd.DataFrame(self._mentions, columns=list(mention)).astype(mention),
+            pd.DataFrame(self._mentions, columns=list(mention), dtype=object).astype(mention),
             pd.DataFrame({name: np.asarray(v) for name, v in columns.items()}, copy=False),
             pd.DataFrame(words, columns=["word", "seen"]).astype({"word": str, "seen": bool}),
         )

@@ -11,6 +11,7 @@ from absa_demo.insights.corpus import Corpus
 from absa_demo.schema import ANALYZED, ModelInfo
 
 FACETS = ("period", "group", "rating")
+FEW_REVIEWS = 5  # below this, a group's net sentiment says too little
 VerdictCounts = Counter[tuple[str, str, str]]  # reviews per aspect, facet's value and polarity
 
 _Z = 1.96  # 95% intervals
@@ -84,6 +85,13 @@ def summarize(counts: VerdictCounts, info: ModelInfo, by: Facet | None) -> pd.Da
     if by.name == "rating":  # or 10 would come before 2
         table = table.iloc[np.lexsort([table["value"].astype(float), table["aspect"]])]
     return table.reset_index(drop=True)
+
+
+def worst_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Sort each aspect's groups by net sentiment. Those with `too_few` reviews to tell go last."""
+    table = table.assign(too_few=table["reviews"] < FEW_REVIEWS)
+    order = {"aspect": True, "too_few": True, "net": True, "reviews": False}
+    return table.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
 
 
 def _with_net(table: pd.DataFrame) -> pd.DataFrame:

@@ -24,7 +24,10 @@ from absa_demo.schema import ANALYZED, DUPLICATE, NOT_REACHED, InputError
 class Run:
     """Folds the parts' results into an Analysis. It can be left after any step, and go on later."""
 
-    def __init__(self, analyzer: Analyzer, reviews: Reviews) -> None:
+    def __init__(
+        self, analyzer: Analyzer, reviews: Reviews, earlier: Analysis | None = None
+    ) -> None:
+        """Go on from an `earlier` analysis, if it is of this model and these texts."""
         require_detection(analyzer)
         analyzer.prepare()  # or its time would count towards the time left
         self._analyzer, self._reviews = analyzer, reviews
@@ -34,6 +37,15 @@ class Run:
         self._lengths = reviews.rows["text"][reviews.rows["status"] == ANALYZED].map(len)
         self.total = len(self._lengths)
         self.seconds_left = 0.0
+        if earlier and self._can_continue(earlier):
+            statuses = earlier.corpus.rows["status"]
+            self._next_row = next(iter(statuses.index[statuses == NOT_REACHED]), len(statuses))
+            self._corpora, self._languages = [earlier.corpus], earlier.languages.copy()
+
+    def _can_continue(self, earlier: Analysis) -> bool:
+        same_model = (earlier.model, earlier.info) == (self._analyzer.name, self._analyzer.info)
+        compared = ["text", "source"]
+        return same_model and earlier.corpus.rows[compared].equals(self._reviews.rows[compared])
 
     @property
     def done(self) -> int:

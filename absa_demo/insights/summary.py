@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from absa_demo.insights.corpus import Corpus, Passage
-from absa_demo.insights.figures import Facet, count_verdicts, summarize, wilson
+from absa_demo.insights.figures import Facet, count_verdicts, summarize, wilson, worst_first
 from absa_demo.schema import ANALYZED
 
+_TURN = 5
 _SPELLED_OUT = {"other": "mixed_or_neutral", "low": "net_low", "high": "net_high"}
 
 
@@ -70,6 +71,11 @@ class Summary:
         by = self.facets[facet]
         return summarize(count_verdicts(self.corpus, by), self.corpus.info, by)
 
+    def worst_groups(self, aspect: str) -> pd.DataFrame:
+        """Return the rows of `by("group")` for one aspect, the worst first."""
+        table = self.by("group")
+        return worst_first(table[table["aspect"] == aspect])
+
     def figures(self) -> pd.DataFrame:
         """Return what the charts show: all reviews, then each group, period and rating."""
         parts = {"all": self.aspects().assign(value="")}
@@ -86,15 +92,35 @@ class Summary:
         counts = words[words != ""].value_counts().head(count)
         return pd.DataFrame({"word": counts.index, "count": counts.to_numpy()})
 
-    def passages(self, selection: Selection, limit: int) -> tuple[list[Passage], int]:
-        """Return the surest sentences behind a selection, and how many there are in all.
+    def passages(
+        self, selection: Selection, limit: int, offset: int = 0
+    ) -> tuple[list[Passage], int]:
+        """Return a page of the sentences behind a selection, and how many there are in all.
 
-        Complaints lead, with up to half of the places: the surer praise would crowd them out.
+        The surest come first. Complaints and the rest take turns, five at a time, or the surer
+        praise would crowd the complaints out.
         """
         found = self._select(selection).sort_values("confidence", ascending=False, kind="stable")
-        complaints = found.index[self._sides(found) < 0][: limit // 2]
-        surest = complaints.append(found.index.drop(complaints))[:limit]
-        return [self.corpus.passage(mention, None) for mention in surest], len(found)
+        is_complaint = self._sides(found) < 0
+        turns = 2 * (found.groupby(is_complaint).cumcount() // _TURN) + ~is_complaint
+        page = turns.sort_values(kind="stable").index[offset : offset + limit]
+        return [self.corpus.passage(mention, None) for mention in page], len(found)
+
+    @property
+    def unmatched(self) -> int:
+        """Return the number of analyzed reviews that match no aspect."""
+        return len(self._unmatched_rows())
+
+    def unmatched_passages(self, limit: int, offset: int = 0) -> tuple[list[Passage], int]:
+        """Return a page of the reviews that match no aspect, and how many there are in all."""
+        rows = self._unmatched_rows()
+        return [self.corpus.review(row) for row in rows[offset : offset + limit]], len(rows)
+
+    def _unmatched_rows(self) -> pd.Index:
+        rows = self.corpus.rows
+        return rows.index[
+            (rows["status"] == ANALYZED) & ~rows.index.isin(self.corpus.verdicts["row"])
+        ]
 
     def _select(self, selection: Selection) -> pd.DataFrame:
         corpus = self.corpus

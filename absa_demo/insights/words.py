@@ -5,6 +5,7 @@ aspect when the aspect is detected in its sentence.
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,14 @@ class WordFilter:
         aspect = None if self.aspect is None else info.find_aspect(self.aspect)
         polarity = None if self.polarity is None else info.find_polarity(self.polarity)
         return replace(self, aspect=aspect, polarity=polarity)
+
+
+class AspectShare(NamedTuple):
+    """The part of a word's weight that goes to one aspect."""
+
+    aspect: str
+    share: float
+    parts: list[tuple[str, int, float]]  # per polarity: its name, the word's count, and its share
 
 
 class WordIndex:
@@ -96,40 +105,38 @@ class WordIndex:
         return weigh(self.totals(chosen), chosen)
 
     def lexicon(self, chosen: WordFilter) -> pd.DataFrame:
-        """The filtered words of the chosen aspect, or of each aspect in turn."""
-        aspects = [chosen.aspect] if chosen.aspect else self.corpus.info.aspects
-        tables = [
-            self.table(replace(chosen, aspect=aspect))
-            .sort_values(["significance", "weight"], ascending=False)
-            .assign(aspect=aspect, attention=chosen.attention, polarity=chosen.polarity or "any")
-            for aspect in aspects
-        ]
-        return pd.concat(tables, ignore_index=True).rename(columns={"seen": "seen_in_training"})
-
-    def division(self, word: str, attention: str) -> pd.DataFrame:
-        """Return how one word's total weight divides among the aspects and polarities."""
-        sums = self._sums[self._sums["number"] == self.corpus.word_numbers.get(word, -1)]
-        info = self.corpus.info
-        table = pd.DataFrame(
-            {
-                "aspect": [info.aspects[index] for index in sums["about"]],
-                "polarity": [info.polarities[index] for index in sums["polarity"]],
-                "count": sums["count"].to_numpy(),
-                "share": (sums[attention] / (sums[attention].sum() or 1)).to_numpy(),
-            }
+        """Return every word that passes the filter, with the figures that the lists show."""
+        return (
+            self.table(chosen)
+            .sort_values(["significance", "weight"], ascending=False, ignore_index=True)
+            .assign(aspect=chosen.aspect or "all", attention=chosen.attention)
+            .assign(polarity=chosen.polarity or "any")
+            .rename(columns={"seen": "seen_in_training"})
         )
-        totals = table.groupby("aspect")["share"].transform("sum")
-        return table.loc[totals.sort_values(ascending=False, kind="stable").index]
 
-    def passages(self, word: str, chosen: WordFilter, limit: int) -> tuple[list[Passage], int]:
-        """The sentences where the word counts, heaviest first, and how many there are in all."""
+    def division(self, word: str, attention: str) -> list[AspectShare]:
+        """Return how one word's total weight divides among the aspects, the largest share first."""
+        sums = self._sums[self._sums["number"] == self.corpus.word_numbers.get(word, -1)]
+        info, total, shares = self.corpus.info, sums[attention].sum() or 1, []
+        for about in sums["about"].unique():
+            own = sums[sums["about"] == about]
+            names = [info.polarities[index] for index in own["polarity"]]
+            parts = list(zip(names, own["count"], own[attention] / total, strict=True))
+            shares.append(AspectShare(info.aspects[about], own[attention].sum() / total, parts))
+        return sorted(shares, key=lambda each: -each.share)
+
+    def passages(
+        self, word: str, chosen: WordFilter, limit: int, offset: int = 0
+    ) -> tuple[list[Passage], int]:
+        """Return a page of the sentences where the word counts, heaviest first, and their total."""
         corpus = self.corpus
         at = np.flatnonzero(corpus.occurrences["word"] == corpus.word_numbers.get(word, -1))
         mentions = np.searchsorted(corpus.mentions["last"], at, side="right")
         keep = self._keep(chosen, self._aspects[mentions], self._polarities[mentions])
         weights = corpus.occurrences[chosen.attention].to_numpy()[at[keep]]
         ordered = pd.unique(mentions[keep][np.argsort(-weights, kind="stable")])
-        return [corpus.passage(m, chosen.attention, word) for m in ordered[:limit]], len(ordered)
+        page = ordered[offset : offset + limit]
+        return [corpus.passage(mention, chosen.attention, word) for mention in page], len(ordered)
 
 
 def add_totals(*parts: pd.DataFrame) -> pd.DataFrame:

@@ -134,3 +134,20 @@ def test_a_killed_run_leaves_the_earlier_output_as_it_was(write):
         "a.txt",
         "out.csv",
     ]
+
+
+@pytest.mark.usefixtures("small_parts")
+@pytest.mark.parametrize("by", ["period", "group", "rating"])
+def test_the_command_divides_its_summary_as_python_does(command, analyzer, tmp_path, by):
+    options = ["predict", "--file", saved(tmp_path / "a.csv"), "--by", by, "--device", "cpu"]
+    expected = analyze(analyzer, tmp_path / "a.csv").summary(by)
+    found = pd.DataFrame(json.loads(command(*options, "--json")[1]))[expected.columns]
+    found = found.sort_values(["aspect", by], ignore_index=True)
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False)
+
+
+def test_a_summary_by_what_the_file_lacks_is_refused_first(command, write):
+    path = write("a.csv", "text,date\nGood pie.,02/03/2024\n")
+    for by, advice in (("period", "Give --date-order"), ("rating", "--rating-column")):
+        status, output, errors = command("predict", "--file", path, "--by", by)
+        assert (status, output, advice in errors.splitlines()[-1]) == (1, "", True)

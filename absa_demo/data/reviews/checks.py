@@ -122,7 +122,8 @@ class _GroupCheck:
     def add(self, part: Part) -> None:
         rows, first = part.rows[part.rows["group"] != ""], self._seen.first
         for row, text, group in zip(rows.index, rows["text"], rows["group"], strict=True):
-            self.spellings.setdefault(key := spelling_key(group), group)
+            if (key := spelling_key(group)) not in self.spellings:
+                self.spellings[key] = group.encode(errors="replace").decode()  # no half emoji
             # Short texts repeat innocently.
             if len(text) >= _DISTINCTIVE_CHARACTERS and first(row, "in group", text, key) == row:
                 earlier = first(row, "in any", text)

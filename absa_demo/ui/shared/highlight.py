@@ -126,7 +126,7 @@ def _passage(
         tag("div.lit", _weave(passage.text, words), dir="auto"),
         tag(
             "div.facts",
-            badge(passage.polarity, names[passage.aspect]),
+            badge(passage.polarity or "", names[passage.aspect or ""]),
             tag("span.muted", " · ".join(filter(None, facts))),
         ),
     )

@@ -235,18 +235,18 @@ def _word(result: Analysis, word: str, chosen: WordFilter) -> Html:
     names = plain_names(result.corpus.info.aspects)
     division = result.word_index.division(word, chosen.attention)
     rows = []
-    for aspect, parts in division.groupby("aspect", sort=False):
+    for aspect, total, parts in division:
         segments = (
             tag(
                 "span",
-                style=f"width:{part['share']:.1%};background:{colour(part['polarity'])}",
-                title=f"{labelled(part['polarity'])}: {part['share']:.0%}",
+                style=f"width:{share:.1%};background:{colour(polarity)}",
+                title=f"{labelled(polarity)}: {share:.0%}",
             )
-            for part in parts.to_dict("records")
+            for polarity, _, share in parts
         )
-        counts = (f"{labelled(p['polarity'])[0]} {p['count']:,}" for p in parts.to_dict("records"))
+        counts = (f"{labelled(polarity)[0]} {count:,}" for polarity, count, _ in parts)
         bar = tag("div.division", *segments)
-        rows.append([names[str(aspect)], bar, f"{parts['share'].sum():.0%}", "  ".join(counts)])
+        rows.append([names[aspect], bar, f"{total:.0%}", "  ".join(counts)])
     passages = result.word_index.passages(word, chosen, SHOWN_SENTENCES)
     return tag(
         "div.pair.word-detail",
