@@ -20,12 +20,12 @@ _CLUTTER = (".", "~$", "Thumbs.db", "__MACOSX")
 _PAPERWORK = ("readme", "read_me", "license", "licence")
 
 
-def read_sources(path: StrPath) -> list[Source]:
-    return unpack(read_source(path))
+def read_sources(path: StrPath, encoding: str | None = None) -> list[Source]:
+    return unpack(read_source(path, encoding))
 
 
 def is_zip(source: Source) -> bool:
-    return source.name.lower().endswith(".zip")
+    return source.has_suffix(".zip")
 
 
 def unpack(source: Source) -> list[Source]:
@@ -33,11 +33,14 @@ def unpack(source: Source) -> list[Source]:
     if not is_zip(source):
         return [source]
     with open_archive(source) as archive:
-        members = [Source(m.filename, archive.read(m)) for m in archive_files(archive)]
+        members = [
+            Source(member.filename, archive.read(member), source.given_encoding)
+            for member in archive_files(archive)
+        ]
     members = [m for m in members if not PurePosixPath(m.name.lower()).name.startswith(_PAPERWORK)]
     if not members:
         raise InputError(f"{source.name} holds no files with data.")
-    if nested := [member.name for member in members if member.has_suffix(".zip")]:
+    if nested := [member.name for member in members if is_zip(member)]:
         raise InputError(f"{source.name} holds another zip, {nested[0]}. Unpack it first.")
     return members
 

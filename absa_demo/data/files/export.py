@@ -3,16 +3,19 @@
 import csv
 import json
 import re
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import orjson
 import pandas as pd
 
+from absa_demo.data.files.workbook_export import DateReaders, write_workbook
 from absa_demo.schema import InputError
 
 EXPORT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".parquet")
@@ -23,20 +26,49 @@ _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
 def require_exportable(path: Path, source: Path | None = None) -> None:
+    """Refuse, before the work is done, a name under which its table could not be written."""
     if source and path.resolve() == source.resolve():
         raise InputError(f"{path.name} is the file being read. Name another for the output.")
     if source and source.resolve() in path.resolve().parents:
         raise InputError(f"{path.name} is in the folder being read. Put the output elsewhere.")
     if path.suffix.lower() not in EXPORT_SUFFIXES:
         raise InputError(f"{path.name} must end in one of {', '.join(EXPORT_SUFFIXES)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
+    require_writable(path)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file for the output.")
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a file or folder that could not be created or replaced. Nothing is left behind."""
+    try:
+        if not path.parent.is_dir():
+            raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
+        TemporaryFile(dir=path.parent).close()
+        if path.is_file():
+            path.open("ab").close()  # it may be read-only or, on Windows, open in Excel
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}. Name another.") from error
+
+
+def require_sheet_size(rows: int, columns: int, longest_cell: int = 0) -> None:
+    """Refuse a table that Excel cannot hold. `rows` does not count the header."""
+    for size, limit, unit in (
+        (rows, _EXCEL_ROWS, "rows"),
+        (columns, _EXCEL_COLUMNS, "columns"),
+        (longest_cell, _EXCEL_CHARACTERS, "characters in a cell"),
+    ):
+        if size > limit:
+            raise InputError(
+                f"The table has {size:,} {unit}, and a sheet holds {limit:,}. "
+                "Export it as CSV or JSON Lines."
+            )
 
 
 @contextmanager
 def whole_or_nothing(path: Path) -> Iterator[Path]:
     """Give a path to write to, which takes the real name only once it is complete."""
-    partial = path.with_name(f".{path.name}.partial")
+    # Its name is this run's own, since another run may have the same output.
+    partial = path.with_name(f".{path.name[:40]}.{secrets.token_hex(6)}.partial")
     try:
         yield partial
         partial.replace(path)
@@ -51,12 +83,17 @@ def to_json(value: object) -> bytes:
         return json.dumps(value, default=str).encode()
 
 
-def write_table(frame: pd.DataFrame, path: Path) -> None:
-    write_frames([frame], path)
+def write_table(frame: pd.DataFrame, path: Path, dates: DateReaders | None = None) -> None:
+    write_frames([frame], path, dates)
 
 
-def write_frames(frames: Iterable[pd.DataFrame], path: Path) -> None:
-    """Write parts with the same columns as one table, holding only one part at a time."""
+def write_frames(
+    frames: Iterable[pd.DataFrame], path: Path, dates: DateReaders | None = None
+) -> None:
+    """Write parts with the same columns as one table, holding only one part at a time.
+
+    `dates` says how a workbook reads the columns whose dates are not spelled like 2024-03-25.
+    """
     require_exportable(path)
     frames, suffix = iter(frames), path.suffix.lower()
     first = next(frames)
@@ -66,7 +103,7 @@ def write_frames(frames: Iterable[pd.DataFrame], path: Path) -> None:
         if suffix == ".parquet":
             _write_parquet(first.dtypes, frames, partial)
         elif suffix == ".xlsx":
-            _write_workbook(names, rows, partial)
+            write_workbook(_sheet_rows(chain([names], rows)), partial, dates or {})
         elif suffix in (".json", ".jsonl"):
             records = (to_json(dict(zip(names, row, strict=True))) for row in rows)
             with partial.open("wb") as raw:
@@ -87,9 +124,19 @@ def _as_list(records: Iterable[bytes]) -> Iterator[bytes]:
     yield b"]\n"
 
 
-def _rows(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    cells = frame.astype(object).where(frame.notna(), None)
-    return iter(cells.itertuples(index=False, name=None))
+def _rows(frame: pd.DataFrame) -> list[list[Any]]:
+    cells = frame.astype(object).to_numpy(copy=True)
+    cells[pd.isna(cells)] = None
+    return list(cells.tolist())
+
+
+def _sheet_rows(rows: Iterable[list[Any]]) -> Iterator[list[Any]]:
+    """Yield rows of numbers, dates and strings, as long as they fit in a sheet."""
+    for number, row in enumerate(rows):
+        cells = [c if isinstance(c, int | float | date | None) else _as_string(c) for c in row]
+        longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
+        require_sheet_size(number, len(cells), longest)
+        yield cells
 
 
 def _nested_as_json(cell: Any) -> Any:
@@ -105,11 +152,6 @@ def _without_formula(cell: Any) -> Any:
     return f"'{cell}" if is_formula else _nested_as_json(cell)
 
 
-def _for_parquet(cells: pd.Series) -> pd.Series:
-    is_number = cells.dtype.kind in "bif"
-    return cells if is_number else cells.astype(object).map(_as_string, na_action="ignore")
-
-
 def _write_parquet(kinds: pd.Series, frames: Iterable[pd.DataFrame], path: Path) -> None:
     """A column of cells as typed may hold anything further down, so it is stored as text."""
     import pyarrow
@@ -121,43 +163,13 @@ def _write_parquet(kinds: pd.Series, frames: Iterable[pd.DataFrame], path: Path)
     )
     with parquet.ParquetWriter(path, schema) as writer:
         waiting = schema.empty_table()
-        for frame in frames:
-            arrays = [pyarrow.array(_for_parquet(c), from_pandas=True) for _, c in frame.items()]
-            waiting = pyarrow.concat_tables([waiting, pyarrow.table(arrays, schema=schema)])
+        for rows in filter(None, map(_rows, frames)):
+            columns = [
+                cells if kind.kind in "bif" else [c if c is None else _as_string(c) for c in cells]
+                for kind, cells in zip(kinds, zip(*rows, strict=True), strict=True)
+            ]
+            waiting = pyarrow.concat_tables([waiting, pyarrow.table(columns, schema=schema)])
             if waiting.nbytes > _ROW_GROUP_BYTES:
                 writer.write_table(waiting)
                 waiting = schema.empty_table()
         writer.write_table(waiting)
-
-
-def require_sheet_size(rows: int, columns: int) -> None:
-    if rows > _EXCEL_ROWS or columns > _EXCEL_COLUMNS:
-        raise InputError("The table is larger than a sheet can be. Export it as CSV.")
-
-
-def _write_workbook(names: list[str], rows: Iterable[tuple[Any, ...]], path: Path) -> None:
-    import xlsxwriter  # only needed here
-
-    options = {
-        "constant_memory": True,
-        "remove_timezone": True,
-        "nan_inf_to_errors": True,
-        "default_date_format": "yyyy-mm-dd hh:mm",
-    }
-    with xlsxwriter.Workbook(path, options) as book:
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        for number, row in enumerate(chain([tuple(names)], rows)):
-            require_sheet_size(number, len(row))
-            for column, cell in enumerate(row):
-                if isinstance(cell, int | float | date):
-                    sheet.write(number, column, cell)
-                elif cell is not None and cell != "":
-                    text = _as_string(cell)
-                    if len(text) > _EXCEL_CHARACTERS:
-                        raise InputError(
-                            f"Row {number} has a cell of {len(text):,} characters, and a sheet "
-                            f"holds {_EXCEL_CHARACTERS:,}. Export as CSV or JSON Lines."
-                        )
-                    sheet.write_string(number, column, text)
-        sheet.autofilter(0, 0, number, len(names) - 1)

@@ -11,7 +11,11 @@ from absa_demo.data.files.source import Source
 from absa_demo.data.files.xml_texts import read_xml_texts
 from absa_demo.schema import InputError
 
-FORMATS = "CSV, TSV, XLSX, JSON, JSON Lines, Parquet, plain text, SemEval XML, or a zip of these"
+FORMATS = (
+    "CSV, TSV, XLSX, XLS, ODS, JSON, JSON Lines, Parquet, plain text, SemEval XML, "
+    "or a zip of these"
+)
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def is_xml(source: Source) -> bool:
@@ -19,18 +23,34 @@ def is_xml(source: Source) -> bool:
 
 
 def is_workbook(source: Source) -> bool:
-    return source.has_suffix(".xlsx", ".xlsm")
+    if source.has_suffix(".xls", ".csv"):  # exports often give the one name to the other
+        return source.start().startswith(_WORKBOOK_STARTS)
+    return source.has_suffix(".xlsx", ".xlsm", ".xlsb", ".ods")
+
+
+def encoding_of(source: Source) -> str | None:
+    """Return the encoding in which a file is read, or None if its format leaves no doubt."""
+    is_binary = is_workbook(source) or source.has_suffix(".parquet", ".zip")
+    return None if is_binary else source.encoding
 
 
 def read_records(source: Source, notes: list[str]) -> Iterator[Record]:
     """Read any file but a workbook or a zip. What was skipped or assumed is added to `notes`."""
     if source.has_suffix(".parquet"):
         return read_parquet(source)
+    if (
+        source.has_suffix(".xls")
+        and next(filter(str.strip, source.lines()), "").lstrip()[:1] == "<"
+    ):
+        raise InputError(
+            f"{source.name} is a web page or XML, despite its name. "
+            "Open it in a spreadsheet and save it as XLSX."
+        )
     if is_xml(source):
         return ({"id": each.id, "text": each.text} for each in read_xml_texts(source))
     if source.has_suffix(".json", ".jsonl", ".ndjson"):
         return read_json(source)
-    if source.has_suffix(".csv", ".tsv", ".tab"):
+    if source.has_suffix(".csv", ".tsv", ".tab", ".xls"):
         return read_grid(source.name, read_delimited(source), notes)
     if source.has_suffix(".txt", ".text") or "." not in source.name:
         return _read_plain_text(source, notes)

@@ -85,4 +85,5 @@ def _flatten(name: str, value: Any, path: tuple[str, ...] = ()) -> Iterator[tupl
         for key, inner in value.items():
             yield from _flatten(name, inner, (*path, key))
     else:
-        yield ".".join(path) or "text", value
+        # JSON can spell half a character, which pandas refuses in a column's name.
+        yield ".".join(path).encode(errors="replace").decode() or "text", value

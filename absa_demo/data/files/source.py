@@ -2,11 +2,13 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from os import PathLike
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 import chardet
 
@@ -23,6 +25,11 @@ MAX_CELLS = 50_000_000
 MAX_NODES = 10_000_000  # in a JSON or XML document, where two bytes can cost a hundred in memory
 _BLOCK = 65_536
 _ENCODING_START, _ENCODING_SAMPLE = 2000, 2 * MEGABYTE
+_BYTE_ORDER_MARK = "\ufeff"
+_FORMAT_SUFFIXES = frozenset(
+    """.csv .tsv .tab .txt .text .json .jsonl .ndjson .xml .parquet .xlsx .xlsm .xlsb .xls .ods
+    .zip""".split()
+)
 
 
 @dataclass(frozen=True)
@@ -31,10 +38,12 @@ class Source:
 
     name: str
     content: Path | bytes
+    given_encoding: str | None = None  # by the user, to overrule the guess
 
     def has_suffix(self, *suffixes: str) -> bool:
-        """Any of the name's suffixes counts, since the organisers publish `test.xml.gold`."""
-        return any(suffix in suffixes for suffix in PurePosixPath(self.name.lower()).suffixes)
+        """The last suffix that names a format counts, since `test.xml.gold` is XML."""
+        known = [s for s in PurePosixPath(self.name.lower()).suffixes if s in _FORMAT_SUFFIXES]
+        return bool(known) and known[-1] in suffixes
 
     def open(self) -> BinaryIO:
         content = self.content
@@ -54,21 +63,34 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
+        if self.given_encoding:
+            return self.given_encoding
         # chardet is shown the start and then the lines that can tell: ASCII would drown them.
         with self.open() as file:
             sample = bytearray(file.read(_ENCODING_START) + file.readline(_BLOCK))
-            while len(sample) < _ENCODING_SAMPLE and (line := file.readline(_ENCODING_SAMPLE)):
-                if not line.isascii():
-                    sample += line
+            while len(sample) < _ENCODING_SAMPLE and (block := file.read(_BLOCK)):
+                if not (block := block + file.readline(_ENCODING_SAMPLE)).isascii():
+                    sample += b"".join(line for line in io.BytesIO(block) if not line.isascii())
         encoding = chardet.detect(bytes(sample), max_bytes=len(sample) + 1)["encoding"]
         if encoding is None:
             raise InputError(f"{self.name} is not a text file. Save it as CSV, XLSX or JSON.")
         return encoding
 
+    @contextmanager
+    def _decoded(self) -> Iterator[TextIO]:
+        try:
+            with self.open() as raw, io.TextIOWrapper(raw, self.encoding, "replace", "") as file:
+                yield file
+        except (LookupError, UnicodeError) as error:
+            raise InputError(
+                f"{self.name} cannot be read in the encoding '{self.encoding}'. "
+                "Name another, such as utf-8, cp1252 or gb18030."
+            ) from error
+
     def text(self) -> str:
         self.require_size()
-        with self.open() as file:
-            return file.read().decode(self.encoding, errors="replace")
+        with self._decoded() as file:
+            return file.read().removeprefix(_BYTE_ORDER_MARK)
 
     def document(self, openers: str, nodes: str) -> str:
         """Return JSON or XML text, unless its `openers`, such as "<", start too many `nodes`."""
@@ -79,26 +101,33 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """Yield each line with "\\n" as its end, also where an export doubled the line ends."""
-        with io.TextIOWrapper(self.open(), self.encoding, "replace", newline="") as file:
-            after_return = False
+        with self._decoded() as file:
+            after_return, blanks, held_back = False, 0, 0
             while line := file.readline(MAX_FILE_BYTES + 1):
-                if len(line) > MAX_FILE_BYTES:
+                if (blanks := blanks + 1 if line.isspace() else 0) > MAX_ROWS:
+                    raise InputError(f"{self.name} has over {MAX_ROWS:,} blank lines in a row.")
+                if line in ("\n", "\r\n", "\r"):  # only counted, so that millions take no time
+                    held_back += line == "\n" or not after_return
+                elif len(line) > MAX_FILE_BYTES:
                     raise InputError(
                         f"{self.name} has a line of over {MAX_FILE_BYTES // MEGABYTE} MB."
                     )
-                if not (after_return and line in ("\r", "\r\n")):
-                    yield line.rstrip("\r\n") + "\n"
-                after_return = line.endswith("\r")
+                else:
+                    yield from repeat("\n", held_back)
+                    held_back = 0
+                    # Files that were joined have a mark at the start of each.
+                    yield line.removeprefix(_BYTE_ORDER_MARK).rstrip("\r\n") + "\n"
+                after_return = line[-1] == "\r"
 
 
-def read_source(path: StrPath) -> Source:
+def read_source(path: StrPath, encoding: str | None = None) -> Source:
     path = Path(path)
     if not path.exists() or path.is_dir():
         raise InputError(f"There is no file named {path}.")
-    source = Source(path.name, path.absolute())
+    source = Source(path.name, path.absolute(), encoding)
     if not path.is_file():  # a pipe can be read only once
         with path.open("rb") as pipe:
-            source = Source(path.name, content := pipe.read(MAX_FILE_BYTES + 1))
+            source = Source(path.name, content := pipe.read(MAX_FILE_BYTES + 1), encoding)
         if len(content) > MAX_FILE_BYTES:
             raise InputError(f"{path} gave over {MAX_FILE_BYTES // MEGABYTE} MB. Name a file.")
     if len(start := source.start()) < _BLOCK and not start.strip():

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from absa_demo.data.files.archives import unpack
-from absa_demo.data.files.formats import is_workbook, read_records
+from absa_demo.data.files.formats import encoding_of, is_workbook, read_records
 from absa_demo.data.files.grid import Record, read_grid
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import (
@@ -33,10 +33,11 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what was skipped or assumed
     origin: str | None = None  # the column added to say which sheet or file a row is from
     characters: int = 0  # in its cells, as read from a file
+    encoding: str | None = None  # None for a format that has none to guess, such as XLSX
 
 
-def read_table(path: StrPath, max_rows: int = MAX_ROWS) -> Table:
-    return unpack_table(read_source(path), max_rows)
+def read_table(path: StrPath, max_rows: int = MAX_ROWS, encoding: str | None = None) -> Table:
+    return unpack_table(read_source(path, encoding), max_rows)
 
 
 def unpack_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
@@ -75,7 +76,8 @@ def _collect(source: Source, title: str, read: _Reader, max_rows: int) -> Table:
             cells.append(record.get(name))
         size += characters_in(record)
         require_unpacked_size(source.name, size)
-    return Table(title, pd.DataFrame(columns, dtype=object), notes, characters=size)
+    frame = pd.DataFrame(columns, dtype=object)
+    return Table(title, frame, notes, characters=size, encoding=encoding_of(source))
 
 
 def characters_in(record: Record) -> int:
@@ -106,4 +108,5 @@ def _stack(name: str, parts: Iterable[Table], origin: str, max_rows: int) -> Tab
     origin = unused_name(origin, columns)
     stacked[origin] = [table.name for table in tables for _ in range(len(table.frame))]
     notes = [note for table in tables for note in table.notes]
-    return Table(name, stacked, notes, origin, characters)
+    encodings = dict.fromkeys(table.encoding for table in tables if table.encoding)
+    return Table(name, stacked, notes, origin, characters, ", ".join(encodings) or None)

@@ -1,35 +1,67 @@
-"""Read the sheets of a workbook as rows of cells."""
+"""Read the sheets of an Excel or OpenDocument workbook as rows of cells."""
 
+import json
+import subprocess
+import sys
+from collections.abc import Generator
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+from shutil import copyfileobj
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
 from absa_demo.data.files.archives import open_archive
-from absa_demo.data.files.source import Source, require_table_size
+from absa_demo.data.files.grid import Row
+from absa_demo.data.files.source import MEGABYTE, Source, require_table_size, require_unpacked_size
 from absa_demo.schema import InputError
 
+_READER = Path(__file__).with_name("workbook_process.py")
+_READER_MEMORY = 4000 * MEGABYTE
+_EXACT_INTEGERS = 10**15
 
-def read_sheets(source: Source) -> dict[str, list[list[Any]]]:
-    import openpyxl  # slow to import, and most files are not workbooks
 
-    with open_archive(source):  # a workbook is a zip, so the same limits hold
-        pass
-    grids: dict[str, list[list[Any]]] = {}
-    cells = 0
-    try:
-        with source.open() as file:
-            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # many writers declare a wrong size
-                grid = grids.setdefault(sheet.title, [])
-                for row in sheet.iter_rows(values_only=True):
-                    cells += len(row)
-                    require_table_size(source.name, 1, cells)
-                    require_table_size(source.name, len(grid), 1)
-                    grid.append(list(row))
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl has no common class for a damaged file
-        raise InputError(f"{source.name} cannot be read as an XLSX workbook: {error}") from error
-    for grid in filter(None, grids.values()):
-        # A sheet has no separators to go wrong: a cell beyond the header is a nameless column.
-        require_table_size(source.name, len(grid), width := max(map(len, grid)))
-        grid[:] = [row + [None] * (width - len(row)) for row in grid]
-    return grids
+def read_sheets(source: Source) -> dict[str, list[Row]]:
+    if source.start().startswith(b"PK"):  # all but XLS are zips, so the same limits hold
+        with open_archive(source):
+            pass
+    sheets: dict[str, list[Row]] = {}
+    rows: list[Row] = []
+    cells = characters = 0
+    with closing(_titles_and_rows(source)) as found:
+        for item in found:
+            if isinstance(item, str):
+                rows = sheets.setdefault(item, [])
+                continue
+            rows.append([_cell(value) for value in item])
+            cells += len(item)
+            characters += sum(len(value) for value in item if isinstance(value, str))
+            require_table_size(source.name, 1, cells)
+            require_table_size(source.name, len(rows), 1)
+            require_unpacked_size(source.name, characters)
+    return sheets
+
+
+def _titles_and_rows(source: Source) -> Generator[str | list[Any], None, None]:
+    command = [sys.executable, "-P", _READER, str(_READER_MEMORY)]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as reader:
+        assert reader.stdin
+        assert reader.stdout
+        with suppress(BrokenPipeError), source.open() as file, reader.stdin:
+            copyfileobj(file, reader.stdin)
+        yield from (json.loads(line) for line in reader.stdout if line.endswith(b"\n"))
+    if reader.returncode:
+        raise InputError(
+            f"{source.name} cannot be read as a workbook: it is damaged, has a password or is too "
+            "large. Open it in a spreadsheet and save it as CSV."
+        )
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict):
+        return datetime.fromisoformat(value["date"])
+    if isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_INTEGERS:
+        return int(value)  # a sheet has only one kind of number
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n") or None
+    return value

@@ -1,9 +1,11 @@
 import csv
 import io
 import json
+from datetime import datetime
 
 import pandas as pd
 import pytest
+import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -35,6 +37,20 @@ def workbook(**sheets):
     return buffer.getvalue()
 
 
+def open_document(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        f"<table:table-row>{''.join(map(cell.format, r))}</table:table-row>" for r in rows
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<table:table table:name="a">{body}</table:table>',
+        }
+    )
+
+
 def cells(path):
     frame = read_table(path).frame
     return [list(frame.columns), *frame.to_numpy().tolist()]
@@ -57,6 +73,13 @@ SAVED_AS = {
     "lines.json": FRAME.to_json(orient="records", lines=True),
     "table.parquet": FRAME.to_parquet(),
     "book.xlsx": workbook(only=FRAME),
+    "book.ods": open_document(ROWS),
+    "text-named.xls": delimited(separator="\t"),
+    "book-named.xls": workbook(only=FRAME),
+    "book-named.csv": workbook(only=FRAME),
+    "reviews.json.csv": delimited(),
+    "reviews.csv.old": delimited(),
+    "unicode.csv": delimited().encode("utf-16"),
     "one.zip": zipped({"folder/reviews.csv": delimited(), "__MACOSX/._x": "junk"}),
 }
 
@@ -100,6 +123,9 @@ def test_a_first_review_is_not_taken_for_a_header(write):
         ("a.json", '{"a":' * 30 + "1" + "}" * 30, "nested over 20"),
         ("a.json", "[" * 100_000, "nested over 20"),
         ("a.xlsx", "not a workbook", "damaged"),
+        ("a.xls", "<html><table><tr><td>Good pie.", "web page"),
+        ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
+        ("a.csv", "text\n" + "\n" * 2_000_001, "blank lines in a row"),
         ("a.parquet", "not parquet", "as Parquet"),
         ("a.pdf", "%PDF", "Use CSV"),
         ("a.zip", zipped({"b.zip": "x"}), "another zip"),
@@ -140,6 +166,50 @@ def test_a_zip_is_refused_at_the_file_that_passes_the_limit(write):
 def test_the_limits_of_shape(write, name, content, cause):
     with pytest.raises(InputError, match=cause):
         read_table(write(name, content))
+
+
+def test_nested_parquet_has_the_columns_that_json_would(write):
+    records = [
+        {"review": {"text": "Good pie.", "by": {"age": 30}}, "tags": ["lunch"]},
+        {"review": None, "tags": []},
+    ]
+    assert cells(write("a.parquet", pd.DataFrame(records).to_parquet())) == [
+        ["review.text", "review.by.age", "tags"],
+        ["Good pie.", 30, ["lunch"]],
+        [None, None, []],
+    ]
+
+
+def test_a_workbooks_cells_are_as_it_shows_them(write):
+    row = ["Good pie.\r\nSlow staff.", 4, datetime(2024, 3, 25, 14, 30)]
+    path = write("a.xlsx", workbook(only=pd.DataFrame([row], columns=["text", "stars", "date"])))
+    assert list(map(str, cells(path)[1])) == ["Good pie.\nSlow staff.", "4", "2024-03-25 14:30:00"]
+
+
+def test_a_small_workbook_that_asks_for_gigabytes_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "text")
+        sheet.write(1_000_000, 16_000, "far away")
+    with pytest.raises(InputError, match="too large"):
+        read_table(tmp_path / "a.xlsx")
+
+
+def test_the_encoding_is_reported_and_can_be_overruled(write):
+    content = "text\nWe’d go again.\n".encode("utf-8-sig") + b"Dry cr\xeape.\n"
+    for path in write("a.csv", content), write("a.zip", zipped({"a.csv": content})):
+        table = read_table(path, encoding="utf-8")
+        assert list(table.frame["text"]) == ["We’d go again.", "Dry cr\ufffdpe."]
+        assert table.encoding == "utf-8"
+    assert read_table(write("b.csv", delimited().encode("utf-16"))).encoding.lower() == "utf-16"
+    assert read_table(write("a.xlsx", workbook(only=FRAME))).encoding is None
+    for wrong in ("klingon", "base64", "idna"):
+        with pytest.raises(InputError, match=f"in the encoding '{wrong}'"):
+            read_table(write("a.csv", content), encoding=wrong)
+
+
+def test_half_a_character_in_a_json_key(write):
+    assert cells(write("a.json", r'[{"text": "Good pie.", "a\ud83d": 1}]'))[0] == ["text", "a?"]
 
 
 def test_repeated_column_names_are_numbered(write):
