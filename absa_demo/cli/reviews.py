@@ -24,7 +24,7 @@ from absa_demo.data.sample import SAMPLE_NAME, sample_reviews
 from absa_demo.inference.analyzer import Analyzer, require_text
 from absa_demo.insights.cluster import LOCAL, connected, run_on_ray
 from absa_demo.insights.pipeline import Outputs, PartResult, Totals, analyze_part
-from absa_demo.insights.predictions import model_notes
+from absa_demo.insights.predictions import domain_notes, model_notes
 from absa_demo.schema import InputError
 
 _FILE = f"{FORMATS}; a folder of them; or {SAMPLE_NAME}"
@@ -112,7 +112,7 @@ def run_pipeline(
             deque(tables(results), maxlen=0)
     if arguments.file:
         note(describe_account(reviews.account))
-    note(*model_notes(analyzer, totals.languages))
+    note(*domain_notes(analyzer, reviews), *model_notes(analyzer, totals.languages))
     return totals
 
 

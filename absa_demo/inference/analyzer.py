@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from absa_demo.aspects.domains import Misfit, find_misfit, find_misfit_in_words, model_domains
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.bases import Encode, prepare
 from absa_demo.checkpoint.card import write_card
@@ -122,20 +123,31 @@ class Analyzer:
             require_text(text, f"Text {number}" if len(texts) > 1 else "The text")
         config, encode = self.config, self.prepare()
         parts = [split_for_model(text, config.level, config.language) for text in texts]
-        rows = [
-            [encode([word_key(text[a:b]) for a, b in part]) for part in text_parts]
+        keys = [
+            [[word_key(text[a:b]) for a, b in part] for part in text_parts]
             for text, text_parts in zip(texts, parts, strict=True)
         ]
+        rows = [list(map(encode, text_keys)) for text_keys in keys]
         sentences = iter(
             self._read([p for ps in parts for p in ps], [r for rs in rows for r in rs])
         )
         predictions = [
-            self._assemble(text, tuple(next(sentences) for _ in text_rows), text_rows)
-            for text, text_rows in zip(texts, rows, strict=True)
+            self._assemble(text, tuple(next(sentences) for _ in text_rows), text_rows, text_keys)
+            for text, text_rows, text_keys in zip(texts, rows, keys, strict=True)
         ]
         if threshold is None:
             return predictions
         return [prediction.with_threshold(threshold) for prediction in predictions]
+
+    def check_domain(self, texts: Sequence[str]) -> Misfit | None:
+        """Not public. Say so if the texts are clearly of another kind than it was trained on."""
+        return find_misfit(self._domains, texts)
+
+    @cached_property
+    def _domains(self) -> frozenset[str]:
+        if "en" not in self.config.reads:
+            return frozenset()
+        return model_domains(self.aspects, self.checkpoint.vocabulary.training_words)
 
     @torch.inference_mode()
     def _read(self, parts: list[list[Token]], rows: list[Row]) -> list[Sentence]:
@@ -175,7 +187,9 @@ class Analyzer:
         words = self.checkpoint.vocabulary.words
         return torch.tensor([False, *map(is_word, words)], device=self.device)
 
-    def _assemble(self, text: str, sentences: tuple[Sentence, ...], rows: list[Row]) -> Prediction:
+    def _assemble(
+        self, text: str, sentences: tuple[Sentence, ...], rows: list[Row], keys: list[list[str]]
+    ) -> Prediction:
         language, notes = None, list(self._lacks)
         unknown = sum(row.count(UNKNOWN) for row in rows)
         # Word pieces spell anything, so a transformer gives no sign of being lost.
@@ -183,6 +197,8 @@ class Analyzer:
             language = self._other_language(text)
         if language:
             notes.insert(0, self._language_note(language))
+        elif misfit := find_misfit_in_words(self._domains, [[k for ks in keys for k in ks]]):
+            notes.insert(0, misfit.note)
         elif sentences and not any(any(sentence.probabilities) for sentence in sentences):
             notes.append("The model knows none of these words.")
         return Prediction(text, sentences, self.info, self.config.threshold, language, tuple(notes))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import counted, slices_of
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction
@@ -40,6 +41,12 @@ def require_detection(analyzer: Analyzer) -> None:
             f"{analyzer.name} does not detect aspects (n/a), so it cannot sum up a file. "
             "Choose another model."
         )
+
+
+def domain_notes(analyzer: Analyzer, reviews: Reviews) -> list[str]:
+    """Return a warning if the reviews are not of the kind that the model was trained on."""
+    misfit = analyzer.check_domain(reviews.sample)
+    return [misfit.note] if misfit else []
 
 
 def model_notes(analyzer: Analyzer, languages: Counter[str]) -> list[str]:

@@ -17,7 +17,7 @@ from absa_demo.inference.analyzer import Analyzer
 from absa_demo.insights.analysis import Analysis
 from absa_demo.insights.corpus import CorpusBuilder, join_corpora
 from absa_demo.insights.pipeline import Outputs, analyze_part
-from absa_demo.insights.predictions import chunks, model_notes, require_detection
+from absa_demo.insights.predictions import chunks, domain_notes, model_notes, require_detection
 from absa_demo.schema import ANALYZED, DUPLICATE, NOT_REACHED, InputError
 
 
@@ -33,6 +33,7 @@ class Run:
         self._analyzer, self._reviews = analyzer, reviews
         self._corpora = [CorpusBuilder(analyzer.info, frozenset()).finish(reviews.rows)]
         self._languages: Counter[str] = Counter()
+        self._domain_notes = domain_notes(analyzer, reviews)
         self._next_row = 0
         self._lengths = reviews.rows["text"][reviews.rows["status"] == ANALYZED].map(len)
         self.total = len(self._lengths)
@@ -81,7 +82,7 @@ class Run:
             reviews=self._reviews,
             corpus=self._corpora[0],
             languages=self._languages.copy(),
-            model_notes=model_notes(analyzer, self._languages),
+            model_notes=[*self._domain_notes, *model_notes(analyzer, self._languages)],
         )
 
 

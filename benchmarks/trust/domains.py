@@ -1,6 +1,6 @@
 """Measure how often the check of a model's domain fires, on sentences and on files.
 
-    python -m benchmarks.trust.domains DATA
+python -m benchmarks.trust.domains DATA
 """
 
 import sys

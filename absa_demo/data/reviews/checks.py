@@ -19,6 +19,7 @@ Topic = Literal["file", "date", "group", "rating", "model"]
 DateReadings = tuple[date | None, date | None]  # day first, and month first
 
 _DISTINCTIVE_CHARACTERS = 100
+SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 1000, 2000  # the most in a sample, and of each
 
 
 class Note(NamedTuple):
@@ -39,16 +40,17 @@ class Findings:
     groups: dict[str, str]  # the first spelling of each, by its `spelling_key`
     date_question: str | None  # asked when nothing settles the order
     notes: list[Note]
+    sample: list[str]  # texts to analyze, evenly spaced
 
 
 def check_rows(parts: Iterable[Part], columns: Columns, order: DateOrder | None) -> Findings:
     account: Counter[str] = Counter()
-    dates, ratings = _DateCheck(), _RatingCheck()
+    dates, ratings, sample = _DateCheck(), _RatingCheck(), _Sample()
     with closing(FirstRows()) as seen:
         groups = _GroupCheck(seen)
         for part in parts:
             account.update(part.rows["status"].tolist())
-            for check in (dates, ratings, groups):
+            for check in (dates, ratings, groups, sample):
                 check.add(part)
     parsed = parse_dates(dates.spellings.values(), order)
     settled = dict(zip(dates.spellings, parsed.values, strict=True))
@@ -64,7 +66,24 @@ def check_rows(parts: Iterable[Part], columns: Columns, order: DateOrder | None)
         groups=groups.spellings,
         date_question=question,
         notes=[*dates.notes(), *ratings.notes(), *groups.notes(columns.group)],
+        sample=sample.texts,
     )
+
+
+class _Sample:
+    """Every n-th text, where n doubles whenever there are too many."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self._seen, self._stride = 0, 1
+
+    def add(self, part: Part) -> None:
+        texts = part.to_analyze["text"].tolist()
+        chosen = texts[-self._seen % self._stride :: self._stride]
+        self.texts += [text[:_SAMPLE_CHARACTERS] for text in chosen]
+        self._seen += len(texts)
+        while len(self.texts) > SAMPLE_TEXTS:
+            self.texts, self._stride = self.texts[::2], 2 * self._stride
 
 
 class _DateCheck:

@@ -17,7 +17,7 @@ from absa_demo.data.files.archives import folder_files
 from absa_demo.data.files.headers import spelling_key, unused_name
 from absa_demo.data.files.source import MAX_ROWS, Source, StrPath, read_source
 from absa_demo.data.files.tables import Table, read_table
-from absa_demo.data.reviews.checks import Findings, Note, check_rows, check_sheets
+from absa_demo.data.reviews.checks import SAMPLE_TEXTS, Findings, Note, check_rows, check_sheets
 from absa_demo.data.reviews.columns import Columns
 from absa_demo.data.reviews.dates import readings
 from absa_demo.data.reviews.options import ReviewOptions, settle_columns
@@ -84,6 +84,11 @@ class Reviews:
             for about, text in file.findings.notes
         ]
 
+    @property
+    def sample(self) -> list[str]:
+        """Return a bounded number of the texts, from all over the files."""
+        return [text for file in self.files for text in file.findings.sample]
+
     @cached_property
     def rows(self) -> pd.DataFrame:
         """Return the `rows` of all parts together."""
@@ -135,10 +140,12 @@ def stream_reviews(path: Path, options: ReviewOptions = _GUESS_ALL) -> Reviews:
     """Open a file or a folder of any size, without keeping its rows in memory."""
     if not path.is_dir():
         return Reviews(path.name, options, [_open_file(read_source(path), options, start=0)])
-    files, start = [], 0
-    for each in folder_files(path):
+    files, start, paths = [], 0, list(folder_files(path))
+    for each in paths:
         source = Source(each.relative_to(path).as_posix(), each.absolute())
-        files.append(_open_file(source, options, start))
+        file = _open_file(source, options, start)
+        share = file.findings.sample[:: 1 + len(file.findings.sample) * len(paths) // SAMPLE_TEXTS]
+        files.append(replace(file, findings=replace(file.findings, sample=share)))
         start += files[-1].findings.account.total()
     return Reviews(path.name, options, files, is_folder=True)
 
