@@ -22,9 +22,8 @@ from absa_demo.insights.explain import evidence
 from absa_demo.insights.figures import FACETS, Facet, summarize, worst_first
 from absa_demo.insights.pipeline import Outputs
 from absa_demo.insights.predictions import require_detection
+from absa_demo.insights.table import RESULTS_PER_ASPECT
 from absa_demo.schema import InputError, Prediction, require_threshold
-
-_FOUND = {"period": "days", "group": "groups", "rating": "ratings"}
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -59,7 +58,9 @@ def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:
         require_threshold(arguments.threshold)
     reviews = open_file(arguments) if arguments.file else open_texts(arguments.texts)
     if output and output.suffix.lower() == ".xlsx":
-        require_sheet_size(reviews.account.total(), len(reviews.names))
+        columns = len(reviews.names) + 1 + len(RESULTS_PER_ASPECT) * len(analyzer.aspects)
+        longest_cell = max(file.findings.longest_cell for file in reviews.files)
+        require_sheet_size(reviews.account.total(), columns, longest_cell)
     by = _facet(reviews, arguments.by) if arguments.by else None
     outputs = Outputs(lines=lines, table=bool(output), by=by, threshold=arguments.threshold)
     totals = run_pipeline(arguments, analyzer, outputs, reviews)
@@ -82,7 +83,7 @@ def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:
 def _facet(reviews: Reviews, name: str) -> Facet:
     """Return the facet for `--by`, or refuse it now if no review would count under it."""
     role = "date" if name == "period" else name
-    if not any(getattr(file.findings, _FOUND[name]) for file in reviews.files):
+    if not reviews.has(role):
         is_unsettled = name == "period" and reviews.date_question
         advice = "Give --date-order" if is_unsettled else f"Name the column with --{role}-column"
         raise InputError(

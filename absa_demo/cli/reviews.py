@@ -33,9 +33,12 @@ _OUTPUT = f"a file to write, in the format of its extension: {', '.join(EXPORT_S
 
 def add_file_options(parser: ArgumentParser, required: bool) -> None:
     parser.add_argument("--file", type=Path, required=required, help=_FILE)
-    for role in ("text", "date", "rating", "group"):
+    several = "repeat it for a review that spans columns; default: guessed"
+    parser.add_argument("--text-column", action="append", metavar="NAME", help=several)
+    for role in ("date", "rating", "group"):
         parser.add_argument(f"--{role}-column", metavar="NAME", help="default: guessed")
     parser.add_argument("--date-order", choices=get_args(DateOrder), help="of dates like 2/3/2024")
+    parser.add_argument("--encoding", help="such as utf-8 or cp1252; default: guessed")
     parser.add_argument("--output", type=Path, help=_OUTPUT)
     ray = "run on a Ray cluster or, with no address, on a local Ray"
     parser.add_argument("--ray", nargs="?", const=LOCAL, metavar="ADDRESS", help=ray)
@@ -57,11 +60,12 @@ def load_analyzer(arguments: Namespace) -> Analyzer:
 def open_file(arguments: Namespace) -> Reviews:
     """Open and check `--file`, and tell how it was read."""
     options = ReviewOptions(
-        text=(arguments.text_column,) if arguments.text_column else (),
+        text=tuple(arguments.text_column or ()),
         date=arguments.date_column,
         rating=arguments.rating_column,
         group=arguments.group_column,
         date_order=arguments.date_order,
+        encoding=arguments.encoding,
     )
     if str(arguments.file) == SAMPLE_NAME and not arguments.file.exists():
         reviews = open_reviews(sample_reviews(), options)
@@ -80,7 +84,8 @@ def _describe_columns(file: ReviewFile) -> str:
     columns = file.columns
     roles = {"text": ", ".join(columns.text), "date": columns.date}
     roles |= {"rating": columns.rating, "group": columns.group}
-    return f"Columns. {'; '.join(f'{role}: {name}' for role, name in roles.items() if name)}."
+    listed = "; ".join(f"{role}: {name}" for role, name in roles.items() if name)
+    return f"Columns. {listed}." + (f" Encoding: {file.encoding}." if file.encoding else "")
 
 
 def open_texts(texts: list[str]) -> Reviews:
@@ -107,7 +112,7 @@ def run_pipeline(
 
     with _map_parts(arguments, analyzer, outputs, reviews) as results:
         if outputs.table:
-            write_frames(tables(results), arguments.output)
+            write_frames(tables(results), arguments.output, reviews.date_readers)
         else:
             deque(tables(results), maxlen=0)
     if arguments.file:

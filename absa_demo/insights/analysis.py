@@ -8,6 +8,7 @@ from typing import Self
 
 import pandas as pd
 
+from absa_demo.data.files.export import write_table
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.checks import Note, Topic
@@ -57,6 +58,11 @@ class Analysis:
     def info(self) -> ModelInfo:
         return self.corpus.info
 
+    @property
+    def encoding(self) -> str | None:
+        """Return the encoding that the file was read in, or None if it has none."""
+        return self.reviews.encoding
+
     @cached_property
     def account(self) -> Counter[str]:
         """Return the number of rows under each status."""
@@ -96,6 +102,10 @@ class Analysis:
         """Return the original rows and columns, then each row's status and results."""
         original = self.reviews.table.frame if self.original is None else self.original
         return with_results(original, self.corpus)
+
+    def export(self, path: StrPath) -> None:
+        """Write `table()` in the format that the file's extension names."""
+        write_table(self.table(), Path(path), self.reviews.date_readers)
 
     def summary(self, by: str | None = None) -> pd.DataFrame:
         """Return counts, net sentiment and intervals per aspect, or by period, group or rating."""

@@ -91,12 +91,14 @@ class CorpusBuilder:
     def add_verdicts(self, row: int, prediction: Prediction) -> None:
         self._verdicts += [(row, r.aspect, r.polarity, r.probability) for r in prediction.detected]
 
-    def add_mentions(self, row: int, prediction: Prediction) -> None:
-        for sentence in prediction.sentences:
+    def add_mentions(self, row: int, prediction: Prediction, columns: list[str]) -> None:
+        for sentence, column in zip(prediction.sentences, columns, strict=True):
             if aspects := prediction.detected_in(sentence):
-                self._add_sentence(row, prediction.text, sentence, aspects)
+                self._add_sentence(row, column, prediction.text, sentence, aspects)
 
-    def _add_sentence(self, row: int, text: str, sentence: Sentence, aspects: list[int]) -> None:
+    def _add_sentence(
+        self, row: int, column: str, text: str, sentence: Sentence, aspects: list[int]
+    ) -> None:
         keys = [word_key(text[a:b]) for a, b in zip(sentence.starts, sentence.ends, strict=True)]
         numbers = array("i", [self._numbers[key] for key in keys])
         telling = [position for position, key in enumerate(keys) if not is_filler(key)]
@@ -113,7 +115,7 @@ class CorpusBuilder:
             subject = _strongest(telling, shares.get("aspect"), shares.get("sentiment"))
             opinion = _strongest(telling, shares.get("sentiment"), shares.get("aspect"))
             self._mentions.append((
-                row, "", self._info.aspects[aspect], sentence.polarity(aspect),
+                row, column, self._info.aspects[aspect], sentence.polarity(aspect),
                 probability * max(sentence.sentiment(aspect)),
                 "" if subject is None else keys[subject], _opinion(keys, opinion),
                 first, len(self._word),

@@ -14,7 +14,7 @@ from absa_demo.data.reviews.rows import Part
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.insights.corpus import Corpus, CorpusBuilder
 from absa_demo.insights.figures import Facet, VerdictCounts, count_verdicts
-from absa_demo.insights.predictions import predict_rows
+from absa_demo.insights.predictions import predict_reviews
 from absa_demo.insights.table import with_results
 from absa_demo.insights.words import WordFilter, WordIndex, add_totals
 from absa_demo.schema import ANALYZED
@@ -61,14 +61,15 @@ def analyze_part(analyzer: Analyzer, outputs: Outputs, part: Part) -> PartResult
     totals, lines = Totals(rows=len(part.rows)), []
     builder = CorpusBuilder(analyzer.info, analyzer.checkpoint.vocabulary.training_words)
     # A duplicate's first row may be in another part, so an output by row reads it again.
-    rows = part.rows if outputs.lines or outputs.table else part.to_analyze
-    predictions = predict_rows(analyzer, rows["text"].tolist(), outputs.threshold)
-    for row, status, prediction in zip(rows.index, rows["status"], predictions, strict=True):
+    read = part if outputs.lines or outputs.table else part[part.rows["status"].eq(ANALYZED)]
+    reviews = predict_reviews(analyzer, read, outputs.threshold)
+    for row, status, review in zip(read.rows.index, read.rows["status"], reviews, strict=True):
+        prediction = review.prediction
         builder.add_verdicts(row, prediction)
         if outputs.corpus or outputs.table or outputs.words:
-            builder.add_mentions(row, prediction)
+            builder.add_mentions(row, prediction, review.columns)
         if outputs.lines:
-            lines.append(to_json(prediction.to_dict()) + b"\n")
+            lines.append(to_json(review.to_dict()) + b"\n")
         if prediction.other_language and status == ANALYZED:
             totals.languages[prediction.other_language] += 1
     corpus = builder.finish(part.rows.assign(source=part.rows.index))

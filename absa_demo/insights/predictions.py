@@ -1,11 +1,15 @@
 """A model's predictions for many reviews, and what to tell the user about them."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from absa_demo.data.reviews.reviews import Reviews
-from absa_demo.data.reviews.rows import counted, slices_of
+from absa_demo.data.reviews.rows import Part, counted, slices_of
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.insights.sides import apply_side
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction
 from absa_demo.text.language import language_name
 
@@ -33,6 +37,50 @@ def predict_rows(
             else:
                 note = f"Not analyzed: over {MAX_TEXT_CHARACTERS:,} characters."
                 yield Prediction(text, (), analyzer.info, analyzer.config.threshold, notes=(note,))
+
+
+class ReviewPrediction(NamedTuple):
+    prediction: Prediction
+    columns: list[str]  # the one that each sentence is from, or "" if reviews have only one
+
+    def to_dict(self) -> dict[str, Any]:
+        result = self.prediction.to_dict()
+        for sentence, column in zip(result["sentences"], self.columns, strict=True):
+            if column:
+                sentence["column"] = column
+        return result
+
+
+def predict_reviews(
+    analyzer: Analyzer, part: Part, threshold: float | None
+) -> Iterator[ReviewPrediction]:
+    """Yield a prediction per row. Each cell is read by itself, so no sentence spans two."""
+    names, reviews = list(part.cells.columns), []
+    for text, row in zip(part.rows["text"], part.cells.to_numpy().tolist(), strict=True):
+        filled = {name: cell for name, cell in zip(names, row, strict=True) if cell}
+        reviews.append(filled if 0 < len(text) <= MAX_TEXT_CHARACTERS else {"": text})
+    texts = [cell for review in reviews for cell in review.values()]
+    predictions, sides = predict_rows(analyzer, texts, threshold), part.columns.sides
+    for review in reviews:
+        cells = {name: next(predictions) for name in review}
+        read = [apply_side(p, sides[name]) if sides.get(name) else p for name, p in cells.items()]
+        columns = [name * (len(names) > 1) for name, p in cells.items() for _ in p.sentences]
+        yield ReviewPrediction(_join(read), columns)
+
+
+def _join(cells: list[Prediction]) -> Prediction:
+    """Return one Prediction for the cells joined by line breaks, with the longest one's notes."""
+    if len(cells) == 1:
+        return cells[0]
+    sentences, offset = [], 0
+    for cell in cells:
+        for sentence in cell.sentences:
+            starts = array("i", [start + offset for start in sentence.starts])
+            ends = array("i", [end + offset for end in sentence.ends])
+            sentences.append(replace(sentence, starts=starts, ends=ends))
+        offset += len(cell.text) + 1
+    longest = max(cells, key=lambda cell: len(cell.text))
+    return replace(longest, text="\n".join(cell.text for cell in cells), sentences=tuple(sentences))
 
 
 def require_detection(analyzer: Analyzer) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -90,20 +90,22 @@ def analyze(
     analyzer: Analyzer,
     reviews: pd.DataFrame | StrPath,
     *,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     date_column: str | None = None,
     rating_column: str | None = None,
     group_column: str | None = None,
     date_order: DateOrder | None = None,
+    encoding: str | None = None,
     progress: bool = False,
 ) -> Analysis:
     """Run a model over a DataFrame or a file. Columns that are not named are guessed."""
     options = ReviewOptions(
-        text=(text_column,) if text_column else (),
+        text=(text_column,) if isinstance(text_column, str) else tuple(text_column or ()),
         date=date_column,
         rating=rating_column,
         group=group_column,
         date_order=date_order,
+        encoding=encoding,
     )
     source = _as_table(reviews) if isinstance(reviews, pd.DataFrame) else reviews
     run = Run(analyzer, open_reviews(source, options))

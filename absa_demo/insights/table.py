@@ -5,6 +5,8 @@ import pandas as pd
 from absa_demo.data.files.headers import unused_name
 from absa_demo.insights.corpus import Corpus
 
+RESULTS_PER_ASPECT = ("polarity", "probability", "words")
+
 
 def with_results(frame: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     """Return the user's own columns, rows and index, untouched, with the results to their right."""
@@ -28,10 +30,8 @@ def _result_columns(corpus: Corpus) -> pd.DataFrame:
             mentions["row"], mentions["subject"], mentions["opinion"], strict=True
         ):
             words.setdefault(row, {}).update(dict.fromkeys(filter(None, pair)))
-        for name, values in {
-            "polarity": verdicts["polarity"],
-            "probability": verdicts["probability"].round(4),
-            "words": pd.Series({row: ", ".join(w) for row, w in words.items()}, dtype=object),
-        }.items():
+        listed = pd.Series({row: ", ".join(each) for row, each in words.items()}, dtype=object)
+        results = (verdicts["polarity"], verdicts["probability"].round(4), listed)
+        for name, values in zip(RESULTS_PER_ASPECT, results, strict=True):
             columns[f"{aspect}_{name}"] = values.reindex(sources).to_numpy()
     return pd.DataFrame(columns)

@@ -1,3 +1,4 @@
+import io
 import json
 
 import openpyxl
@@ -5,6 +6,7 @@ import pandas as pd
 import pytest
 
 from absa_demo import Analyzer
+from absa_demo.cli import main
 from tests.support.examples import PIZZA, TINY, as_xml, parking
 
 FIVE_ROWS = "id,text\n1,Good pie.\n2,Slow staff.\n3,\n4,Good pie.\n5,NA\n"
@@ -106,3 +108,10 @@ def test_a_mistake_ends_in_one_message(command, arguments, cause):
     status, output, errors = command(*arguments)
     assert (status, output, len(errors.splitlines())) == (1, "", 1)
     assert cause in errors
+
+
+def test_output_is_utf8_whatever_the_system_prefers(monkeypatch):
+    printed = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr("sys.stdout", printed)
+    assert main(["predict", "Great pizza 😀", "--model", str(TINY)]) == 0
+    assert "Great pizza 😀" in printed.buffer.getvalue().decode()

@@ -1,6 +1,7 @@
 """The command reads a part at a time, and must give what the page gives from a whole table."""
 
 import json
+import os
 import subprocess
 import sys
 import tracemalloc
@@ -8,7 +9,7 @@ import tracemalloc
 import pandas as pd
 import pytest
 
-from absa_demo import analyze
+from absa_demo import InputError, analyze
 from absa_demo.data.files.export import write_table
 from absa_demo.data.reviews.reviews import stream_reviews
 from absa_demo.data.sample import sample_reviews
@@ -68,6 +69,8 @@ def test_a_folder_keeps_the_columns_of_each_file(command, tmp_path):
         ["later/b.jsonl", None, "Rude host.", None, "negative"],
         ["later/b.jsonl", None, "", 7, None],
     ]
+    by_file = json.loads(command("predict", "--file", folder, "--by", "group", "--json")[1])
+    assert {row["group"] for row in by_file} == {"a.csv", "later/b.jsonl"}
     assert (
         "folder being read" in command("predict", "--file", folder, "--output", folder / "o.csv")[2]
     )
@@ -129,11 +132,8 @@ def test_a_killed_run_leaves_the_earlier_output_as_it_was(write):
             assert process.stdout.readline()
         process.kill()
     assert output.read_text() == "earlier"
-    assert sorted(p.name for p in output.parent.iterdir()) == [
-        ".out.csv.partial",
-        "a.txt",
-        "out.csv",
-    ]
+    left = sorted(path.name for path in output.parent.iterdir())
+    assert (left[0].endswith(".partial"), left[1:]) == (True, ["a.txt", "out.csv"])
 
 
 @pytest.mark.usefixtures("small_parts")
@@ -151,3 +151,42 @@ def test_a_summary_by_what_the_file_lacks_is_refused_first(command, write):
     for by, advice in (("period", "Give --date-order"), ("rating", "--rating-column")):
         status, output, errors = command("predict", "--file", path, "--by", by)
         assert (status, output, advice in errors.splitlines()[-1]) == (1, "", True)
+
+
+@pytest.mark.usefixtures("small_parts")
+@pytest.mark.parametrize("parts_read", [0, 2])
+def test_a_file_that_is_cut_short_during_the_run_is_an_error(write, parts_read):
+    path = write("a.txt", "".join(f"Parking was easy {n:04}.\n" for n in range(2000)))
+    parts = stream_reviews(path).parts()
+    for _ in range(parts_read):
+        next(parts)
+    os.truncate(path, path.stat().st_size // 2 if parts_read else 0)
+    with pytest.raises(InputError, match="changed while it was being read"):
+        list(parts)
+
+
+def test_a_cell_too_long_for_a_sheet_is_found_before_the_work(command, write, tmp_path):
+    path = write("a.csv", f"text,log\nGood pie.,a\nBad pie.,{'x' * 40_000}\n")
+    status, output, errors = command(
+        "predict", "--file", path, "--json", "--output", tmp_path / "o.xlsx"
+    )
+    assert (status, output, "40,000 characters" in errors) == (1, "", True)
+
+
+def test_the_encoding_is_told_and_can_be_overruled(command, analyzer, write):
+    text = "Пирог был вкусный, а официант очень вежливый. Обязательно придём сюда ещё раз."
+    path = write("a.csv", f"text\n{text}\n".replace(", ", " ").encode("cp1251"))
+    guessed = analyze(analyzer, path)
+    assert ("1251" in guessed.encoding, guessed.encoding in guessed.notes[0]) == (True, True)
+    assert "1 review is in Russian, so its results" in guessed.notes[-1]
+    assert analyze(analyzer, path, encoding="latin-1").table()["text"][0].startswith("Ïèðîã")
+    _, output, errors = command("predict", "--file", path, "--json", "--encoding", "latin-1")
+    assert ("Ïèðîã" in output, "Encoding: latin-1." in errors) == (True, True)
+    assert "cannot be read in" in command("predict", "--file", path, "--encoding", "nonesuch")[2]
+
+
+def test_the_command_gives_the_notes_that_python_does(command, analyzer, write):
+    rows = "Good pie.,2024-03-25,5\nBad pie.,yesterday,4\nFine pie.,2024-03-26,Like\n"
+    path = write("a.csv", f"text,date,stars\n{rows}")
+    notes, errors = analyze(analyzer, path).notes, command("predict", "--file", path)[2]
+    assert [note in errors for note in notes] == [True, True]

@@ -20,6 +20,7 @@ DateReadings = tuple[date | None, date | None]  # day first, and month first
 
 _DISTINCTIVE_CHARACTERS = 100
 SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 1000, 2000  # the most in a sample, and of each
+_PLAIN_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")
 
 
 class Note(NamedTuple):
@@ -39,6 +40,7 @@ class Findings:
     ratings: set[float]
     groups: dict[str, str]  # the first spelling of each, by its `spelling_key`
     date_question: str | None  # asked when nothing settles the order
+    longest_cell: int  # in characters
     notes: list[Note]
     sample: list[str]  # texts to analyze, evenly spaced
 
@@ -46,10 +48,13 @@ class Findings:
 def check_rows(parts: Iterable[Part], columns: Columns, order: DateOrder | None) -> Findings:
     account: Counter[str] = Counter()
     dates, ratings, sample = _DateCheck(), _RatingCheck(), _Sample()
+    longest_cell = 0
     with closing(FirstRows()) as seen:
         groups = _GroupCheck(seen)
         for part in parts:
             account.update(part.rows["status"].tolist())
+            cells = part.original.to_numpy().flat
+            longest_cell = max(longest_cell, max(map(len, map(str, cells))))
             for check in (dates, ratings, groups, sample):
                 check.add(part)
     parsed = parse_dates(dates.spellings.values(), order)
@@ -65,6 +70,7 @@ def check_rows(parts: Iterable[Part], columns: Columns, order: DateOrder | None)
         ratings=ratings.values,
         groups=groups.spellings,
         date_question=question,
+        longest_cell=longest_cell,
         notes=[*dates.notes(), *ratings.notes(), *groups.notes(columns.group)],
         sample=sample.texts,
     )
@@ -158,6 +164,19 @@ class _GroupCheck:
                 f"'{column}', such as reviews {self._example}. Each group counts its copy, so "
                 "check the export.",
             )
+
+
+def describe_guesses(table: Table, columns: Columns) -> Iterator[Note]:
+    """Yield a note for each choice that would misread the file silently if it were wrong."""
+    if table.encoding and table.encoding.lower() not in _PLAIN_ENCODINGS:
+        text = f"The file is read as {table.encoding}. If letters look wrong, name its encoding."
+        yield Note("file", text)
+    if len(columns.text) > 1:
+        *others, last = (f"'{name}'" for name in columns.text)
+        yield Note("file", f"Each review is read from {', '.join(others)} and {last} together.")
+    for name, side in columns.sides.items():
+        meaning = "praise" if side > 0 else "a complaint"
+        yield Note("file", f"What '{name}' names is {meaning}, unless its words say otherwise.")
 
 
 def check_sheets(table: Table, columns: Columns) -> Iterator[Note]:

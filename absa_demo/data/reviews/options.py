@@ -31,7 +31,7 @@ class ReviewOptions:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:
-        return cls(**saved | {"text": tuple(saved.get("text", ()))})
+        return replace(cls(**saved), text=tuple(saved.get("text", ())))
 
 
 def settle_columns(table: Table, options: ReviewOptions) -> Columns:

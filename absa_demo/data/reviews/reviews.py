@@ -11,18 +11,28 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from absa_demo.data.files.archives import folder_files
 from absa_demo.data.files.headers import spelling_key, unused_name
 from absa_demo.data.files.source import MAX_ROWS, Source, StrPath, read_source
 from absa_demo.data.files.tables import Table, read_table
-from absa_demo.data.reviews.checks import SAMPLE_TEXTS, Findings, Note, check_rows, check_sheets
+from absa_demo.data.files.workbook_export import DateReaders
+from absa_demo.data.reviews.checks import (
+    SAMPLE_TEXTS,
+    Findings,
+    Note,
+    check_rows,
+    check_sheets,
+    describe_guesses,
+)
 from absa_demo.data.reviews.columns import Columns
 from absa_demo.data.reviews.dates import readings
 from absa_demo.data.reviews.options import ReviewOptions, settle_columns
 from absa_demo.data.reviews.rows import Part, read_parts
-from absa_demo.data.reviews.stream import read_batches, sample_table
+from absa_demo.data.reviews.stream import read_batches, sample_table, size_on_disk
+from absa_demo.schema import InputError
 
 _GUESS_ALL = ReviewOptions()
 
@@ -35,7 +45,24 @@ class ReviewFile:
     names: list[str]  # of all its columns
     columns: Columns
     start: int  # the number of its first row, among those of all the files
+    encoding: str | None
+    size: int | None  # in bytes, of a file that is read again for each pass
     findings: Findings
+
+    def read_date(self, cell: str) -> date | None:
+        return self.findings.dates.get(readings(cell.strip()))
+
+    def parts(self) -> Iterator[Part]:
+        """Yield its rows as typed, and fail if they are no longer those that were checked."""
+        changed = f"{self.origin.name} changed while it was being read. Run this again."
+        remaining = self.findings.account.total()
+        for part in read_parts(read_batches(self.origin, self.names), self.columns, self.start):
+            if size_on_disk(self.origin) != self.size:
+                raise InputError(changed)
+            remaining -= len(part.rows)
+            yield part
+        if remaining:
+            raise InputError(changed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +78,18 @@ class Reviews:
     def columns(self) -> Columns:
         """Return the first file's columns. In a folder each file has its own."""
         return self.files[0].columns
+
+    @property
+    def encoding(self) -> str | None:
+        return self.files[0].encoding
+
+    @property
+    def date_readers(self) -> DateReaders:
+        """Return how a workbook reads the date column. A folder's files may disagree on that."""
+        file = self.files[0]
+        return (
+            {file.columns.date: file.read_date} if file.columns.date and not self.is_folder else {}
+        )
 
     @property
     def table(self) -> Table:
@@ -109,18 +148,30 @@ class Reviews:
 
     def parts_of(self, file: ReviewFile) -> Iterator[Part]:
         """Yield one file's rows, with the columns of all files, and dates and groups settled."""
-        for part in read_parts(read_batches(file.origin, file.names), file.columns, file.start):
+        own = file.origin.name if self._groups_by_file else None
+        for part in file.parts():
             original, rows = part.original, part.rows
             if self.is_folder:
                 original = original.assign(**{self.names[-1]: file.origin.name})
-            days = {cell: file.findings.dates.get(readings(cell)) for cell in set(rows["date"])}
-            dates = pd.to_datetime([days[cell] for cell in rows["date"]]).as_unit("s")
-            groups = [self._groups.get(spelling_key(c)) if c else None for c in rows["group"]]
+            days = {cell: file.read_date(cell) for cell in set(rows["date"])}
+            dates = np.array([days[cell] for cell in rows["date"]], dtype="datetime64[s]")
+            groups = [self._groups.get(spelling_key(c)) if c else own for c in rows["group"]]
             yield replace(
                 part,
                 original=original.reindex(columns=self.names).astype(object),
                 rows=rows.assign(date=dates, group=pd.Series(groups, rows.index, dtype=object)),
             )
+
+    def has(self, role: str) -> bool:
+        """Return whether any review has a "date", a "rating" or a "group"."""
+        found = (file.findings for file in self.files)
+        values = ({"date": f.days, "rating": f.ratings, "group": f.groups}[role] for f in found)
+        return any(values) or (role == "group" and self._groups_by_file)
+
+    @cached_property
+    def _groups_by_file(self) -> bool:
+        """A folder with no column of groups has a group per file, as a zip does."""
+        return self.is_folder and self.options.group is None and not self._groups
 
     @cached_property
     def _groups(self) -> dict[str, str]:
@@ -132,17 +183,18 @@ def open_reviews(
     source: StrPath | Table, options: ReviewOptions = _GUESS_ALL, *, max_rows: int = MAX_ROWS
 ) -> Reviews:
     """Open a table, or read a file into memory."""
-    table = source if isinstance(source, Table) else read_table(source, max_rows)
+    table = source if isinstance(source, Table) else read_table(source, max_rows, options.encoding)
     return Reviews(table.name, options, [_open_file(table, options, start=0)])
 
 
 def stream_reviews(path: Path, options: ReviewOptions = _GUESS_ALL) -> Reviews:
     """Open a file or a folder of any size, without keeping its rows in memory."""
     if not path.is_dir():
-        return Reviews(path.name, options, [_open_file(read_source(path), options, start=0)])
+        source = read_source(path, options.encoding)
+        return Reviews(path.name, options, [_open_file(source, options, start=0)])
     files, start, paths = [], 0, list(folder_files(path))
     for each in paths:
-        source = Source(each.relative_to(path).as_posix(), each.absolute())
+        source = Source(each.relative_to(path).as_posix(), each.absolute(), options.encoding)
         file = _open_file(source, options, start)
         share = file.findings.sample[:: 1 + len(file.findings.sample) * len(paths) // SAMPLE_TEXTS]
         files.append(replace(file, findings=replace(file.findings, sample=share)))
@@ -151,10 +203,11 @@ def stream_reviews(path: Path, options: ReviewOptions = _GUESS_ALL) -> Reviews:
 
 
 def _open_file(origin: Source | Table, options: ReviewOptions, start: int) -> ReviewFile:
-    sample = sample_table(origin)
+    size, sample = size_on_disk(origin), sample_table(origin)
     names, columns = list(sample.frame.columns), settle_columns(sample, options)
     parts = read_parts(read_batches(origin, names), columns, start=0)
     findings = check_rows(parts, columns, options.date_order)
     notes = [Note("file", text) for text in sample.notes]
-    notes += [*check_sheets(sample, columns), *findings.notes]
-    return ReviewFile(origin, names, columns, start, replace(findings, notes=notes))
+    notes += [*describe_guesses(sample, columns), *check_sheets(sample, columns), *findings.notes]
+    findings = replace(findings, notes=notes)
+    return ReviewFile(origin, names, columns, start, sample.encoding, size, findings)

@@ -33,8 +33,8 @@ class Part:
     def to_analyze(self) -> pd.DataFrame:
         return self.rows[self.rows["status"] == ANALYZED]
 
-    def __getitem__(self, cut: slice) -> "Part":
-        original, cells, rows = self.original.iloc[cut], self.cells.iloc[cut], self.rows.iloc[cut]
+    def __getitem__(self, cut: "slice | pd.Series[bool]") -> "Part":
+        original, cells, rows = self.original[cut], self.cells[cut], self.rows[cut]
         return replace(self, original=original, cells=cells, rows=rows)
 
 
@@ -79,13 +79,14 @@ def _read_rows(
     keys = zip(map(str.strip, texts), dates, ratings, map(spelling_key, groups), strict=True)
     sources = [seen.first(row, *key) for row, key in zip(original.index, keys, strict=True)]
     numbers = {cell: parse_rating(cell) for cell in set(ratings)}
-    rows = {"text": texts, "date": dates, "group": groups, "source": sources}
-    return (
-        pd.DataFrame(rows, index=original.index, dtype=object)
-        .assign(rating=[numbers[cell] for cell in ratings])
-        .assign(status=list(map(_status, texts, original.index != sources)))
-        .astype({"rating": float, "source": int})
-    )
+    statuses = [
+        _status(t, row != first)
+        for t, row, first in zip(texts, original.index, sources, strict=True)
+    ]
+    rows = {"text": texts, "date": dates, "rating": [numbers[cell] for cell in ratings]}
+    rows |= {"group": groups, "status": statuses, "source": sources}
+    kinds = {"rating": float, "status": str, "source": int}
+    return pd.DataFrame(rows, index=original.index, dtype=object).astype(kinds)
 
 
 def typed_cells(frame: pd.DataFrame, column: str | None) -> list[str]:

@@ -1,12 +1,13 @@
 """A file of any size as a series of small tables, so that memory does not follow its length."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from pathlib import Path
 
 import pandas as pd
 
 from absa_demo.data.files.archives import is_zip
-from absa_demo.data.files.formats import is_workbook, read_records
+from absa_demo.data.files.formats import encoding_of, is_workbook, read_records
+from absa_demo.data.files.grid import Record
 from absa_demo.data.files.source import Source, require_width
 from absa_demo.data.files.tables import Table, characters_in, unpack_table
 from absa_demo.schema import InputError
@@ -28,7 +29,7 @@ def sample_table(origin: Source | Table) -> Table:
     assert isinstance(origin, Source)
     notes: list[str] = []
     names: dict[str, None] = {}
-    sample: list[dict[str, Any]] = []
+    sample: list[Record] = []
     size, stride = 0, 1
     for row, record in enumerate(read_records(origin, notes)):
         is_new = not record.keys() <= names.keys()
@@ -42,7 +43,7 @@ def sample_table(origin: Source | Table) -> Table:
             sample, size, stride = sample[::2], size // 2, 2 * stride
     if not names:
         raise InputError(f"{origin.name} has no rows of data.")
-    return Table(origin.name, _frame(sample, names), notes)
+    return Table(origin.name, _frame(sample, names), notes, encoding=encoding_of(origin))
 
 
 def read_batches(origin: Source | Table, names: list[str]) -> Iterator[Table]:
@@ -62,5 +63,10 @@ def read_batches(origin: Source | Table, names: list[str]) -> Iterator[Table]:
         yield Table(origin.name, _frame(batch, names))
 
 
-def _frame(records: list[dict[str, Any]], names: Iterable[str]) -> pd.DataFrame:
+def size_on_disk(origin: Source | Table) -> int | None:
+    content = origin.content if isinstance(origin, Source) else None
+    return content.stat().st_size if isinstance(content, Path) else None
+
+
+def _frame(records: list[Record], names: Iterable[str]) -> pd.DataFrame:
     return pd.DataFrame({name: [r.get(name) for r in records] for name in names}, dtype=object)

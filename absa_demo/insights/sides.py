@@ -1,0 +1,57 @@
+"""What a column such as "liked" or "disliked" adds to the model's reading of its sentences.
+
+The model sees "Breakfast" and rightly finds no opinion: the opinion is in the question above it. So
+the column is a prior, which multiplies the model's probabilities as in Bayes' rule.
+"""
+
+from array import array
+from dataclasses import replace
+
+from absa_demo.schema import Prediction, Sentence
+from absa_demo.text.stop_words import NEGATIONS, is_filler
+from absa_demo.text.tokens import word_keys
+
+# The weight of a polarity on the column's side, on neither, and on the other. To name a thing under
+# "disliked" is hardly ever neutral, while plain praise does turn up there. Set by eye.
+_PRIOR = {1: 1.0, 0: 1 / 100, -1: 1 / 20}
+
+_NOTHING = frozenset("nothing none nada rien nichts niente nulla niets nic ничего".split())
+_DENIALS = _NOTHING | NEGATIONS | {"cant", "cannot"}
+_EXCEPTIONS = frozenset("except but apart besides other only just".split())
+# With a denial and stop words, these say that there is no answer: "nothing comes to mind".
+_ABOUT_ANSWERING = frozenset(
+    """anything add applicable bad come comes comment complain complaint complaints dislike disliked
+    else fault far find improve issue issues lot major mention mind moan negative negatives note
+    particular problem problems real remember report say significance significant specific think
+    whatsoever wrong""".split()
+)
+
+
+def apply_side(prediction: Prediction, side: int) -> Prediction:
+    """Return the prediction for a cell whose column asks for praise (1) or complaints (-1)."""
+    weights = [_PRIOR[side * prediction.info.side(name)] for name in prediction.info.polarities]
+    sentences = []
+    for sentence in prediction.sentences:
+        words = word_keys(prediction.text[sentence.start : sentence.end])
+        if _is_no_answer(words):
+            nothing = array("f", [0.0] * len(sentence.probabilities))
+            sentences.append(replace(sentence, probabilities=nothing))
+        elif _NOTHING.intersection(words[:3]) and not _EXCEPTIONS.intersection(words):
+            sentences.append(sentence)  # "Nothing, it was lovely" turns the question down
+        else:
+            sentences.append(_reweigh(sentence, weights))
+    return replace(prediction, sentences=tuple(sentences))
+
+
+def _is_no_answer(words: list[str]) -> bool:
+    rest = (word for word in words if word not in _DENIALS and not is_filler(word))
+    return not _DENIALS.isdisjoint(words) and _ABOUT_ANSWERING.issuperset(rest)
+
+
+def _reweigh(sentence: Sentence, weights: list[float]) -> Sentence:
+    sentiments = array("f")
+    for aspect in range(len(sentence.probabilities)):
+        odds = [p * weight for p, weight in zip(sentence.sentiment(aspect), weights, strict=True)]
+        total = sum(odds)
+        sentiments.extend(each / total for each in odds)
+    return replace(sentence, sentiments=sentiments)
