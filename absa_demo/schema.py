@@ -14,7 +14,7 @@ from statistics import mode
 from typing import Any, Literal, NamedTuple
 
 Level = Literal["sentence", "review"]
-Token = tuple[int, int]  # a start and an end in the original text
+Span = tuple[int, int]  # a start and an end in the original text
 
 POSITIVE, NEUTRAL, NEGATIVE = "positive", "neutral", "negative"
 CONFLICT = "conflict"  # SemEval's label for praise and complaint at once

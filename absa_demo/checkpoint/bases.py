@@ -1,17 +1,14 @@
 """The pretrained transformers that `encoder` models stand on. They come from the Hub."""
 
-import threading
-from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError
 
 from absa_demo.checkpoint import hub
-from absa_demo.checkpoint.storage import Base, Checkpoint
+from absa_demo.checkpoint.config import Base
 from absa_demo.data.files.source import MEGABYTE
-from absa_demo.models.batch import Row
-from absa_demo.models.encoders.transformer import TransformerEncoder
 from absa_demo.schema import InputError
 from absa_demo.text.pieces import WordPieces
 
@@ -20,30 +17,27 @@ MULTILINGUAL_BASE = f"{MULTILINGUAL_MODEL}@e8f8c211226b894fcb81acc59f3b34ba3efd5
 ENGLISH_BASE = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 MAX_BASE_BYTES = 3000 * MEGABYTE
 _FAMILIES = ("bert", "mpnet", "roberta", "xlm-roberta")
-_FILES = hub.Wanted(
+_FILES = hub.FileSet(
     "a base model",
     ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"),
     MAX_BASE_BYTES,
 )
-_attaching = threading.Lock()
-
-Encode = Callable[[list[str]], Row]
 
 
 def _download(hub_id: str, bar: hub.Bar | None = None) -> Path:
     """Only JSON and safetensors are fetched, so no repository's own code can run."""
-    return hub.cached(hub_id, _FILES) or hub.download(hub_id, token=False, bar=bar, wanted=_FILES)
+    return hub.cached(hub_id, _FILES) or hub.download(hub_id, token=False, bar=bar, files=_FILES)
 
 
 def find_base(hub_id: str) -> tuple[Base, int]:
-    """Fetch `owner/name[@revision]`, and pin it. Also returns its width."""
+    """Fetch `owner/name[@revision]`. Return it pinned to a commit, and its width."""
     from transformers import PretrainedConfig
 
     if not hub.is_hub_id(hub_id):
         raise InputError(f"A base model is a Hub id, owner/name[@revision], not '{hub_id}'.")
     folder = _download(hub_id)
     _require_family(folder, hub_id)
-    size = sum((folder / name).stat().st_size for name in _FILES.files)
+    size = sum((folder / name).stat().st_size for name in _FILES.names)
     base = Base(hub_id.partition("@")[0], folder.name, round(size / MEGABYTE))
     return base, PretrainedConfig.get_config_dict(folder)[0]["hidden_size"]
 
@@ -60,26 +54,15 @@ def default_base(language: str) -> str:
     return ENGLISH_BASE if language == "en" else MULTILINGUAL_BASE
 
 
-def is_ready(checkpoint: Checkpoint) -> bool:
-    return not checkpoint.config.base or checkpoint.network.encoder.pieces is not None
+@cache
+def download_meter(base: Base) -> hub.Meter:
+    """Return the progress of a base's download, whichever model has asked for it."""
+    return hub.Meter()
 
 
-def prepare(checkpoint: Checkpoint, bar: hub.Bar | None = None, trainable: bool = False) -> Encode:
-    """What turns a text's words into the network's input. The first call attaches any base."""
-    base, encoder = checkpoint.config.base, checkpoint.network.encoder
-    if not base or not isinstance(encoder, TransformerEncoder):
-        return checkpoint.vocabulary.encode
-    if encoder.pieces is None:
-        with _attaching:
-            if encoder.pieces is None:
-                _attach(encoder, base, bar, trainable)
-    pieces: WordPieces = encoder.pieces
-    return pieces.encode
-
-
-def fetch_base(base: Base, bar: hub.Bar | None = None) -> Path:
+def fetch_base(base: Base) -> Path:
     try:
-        return _download(base.hub_id, bar)
+        return _download(base.hub_id, download_meter(base).bar)
     except InputError as error:
         raise InputError(
             f"This model needs its base, {base.repo_id} ({base.megabytes:,} MB, once), from the "
@@ -87,11 +70,12 @@ def fetch_base(base: Base, bar: hub.Bar | None = None) -> Path:
         ) from error
 
 
-def _attach(encoder: TransformerEncoder, base: Base, bar: hub.Bar | None, trainable: bool) -> None:
-    folder = fetch_base(base, bar)
+def load_base(base: Base) -> tuple[Any, WordPieces]:
+    """Return the transformer and its tokenizer, after a download if need be."""
+    folder = fetch_base(base)
     try:
         _require_family(folder, base.repo_id)
-        encoder.attach(*_load(folder), trainable)
+        return _load(folder)
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         raise InputError(f"The checkpoint cannot use its base, {base.repo_id}: {error}") from error
 

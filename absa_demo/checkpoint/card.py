@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from huggingface_hub import EvalResult, ModelCardData
 
+from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.scores import HEADLINE, percent
-from absa_demo.checkpoint.storage import Checkpoint, Config
-from absa_demo.models.presets import SYSTEMS
+from absa_demo.models.heads import SYSTEMS
 from absa_demo.text.language import language_names
 
 

@@ -17,12 +17,12 @@ from huggingface_hub import (
 )
 from tqdm.auto import tqdm
 
-from absa_demo.checkpoint.storage import MAX_CHECKPOINT_BYTES, REQUIRED_FILES
+from absa_demo.checkpoint.config import MAX_CHECKPOINT_BYTES, REQUIRED_FILES
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.schema import InputError
 
 # None is the token of whoever runs the process; False is no token.
-Token = str | bool | None
+AccessToken = str | bool | None
 Bar = type[Any]  # a subclass of tqdm
 
 _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,95}"
@@ -31,15 +31,15 @@ _HUB_ID = re.compile(rf"{_NAME}/{_NAME}(@{_NAME}(/{_NAME})*)?")
 _UNREACHABLE = (errors.OfflineModeIsEnabled, httpx2.TransportError)
 
 
-class Wanted(NamedTuple):
-    """What to take from a repository."""
+class FileSet(NamedTuple):
+    """The files to take from a repository, and their limit in all."""
 
-    kind: str
-    files: tuple[str, ...]
+    kind: str  # what they are, for messages
+    names: tuple[str, ...]
     max_bytes: int
 
 
-_CHECKPOINT = Wanted("an absa-demo checkpoint", REQUIRED_FILES, MAX_CHECKPOINT_BYTES)
+_CHECKPOINT = FileSet("an absa-demo checkpoint", REQUIRED_FILES, MAX_CHECKPOINT_BYTES)
 
 
 class Meter:
@@ -59,7 +59,7 @@ class Meter:
         self.bar, self._counters = Counted, counters
 
     def megabytes(self) -> tuple[float, float]:
-        """Done, and in all."""
+        """Return the megabytes downloaded so far, and the total."""
         bars = [bar for counter in self._counters if (bar := counter()) is not None]
         done, total = max(((bar.n, bar.total or 0) for bar in bars), default=(0, 0))
         return done / MEGABYTE, total / MEGABYTE
@@ -76,22 +76,22 @@ def require_repo_id(repo_id: str) -> None:
 
 def download(
     hub_id: str,
-    token: Token = None,
+    token: AccessToken = None,
     cache: Path | None = None,
     bar: Bar | None = None,
-    wanted: Wanted = _CHECKPOINT,
+    files: FileSet = _CHECKPOINT,
 ) -> Path:
     """The folder of `owner/name[@revision]`: from the Hub or, with no connection, the cache."""
     repo_id, _, revision = hub_id.partition("@")
     request: dict[str, Any] = {
         "revision": revision or None,
-        "allow_patterns": list(wanted.files),
+        "allow_patterns": list(files.names),
         "token": token,
         "cache_dir": cache,
     }
     with _explain_download(hub_id):
         try:
-            commit = _check_listing(hub_id, token, wanted)
+            commit = _check_listing(hub_id, token, files)
         except _UNREACHABLE:
             return Path(snapshot_download(repo_id, local_files_only=True, **request))
         except errors.HfHubHTTPError as error:
@@ -114,31 +114,31 @@ def _remember_branch(snapshot: Path, branch: str) -> None:
         entry.write_text(snapshot.name)
 
 
-def cached(hub_id: str, wanted: Wanted) -> Path | None:
+def cached(hub_id: str, files: FileSet) -> Path | None:
     """A commit never changes, so the Hub need not be asked about one that is all here."""
     repo_id, _, revision = hub_id.partition("@")
     if not re.fullmatch("[0-9a-f]{40}", revision):
         return None
-    paths = [try_to_load_from_cache(repo_id, name, revision=revision) for name in wanted.files]
+    paths = [try_to_load_from_cache(repo_id, name, revision=revision) for name in files.names]
     return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
 
-def _check_listing(hub_id: str, token: Token, wanted: Wanted) -> str:
+def _check_listing(hub_id: str, token: AccessToken, files: FileSet) -> str:
     """Refuse what is too large or not ours, before any of it is fetched. Returns the commit."""
     repo_id, _, revision = hub_id.partition("@")
     api = HfApi(token=token)
     commit = api.model_info(repo_id, revision=revision or "main", timeout=30).sha
     listing = api.list_repo_tree(repo_id, revision=commit)
     sizes = {entry.path: getattr(entry, "size", 0) for entry in listing}
-    if missing := [name for name in wanted.files if name not in sizes]:
+    if missing := [name for name in files.names if name not in sizes]:
         raise InputError(
-            f"{hub_id} is on the Hub, but it is not {wanted.kind}: it has no {', '.join(missing)}."
+            f"{hub_id} is on the Hub, but it is not {files.kind}: it has no {', '.join(missing)}."
         )
-    size = sum(sizes[name] for name in wanted.files)
-    if size > wanted.max_bytes:
+    size = sum(sizes[name] for name in files.names)
+    if size > files.max_bytes:
         raise InputError(
-            f"{hub_id} is {size // MEGABYTE:,} MB, and the limit for {wanted.kind} is "
-            f"{wanted.max_bytes // MEGABYTE:,} MB."
+            f"{hub_id} is {size // MEGABYTE:,} MB, and the limit for {files.kind} is "
+            f"{files.max_bytes // MEGABYTE:,} MB."
         )
     return str(commit)
 
@@ -170,7 +170,7 @@ def _explain_download(hub_id: str) -> Iterator[None]:
 
 
 def upload(
-    repo_id: str, files: Mapping[str, bytes], *, private: bool, token: Token, **space: Any
+    repo_id: str, files: Mapping[str, bytes], *, private: bool, token: AccessToken, **space: Any
 ) -> str:
     """Create the repository if need be, commit the files at once, and return its address."""
     require_repo_id(repo_id)

@@ -7,13 +7,8 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from absa_demo.checkpoint import hub
-from absa_demo.checkpoint.storage import (
-    CONFIG,
-    MAX_CHECKPOINT_BYTES,
-    REQUIRED_FILES,
-    Config,
-    read_config,
-)
+from absa_demo.checkpoint.config import CONFIG, MAX_CHECKPOINT_BYTES, REQUIRED_FILES, Config
+from absa_demo.checkpoint.storage import read_config
 from absa_demo.data.files.archives import archive_files, open_archive
 from absa_demo.data.files.source import StrPath, read_source
 from absa_demo.schema import InputError

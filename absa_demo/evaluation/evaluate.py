@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.checkpoint.scores import HEADLINE
-from absa_demo.checkpoint.storage import Checkpoint
 from absa_demo.evaluation.calibration import Forecasts, calibration_error, tempered
 from absa_demo.evaluation.metrics import Answer, score
 from absa_demo.evaluation.mistakes import Mistake, worst_mistakes

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from absa_demo.checkpoint.storage import Checkpoint
+from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.insights.pipeline import Outputs, PartResult, analyze_part

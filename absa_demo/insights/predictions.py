@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import Part, counted, slices_of
+from absa_demo.inference.advice import language_advice
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.insights.sides import apply_side
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction
@@ -108,6 +109,6 @@ def model_notes(analyzer: Analyzer, languages: Counter[str]) -> list[str]:
     warning = (
         f"{counted(count, 'review is', 'reviews are')} in {where}, so "
         f"{'its' if count == 1 else 'their'} results are less reliable. "
-        f"{analyzer.language_advice(commonest)}"
+        f"{language_advice(commonest, analyzer.name)}"
     )
     return [warning, *analyzer.info.lacks()]

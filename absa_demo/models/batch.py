@@ -2,30 +2,40 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from absa_demo.text.vocabulary import TokenIds
+
 # Targets are polarity indices, or one of these.
 ABSENT, UNJUDGED = -1, -2
-# One text: the ids of its words or, for a transformer, three numbers per word piece.
-Row = Sequence[int] | Sequence[tuple[int, int, int]]
 
 
 @dataclass(frozen=True)
 class Batch:
-    ids: Tensor  # (B, T), or (B, T, 3) for word pieces; padded on the right
-    mask: Tensor  # (B, T), true on words
+    """The fields of `TokenIds`, each (B, T) and padded on the right."""
+
+    ids: Tensor
+    mask: Tensor  # false on padding
+    words: Tensor | None = None
+    punctuation: Tensor | None = None
 
     @classmethod
-    def of(cls, rows: Sequence[Row], device: torch.device | str = "cpu") -> "Batch":
-        lengths = np.array([len(row) for row in rows])
+    def of(cls, inputs: Sequence[TokenIds], device: torch.device | str = "cpu") -> "Batch":
+        ids, _, words, punctuation = zip(*inputs, strict=True)
+        lengths = np.array(list(map(len, ids)))
         mask = np.arange(lengths.max()) < lengths[:, None]
-        joined = np.concatenate(rows)
-        ids = np.zeros((*mask.shape, *joined.shape[1:]), dtype=np.int64)
-        ids[mask] = joined
-        return cls(torch.from_numpy(ids).to(device), torch.from_numpy(mask).to(device))
+
+        def pad(rows: Sequence[Sequence[int]]) -> Tensor:
+            padded = np.zeros(mask.shape, dtype=np.int64)
+            padded[mask] = np.fromiter(chain.from_iterable(rows), np.int64)
+            return torch.from_numpy(padded).to(device)
+
+        of_pieces = (pad(words), pad(punctuation)) if words[0] else ()
+        return cls(pad(ids), torch.from_numpy(mask).to(device), *of_pieces)
 
 
 @dataclass(frozen=True)
@@ -37,15 +47,15 @@ class Scores:
     anchor: "Scores | None" = None  # from the attended words alone, for the encoder preset's loss
 
 
-def group_rows(
-    order: Iterable[int], lengths: Sequence[int], max_rows: int, max_words: int
+def group_by_length(
+    order: Iterable[int], lengths: Sequence[int], max_rows: int, max_tokens: int
 ) -> Iterator[list[int]]:
-    """Cut `order` into batches whose padded size, rows x longest, stays within `max_words`."""
+    """Cut `order` into batches whose padded size, rows x longest, stays within `max_tokens`."""
     group: list[int] = []
     longest = 0
     for row in order:
         longest = max(longest, lengths[row])
-        if group and (len(group) == max_rows or (len(group) + 1) * longest > max_words):
+        if group and (len(group) == max_rows or (len(group) + 1) * longest > max_tokens):
             yield group
             group, longest = [], lengths[row]
         group.append(row)

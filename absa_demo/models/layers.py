@@ -36,13 +36,13 @@ def polarity_losses(scores: Scores, targets: Tensor) -> Tensor:
     return -picked.squeeze(-1) * (targets >= 0)
 
 
-def teaching_losses(scores: Scores, lessons: Tensor) -> Tensor:
+def teaching_losses(scores: Scores, soft_labels: Tensor) -> Tensor:
     """Cross-entropy (B) with a teacher's probabilities of each aspect and polarity (B, A, P)."""
-    mentioned = lessons.sum(-1).clamp(max=1)
+    mentioned = soft_labels.sum(-1).clamp(max=1)
     detection = functional.binary_cross_entropy_with_logits(
         scores.detection.float(), mentioned, reduction="none"
     )
-    polarity = -(lessons * scores.polarity.float().log_softmax(-1)).sum((1, 2))
+    polarity = -(soft_labels * scores.polarity.float().log_softmax(-1)).sum((1, 2))
     return detection.mean(1) + polarity / mentioned.sum(1).clamp(min=1)
 
 

@@ -1,15 +1,17 @@
 """Every model is one encoder and one head."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import torch
 from torch import Tensor, nn
 
 from absa_demo.models.batch import Batch, Scores
 from absa_demo.models.layers import teaching_losses
-from absa_demo.models.recurrence import BiRNN, Cell
-from absa_demo.schema import NO_POLARITY, ModelInfo
+from absa_demo.models.recurrence import Cell
+from absa_demo.text.vocabulary import Tokenizer
+
+Weights = dict[str, Tensor]
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,13 @@ class Architecture:
     attention_width: int = 32  # the joint model's only
     polarity_weight: float = 1.0  # its eta
     l2: float = 0.0  # its lambda
-    rank: int = 0  # of LoRA. Above 0, the encoder is a transformer.
+    rank: int = 0  # of a transformer's LoRA adapter
 
 
 @dataclass(frozen=True)
 class Sizes:
     aspects: int
     polarities: int
-    words: int
     vector_width: int
 
 
@@ -43,33 +44,34 @@ class Encoded:
 
 
 class Encoder(nn.Module):
+    """Turns a Batch into Encoded words. It brings its tokenizer, and says how it is stored."""
+
+    tokenizer: Tokenizer  # there once `prepare` has run
+    cpu_cost: ClassVar[float] = 0  # what it adds to `Analyzer.cost` on a CPU
+    is_ready: bool = True  # false while `prepare` has something to load
+
     @property
     def pretrained(self) -> list[nn.Parameter]:
-        """The weights that tune what was learned elsewhere, at a rate of their own."""
+        """The weights that tune what was learned elsewhere, at a learning rate of their own."""
         raise NotImplementedError
 
+    def prepare(self, trainable: bool = False) -> None:
+        """Load whatever a checkpoint does not hold."""
 
-class WordEncoder(Encoder):
-    def __init__(self, architecture: Architecture, sizes: Sizes, recurrent: bool) -> None:
-        super().__init__()
-        self.vectors = nn.Parameter(torch.zeros(sizes.words, sizes.vector_width))
-        self.dropout = nn.Dropout(architecture.dropout)
-        cell, width = architecture.cell, architecture.width
-        self.rnn = BiRNN(cell, sizes.vector_width, width) if recurrent else None
+    def use_bfloat16(self) -> None:
+        """Round the frozen weights once, which autocast would do at every step."""
 
-    @property
-    def pretrained(self) -> list[nn.Parameter]:
-        return [self.vectors]
+    def start_from(self, other: Self) -> None:
+        """Copy what another encoder has learned, but for its word vectors."""
+        raise NotImplementedError
 
-    def forward(self, batch: Batch) -> Encoded:
-        vectors = self.dropout(nn.functional.embedding(batch.ids, self.vectors))
-        if self.rnn is None:
-            states = vectors
-        elif self.rnn.steps_itself(vectors):
-            states = self.rnn.over_words(self.vectors, batch.ids, batch.mask)
-        else:
-            states = self.rnn(vectors, batch.mask)
-        return Encoded(vectors, states, batch.mask, batch.mask)
+    def pack(self) -> Weights:
+        """Return the weights to store, under their names in a checkpoint."""
+        raise NotImplementedError
+
+    def unpack(self, stored: Weights) -> Weights:
+        """Turn all of a checkpoint's weights into the network's state, or raise ValueError."""
+        raise NotImplementedError
 
 
 class Head(nn.Module):
@@ -81,17 +83,12 @@ class Head(nn.Module):
     reads_states: ClassVar[bool] = True
 
     def loss(self, scores: Scores, targets: Tensor) -> Tensor:
-        """The mean over the batch, for targets (B, A)."""
+        """Return the mean loss over the batch, for targets (B, A)."""
         raise NotImplementedError
 
-    def teaching_loss(self, scores: Scores, lessons: Tensor) -> Tensor:
-        """The same for a teacher's probabilities (B, A, P), which are zeros where it is silent."""
-        return (teaching_losses(scores, lessons) * lessons.any((1, 2))).mean()
-
-
-def describe(head: Head, aspects: tuple[str, ...], polarities: tuple[str, ...]) -> ModelInfo:
-    polarities = polarities if head.judges else (NO_POLARITY,)
-    return ModelInfo(aspects, polarities, head.attentions, head.detects)
+    def teaching_loss(self, scores: Scores, soft_labels: Tensor) -> Tensor:
+        """Return the same for a teacher's probabilities (B, A, P). Rows of zeros are skipped."""
+        return (teaching_losses(scores, soft_labels) * soft_labels.any((1, 2))).mean()
 
 
 class Network(nn.Module):
@@ -107,3 +104,15 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> Scores:
         scores: Scores = self.head(self.encoder(batch))
         return scores
+
+
+def require_shapes(expected: Weights, found: Weights) -> None:
+    """Raise a ValueError that names the tensors that are missing, extra or misshapen."""
+    problems = [f"{name} is missing" for name in expected if name not in found]
+    for name, tensor in found.items():
+        if name not in expected:
+            problems.append(f"{name} is unexpected")
+        elif tensor.shape != (shape := expected[name].shape):
+            problems.append(f"{name} has shape {tuple(tensor.shape)}, not {tuple(shape)}")
+    if problems:
+        raise ValueError(f"{'; '.join(problems[:5])}.")

@@ -1,36 +1,9 @@
 """The named models, each with the settings that train it well."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from absa_demo.models.encoders.transformer import AnchoredCapsules, TransformerEncoder
-from absa_demo.models.heads import baselines
-from absa_demo.models.heads.as_capsules import ASCapsules
-from absa_demo.models.heads.joint import Joint, UnsharedJoint
-from absa_demo.models.network import Architecture, Head, Network, Sizes, WordEncoder
+from absa_demo.models.network import Architecture
 from absa_demo.schema import InputError
-
-
-class System(NamedTuple):
-    head: Callable[[Architecture, Sizes], Head]
-    name: str
-    source: str
-
-
-SYSTEMS = {
-    "as-capsules": System(ASCapsules, "AS-Capsules", "Wang et al., 2019"),
-    "joint": System(Joint, "Joint model", "Li et al., 2020"),
-    "joint-unshared": System(UnsharedJoint, "Joint model, unshared", "Li et al., 2020"),
-    "bi-lstm": System(baselines.BiLSTM, "Bi-LSTM", "a baseline of Wang et al., 2019"),
-    "ae-lstm": System(baselines.AELSTM, "AE-LSTM", "Wang et al., 2016"),
-    "at-lstm": System(baselines.ATLSTM, "AT-LSTM", "Wang et al., 2016"),
-    "atae-lstm": System(baselines.ATAELSTM, "ATAE-LSTM", "Wang et al., 2016"),
-    "rnn-capsule": System(baselines.RNNCapsule, "RNN-Capsule", "Wang et al., 2018"),
-    "end-to-end-lstm": System(baselines.EndToEndLSTM, "End-to-end LSTM", "Schmitt et al., 2018"),
-    "end-to-end-cnn": System(baselines.EndToEndCNN, "End-to-end CNN", "Schmitt et al., 2018"),
-    "encoder": System(AnchoredCapsules, "AS-Capsules on a transformer", "after Wang et al., 2019"),
-}
 
 # AS-Capsules runs an RNN per aspect, so its cost grows with their number.
 MANY_ASPECTS = 20
@@ -109,10 +82,3 @@ def find_preset(name: str, aspects: int) -> Preset:
     if name not in PRESETS:
         raise InputError(f"There is no preset '{name}'. Choose from: {', '.join(PRESET_NAMES)}.")
     return PRESETS[name]
-
-
-def build_network(architecture: Architecture, sizes: Sizes) -> Network:
-    head = SYSTEMS[architecture.head].head(architecture, sizes)
-    if architecture.rank:
-        return Network(TransformerEncoder(architecture, sizes), head)
-    return Network(WordEncoder(architecture, sizes, head.reads_states), head)

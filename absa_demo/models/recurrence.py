@@ -30,7 +30,7 @@ class BiRNN(nn.Module):
         self.rightward = rnn(inputs, width, batch_first=True)
         self.leftward = rnn(inputs, width, batch_first=True)
 
-    def steps_itself(self, inputs: Tensor) -> bool:
+    def is_cpu_inference(self, inputs: Tensor) -> bool:
         return inputs.is_cpu and not self.training and not torch.is_grad_enabled()
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
@@ -53,7 +53,7 @@ class BiRNN(nn.Module):
         """Read each text joined to each embedding: (B, T, I), (A, E) -> (B, T, A, 2 * width)."""
         aspects, (texts, steps) = len(embeddings), mask.shape
         # The CPU has no fused kernel for a GRU, so it also learns faster by our steps.
-        if self.steps_itself(inputs) or (inputs.is_cpu and self.rightward.mode == "GRU"):
+        if self.is_cpu_inference(inputs) or (inputs.is_cpu and self.rightward.mode == "GRU"):
             places = torch.arange(texts * steps).view(texts, steps)
             states = self._step(inputs.flatten(0, 1), places, embeddings, mask)
         else:
@@ -81,7 +81,7 @@ class BiRNN(nn.Module):
             torch.stack([bias for _, bias in biases])[:, None, None],
             torch.stack(recurrent),
         )
-        if self.steps_itself(inputs):
+        if self.is_cpu_inference(inputs):
             states = inputs.new_empty(steps + 1, 2, aspects, texts, width)
             states[0] = 0
             (_gru if self.rightward.mode == "GRU" else _lstm)(*operands, states)

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import torch
 
-from absa_demo.models.encoders.transformer import TransformerEncoder
+from absa_demo.models.heads import build_head
 from absa_demo.models.network import Architecture, Network, Sizes
-from absa_demo.models.presets import build_network
 
 # Of each aspect or polarity that both have: (index in the old network, index in the new).
 Matches = Sequence[tuple[int, int]]
@@ -23,18 +22,15 @@ def carry_over(
     old: Network, new: Network, architecture: Architecture, aspects: Matches, polarities: Matches
 ) -> None:
     """Copy every weight but the word vectors. What belongs to a new label keeps its fresh value."""
-    if isinstance(old.encoder, TransformerEncoder) and isinstance(new.encoder, TransformerEncoder):
-        new.encoder.adapter = old.encoder.adapter
-    for name, layer in new.encoder.named_children():
-        layer.load_state_dict(old.encoder.get_submodule(name).state_dict())
+    new.encoder.start_from(old.encoder)
 
     # An axis counts aspects if it grows when an aspect is added, so no head has to declare them.
     def shapes(sizes: Sizes) -> dict[str, torch.Size]:
         with torch.device("meta"):
-            head = build_network(architecture, sizes).head
+            head = build_head(architecture, sizes)
         return {name: weights.shape for name, weights in head.named_parameters()}
 
-    sizes = Sizes(aspects=1, polarities=1, words=1, vector_width=1)
+    sizes = Sizes(aspects=1, polarities=1, vector_width=1)
     base = shapes(sizes)
     probes = [
         (shapes(replace(sizes, aspects=2)), aspects),

@@ -1,12 +1,13 @@
 """Words to a transformer's word pieces."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import regex
 
-Piece = tuple[int, int, int]  # its id, the position of its word, and 1 if that is punctuation
+from absa_demo.text.vocabulary import TokenIds
+
 _PUNCTUATION = regex.compile(r"\p{P}+")
 _LONG_WORD = 64  # not worth the memory of remembering
 
@@ -23,9 +24,13 @@ class WordPieces:
 
         self._split, self._remembered = split, lru_cache(maxsize=100_000)(split)
 
-    def encode(self, keys: Iterable[str]) -> list[Piece]:
-        return [
-            (piece, position, int(_PUNCTUATION.fullmatch(key) is not None))
-            for position, key in enumerate(keys)
-            for piece in (self._remembered if len(key) < _LONG_WORD else self._split)(key)
-        ]
+    def encode(self, keys: Sequence[str]) -> TokenIds:
+        pieces = [(self._remembered if len(key) < _LONG_WORD else self._split)(key) for key in keys]
+        is_mark = [_PUNCTUATION.fullmatch(key) is not None for key in keys]
+        words = [position for position, ids in enumerate(pieces) for _ in ids]
+        return TokenIds(
+            ids=[piece for ids in pieces for piece in ids],
+            has_known_word=not all(is_mark),
+            words=words,
+            punctuation=[is_mark[position] for position in words],
+        )

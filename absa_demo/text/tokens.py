@@ -6,11 +6,12 @@ Saved vocabularies depend on these rules: changing them changes what old checkpo
 import math
 from bisect import bisect_left
 from itertools import pairwise
+from typing import NamedTuple
 
 import regex
 import sentencex
 
-from absa_demo.schema import Level, Token, word_key
+from absa_demo.schema import Level, Span, word_key
 
 # Longer stretches are split, which bounds memory and keeps to lengths that training has seen.
 MAX_WORDS: dict[Level, int] = {"sentence": 100, "review": 800}
@@ -35,7 +36,14 @@ _ODD_SPACE = regex.compile(r"[[\s\p{Cs}]--[ \n]]", regex.V1)
 _LINE_BREAK = regex.compile(r"\n(?!\p{Ll})")
 
 
-def split_words(text: str) -> list[Token]:
+class Words(NamedTuple):
+    """The words that a model reads at once: a sentence or, for a review-level model, a review."""
+
+    spans: list[Span]
+    keys: list[str]
+
+
+def split_words(text: str) -> list[Span]:
     spans = [match.span() for match in _TOKEN.finditer(text)]
     if text.isascii() or not _HAN.search(text):
         return spans
@@ -46,7 +54,7 @@ def has_words(text: str) -> bool:
     return _TOKEN.search(text) is not None
 
 
-def _segment_chinese(text: str, span: Token) -> list[Token]:
+def _segment_chinese(text: str, span: Span) -> list[Span]:
     import rjieba  # loads a dictionary, which English never needs
 
     start, end = span
@@ -59,7 +67,7 @@ def word_keys(text: str) -> list[str]:
     return [word_key(text[start:end]) for start, end in split_words(text)]
 
 
-def split_sentences(text: str, language: str = "en") -> list[list[Token]]:
+def split_sentences(text: str, language: str = "en") -> list[list[Span]]:
     """The words of each sentence. Every word of the text is in exactly one."""
     words = split_words(text)
     boundaries = sentencex.get_sentence_boundaries(language, _ODD_SPACE.sub(" ", text))
@@ -69,10 +77,10 @@ def split_sentences(text: str, language: str = "en") -> list[list[Token]]:
     return [words[first:last] for first, last in pairwise(cuts)]
 
 
-def split_for_model(text: str, level: Level, language: str) -> list[list[Token]]:
+def split_for_model(text: str, level: Level, language: str) -> list[list[Span]]:
     """The stretches that a model of this level reads at once. Nothing is left out."""
     limit = MAX_WORDS[level]
-    parts: list[list[Token]] = []
+    parts: list[list[Span]] = []
     for sentence in split_sentences(text, language):
         size = math.ceil(len(sentence) / math.ceil(len(sentence) / limit))
         for first in range(0, len(sentence), size):
@@ -82,6 +90,14 @@ def split_for_model(text: str, level: Level, language: str) -> list[list[Token]]
             else:
                 parts.append(piece)
     return parts
+
+
+def read_words(text: str, level: Level, language: str) -> list[Words]:
+    """Split a text for a model: the first step of a prediction."""
+    return [
+        Words(spans, [word_key(text[start:end]) for start, end in spans])
+        for spans in split_for_model(text, level, language)
+    ]
 
 
 def fingerprint(text: str) -> str:

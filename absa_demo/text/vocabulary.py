@@ -1,14 +1,31 @@
-"""Words to row numbers."""
+"""Words to the ids that a network reads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from absa_demo.schema import is_word
+
 UNKNOWN = 0  # the row shared by all words without a vector; padding is masked, so it has none
 SPARE_WORDS = 30_000  # kept beyond the training words, so that new reviews are not all unknown
+
+
+class TokenIds(NamedTuple):
+    """One sentence as an encoder reads it. A token is a word, or a piece of one."""
+
+    ids: Sequence[int]
+    has_known_word: bool = True  # false if there are only punctuation and unknown words
+    # For word pieces only: the position of each one's word, and whether that is punctuation.
+    words: Sequence[int] = ()
+    punctuation: Sequence[bool] = ()
+
+
+class Tokenizer(Protocol):
+    def encode(self, keys: Sequence[str]) -> TokenIds: ...
 
 
 @dataclass(frozen=True)
@@ -20,9 +37,10 @@ class Vocabulary:
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words, 1)}
 
-    def encode(self, keys: Iterable[str]) -> list[int]:
+    def encode(self, keys: Sequence[str]) -> TokenIds:
         rows = self.rows
-        return [rows.get(key, UNKNOWN) for key in keys]
+        has_known_word = any(key in rows and is_word(key) for key in keys)
+        return TokenIds([rows.get(key, UNKNOWN) for key in keys], has_known_word)
 
 
 @dataclass(frozen=True)

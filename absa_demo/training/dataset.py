@@ -9,11 +9,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from absa_demo.checkpoint.bases import Encode
-from absa_demo.checkpoint.storage import Config
-from absa_demo.models.batch import ABSENT, UNJUDGED, Batch, Row, group_rows
+from absa_demo.checkpoint.config import Config
+from absa_demo.models.batch import ABSENT, UNJUDGED, Batch, group_by_length
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE, Example
 from absa_demo.text.tokens import word_keys
+from absa_demo.text.vocabulary import TokenIds, Tokenizer
 
 MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
 
@@ -38,16 +38,18 @@ def label_names(examples: Sequence[Example]) -> tuple[tuple[str, ...], tuple[str
 
 @dataclass(frozen=True)
 class Dataset:
-    rows: Sequence[Row]
+    rows: Sequence[TokenIds]
     targets: Tensor  # (texts, aspects)
     soft_labels: Tensor | None = None  # (texts, aspects, polarities); zeros without a teacher
 
     def groups(self, batch_size: int, shuffler: random.Random | None = None) -> list[list[int]]:
         """Group texts of similar length. Jitter gives a text new neighbours in every epoch."""
-        lengths = [len(row) for row in self.rows]
+        lengths = [len(row.ids) for row in self.rows]
         keys = [n * shuffler.uniform(0.7, 1.3) if shuffler else n for n in lengths]
         order = sorted(range(len(lengths)), key=keys.__getitem__)
-        groups = list(group_rows(order, lengths, batch_size, MAX_CELLS // self.targets.size(1)))
+        groups = list(
+            group_by_length(order, lengths, batch_size, MAX_CELLS // self.targets.size(1))
+        )
         if shuffler:
             shuffler.shuffle(groups)
         return groups
@@ -57,7 +59,10 @@ class Dataset:
 
 
 def build_dataset(
-    examples: Sequence[Example], soft_labels: Sequence[SoftLabels], encode: Encode, config: Config
+    examples: Sequence[Example],
+    soft_labels: Sequence[SoftLabels],
+    tokenizer: Tokenizer,
+    config: Config,
 ) -> Dataset:
     polarities = {name: index for index, name in enumerate(config.polarities)}
 
@@ -67,7 +72,7 @@ def build_dataset(
         return UNJUDGED if aspect in example.unjudged else ABSENT
 
     texts = [example.text for example in examples] + [soft.text for soft in soft_labels]
-    rows = [encode(word_keys(text)) for text in texts]
+    rows = [tokenizer.encode(word_keys(text)) for text in texts]
     targets = torch.full((len(rows), len(config.aspects)), UNJUDGED)
     targets[: len(examples)] = torch.tensor(
         [[target(e, a) for a in config.aspects] for e in examples]

@@ -7,11 +7,11 @@ from dataclasses import asdict, replace
 import torch
 from torch import Tensor, nn
 
-from absa_demo.checkpoint.bases import find_base, prepare
-from absa_demo.checkpoint.storage import Checkpoint, Config, Provenance, compress, restore
-from absa_demo.models.encoders.transformer import TransformerEncoder
+from absa_demo.checkpoint.bases import find_base
+from absa_demo.checkpoint.config import Checkpoint, Config, Provenance
+from absa_demo.checkpoint.weights import build_network, compress, restore
 from absa_demo.models.network import Network
-from absa_demo.models.presets import Preset, build_network
+from absa_demo.models.presets import Preset
 from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.schema import Example
 from absa_demo.text.tokens import word_keys
@@ -47,7 +47,7 @@ def fit_checkpoint(
     seen = frozenset(met) | (start.vocabulary.training_words if start else frozenset())
 
     def new_network(vocabulary: Vocabulary) -> Network:
-        network = build_network(config.architecture, config.sizes(vocabulary))
+        network = build_network(config, vocabulary)
         if start:
             carry_over(
                 start.network,
@@ -58,13 +58,13 @@ def fit_checkpoint(
             )
         return network
 
-    def learn(network: Network, vocabulary: Vocabulary) -> Validation:
-        encode = prepare(Checkpoint(config, vocabulary, network), trainable=True)
-        if preset.schedule.bfloat16 and isinstance(network.encoder, TransformerEncoder):
+    def learn(network: Network) -> Validation:
+        network.encoder.prepare(trainable=True)
+        if preset.schedule.bfloat16:
             network.encoder.use_bfloat16()
         datasets = (
-            build_dataset(training, soft_labels, encode, config),
-            build_dataset(validation, (), encode, config),
+            build_dataset(training, soft_labels, network.encoder.tokenizer, config),
+            build_dataset(validation, (), network.encoder.tokenizer, config),
         )
         return fit(network.to(device), *datasets, preset, seed, watch)
 
@@ -73,9 +73,7 @@ def fit_checkpoint(
         if isinstance(source, str):
             vocabulary = Vocabulary([], seen)
             network = new_network(vocabulary)
-            best = learn(network, vocabulary)
-            assert isinstance(network.encoder, TransformerEncoder)
-            network.encoder.release()
+            best = learn(network)
         else:
             words, table = _add_new_words(source, counts)
             if start:
@@ -86,7 +84,7 @@ def fit_checkpoint(
             working = Vocabulary([words[row - 1] for row in rows[1:]], seen)
             network = new_network(working)
             network.encoder.vectors = nn.Parameter(table[rows])
-            best = learn(network, working)
+            best = learn(network)
             table[rows] = network.cpu().encoder.pretrained[0].detach()
             network.encoder.vectors = nn.Parameter(table)
             vocabulary = Vocabulary(words, seen)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from absa_demo.checkpoint.storage import MAX_ASPECTS, MAX_POLARITIES
+from absa_demo.checkpoint.config import MAX_ASPECTS, MAX_POLARITIES
 from absa_demo.data.labels.examples import LabelledSet
 from absa_demo.data.sample import SAMPLE_NAME
 from absa_demo.schema import MAX_TEXT_CHARACTERS, Example, InputError

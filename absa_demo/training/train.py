@@ -6,7 +6,8 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from absa_demo.checkpoint.storage import Checkpoint, require_replaceable
+from absa_demo.checkpoint.config import Checkpoint
+from absa_demo.checkpoint.storage import require_replaceable
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.labels.examples import LabelledSet
 from absa_demo.data.labels.reading import read_labelled

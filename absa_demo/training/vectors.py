@@ -10,8 +10,9 @@ from safetensors import safe_open
 
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.bases import MAX_BASE_BYTES, MULTILINGUAL_MODEL
+from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.locate import bundled_configs, bundled_models
-from absa_demo.checkpoint.storage import Checkpoint, Config, read_checkpoint
+from absa_demo.checkpoint.storage import read_checkpoint
 from absa_demo.data.files.source import StrPath
 from absa_demo.schema import InputError, word_key
 from absa_demo.text.vocabulary import SPARE_WORDS, WordVectors
@@ -20,7 +21,7 @@ from absa_demo.training.glove import read_glove
 VECTOR_CHOICES = ("auto", "multilingual", "none")
 _BUNDLED_LANGUAGES = ("en", "zh")
 _PIECE_TABLE = "embeddings.word_embeddings.weight"
-_PIECE_FILES = hub.Wanted("a model", ("tokenizer.json", "model.safetensors"), MAX_BASE_BYTES)
+_PIECE_FILES = hub.FileSet("a model", ("tokenizer.json", "model.safetensors"), MAX_BASE_BYTES)
 _RANDOM_WIDTH = 100
 _TYPICAL_NORM = 6.0  # of GloVe-like vectors, which the presets' learning rates assume
 
@@ -78,7 +79,7 @@ def _multilingual(words: Counter[str]) -> WordVectors:
     from tokenizers import Tokenizer  # only other languages need it
 
     try:
-        folder = hub.download(MULTILINGUAL_MODEL, wanted=_PIECE_FILES)
+        folder = hub.download(MULTILINGUAL_MODEL, files=_PIECE_FILES)
     except InputError as error:
         raise InputError(
             f"Word vectors for this language come from {MULTILINGUAL_MODEL} on the Hub (480 MB, "

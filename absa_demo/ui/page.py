@@ -6,7 +6,7 @@ from functools import partial
 
 import gradio as gr
 
-from absa_demo.checkpoint.bases import is_ready
+from absa_demo.checkpoint.bases import download_meter
 from absa_demo.schema import InputError
 from absa_demo.ui.analyze.tab import AnalyzeTab
 from absa_demo.ui.api import add_api
@@ -56,9 +56,11 @@ def _add_masthead(services: Services) -> Pickers:
         with suppress(InputError):
             for name in chosen_models(first, other):
                 analyzer = services.model(name, request)
-                if (base := analyzer.config.base) and not is_ready(analyzer.checkpoint):
+                if (
+                    base := analyzer.config.base
+                ) and not analyzer.checkpoint.network.encoder.is_ready:
                     for _ in while_running(analyzer.prepare):
-                        yield downloading(base.repo_id, *analyzer.meter.megabytes())
+                        yield downloading(base.repo_id, *download_meter(base).megabytes())
         yield ""
 
     on([model.change, second.change], fetch_bases, [model, second], [fetching], concurrency_limit=8)

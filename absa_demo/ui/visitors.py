@@ -11,7 +11,7 @@ from weakref import ref
 
 from gradio.utils import get_upload_folder
 
-from absa_demo.checkpoint.storage import Config
+from absa_demo.checkpoint.config import Config
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.hosting.store import ModelStore
 from absa_demo.insights.analysis import Analysis

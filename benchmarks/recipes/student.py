@@ -11,8 +11,9 @@ from pathlib import Path
 
 from absa_demo import Analyzer
 from absa_demo.checkpoint.locate import DEFAULT_MODEL
+from absa_demo.checkpoint.weights import build_network
 from absa_demo.models.network import Architecture
-from absa_demo.models.presets import Preset, Schedule, build_network
+from absa_demo.models.presets import Preset, Schedule
 from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels, label_names
@@ -61,7 +62,7 @@ def without_anchor(student: Analyzer, aspects: tuple[str, ...]) -> Analyzer:
     old, vocabulary = student.config, student.checkpoint.vocabulary
     architecture = replace(old.architecture, head="as-capsules")
     config = replace(old, architecture=architecture, aspects=aspects)
-    network = build_network(architecture, config.sizes(vocabulary)).eval()
+    network = build_network(config, vocabulary)
     matches = match_names(old.aspects, aspects), match_names(old.polarities, old.polarities)
     carry_over(student.checkpoint.network, network, architecture, *matches)
     network.encoder.load_state_dict(student.checkpoint.network.encoder.state_dict())

@@ -9,7 +9,6 @@ from pathlib import Path
 from statistics import fmean
 
 from absa_demo import Analyzer, read_examples
-from absa_demo.models.encoders.transformer import TransformerEncoder
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels
 from benchmarks.recipes.word_vectors import english_reviews, sentences_of, yelp_reviews
@@ -64,8 +63,8 @@ def label(teacher: Analyzer, texts: list[str], runs: Path, bfloat16: bool) -> li
 
 def _label_chunk(teacher: Analyzer, texts: list[str], path: Path, bfloat16: bool) -> None:
     teacher.prepare()
-    if bfloat16 and isinstance(encoder := teacher.checkpoint.network.encoder, TransformerEncoder):
-        encoder.use_bfloat16()
+    if bfloat16:
+        teacher.checkpoint.network.encoder.use_bfloat16()
     soft_labels = [
         SoftLabels(
             prediction.text,

@@ -2,15 +2,17 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 
 from absa_demo import Analyzer
+from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.checkpoint.locate import DEFAULT_MODEL, bundled_models
-from absa_demo.inference.analyzer import batches_for
-from absa_demo.models.batch import Batch
-from absa_demo.models.presets import PRESETS, build_network
+from absa_demo.checkpoint.weights import build_network
+from absa_demo.inference.runtime import TorchRuntime
+from absa_demo.models.presets import PRESETS
 from absa_demo.text.tokens import word_keys
 from benchmarks.speed.tools import (
     baseline_rate,
@@ -40,16 +42,13 @@ def _command_rate(texts: list[str]) -> float:
 @torch.inference_mode()
 def _paper_size_rate(default: Analyzer, texts: list[str]) -> float:
     """With random weights, as the baseline has."""
-    architecture, vocabulary = PRESETS["as-capsules"].architecture, default.checkpoint.vocabulary
-    network = build_network(architecture, default.config.sizes(vocabulary)).eval()
+    config = replace(default.config, architecture=PRESETS["as-capsules"].architecture)
+    vocabulary = default.checkpoint.vocabulary
+    network = build_network(config, vocabulary)
     network.encoder.pretrained[0].normal_()
-    rows = [vocabulary.encode(word_keys(text)) for text in texts]
-
-    def one_pass() -> None:
-        for group in batches_for(rows, len(default.aspects) * architecture.width, on_gpu=False):
-            network(Batch.of([rows[i] for i in group]))
-
-    return len(texts) / best_seconds(one_pass, 2)
+    runtime = TorchRuntime(Checkpoint(config, vocabulary, network), default.device)
+    sentences = [word_keys(text) for text in texts]
+    return len(texts) / best_seconds(lambda: list(runtime.run(sentences)), 2)
 
 
 def _predict_rate(analyzer: Analyzer, texts: list[str]) -> float:

@@ -3,7 +3,7 @@ import torch
 
 from absa_demo import Analyzer, train
 from absa_demo.checkpoint.locate import bundled_models
-from absa_demo.models.presets import SYSTEMS
+from absa_demo.models.heads import SYSTEMS
 from tests.support.examples import BASE_ID, numbers, parking, verdicts
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

@@ -6,10 +6,12 @@ import pytest
 import torch
 
 from absa_demo import Analyzer, evaluate, train
+from absa_demo.checkpoint.bases import find_base
 from absa_demo.models.batch import Batch
-from absa_demo.models.network import Architecture, Sizes
-from absa_demo.models.presets import SYSTEMS, build_network
+from absa_demo.models.heads import SYSTEMS
+from absa_demo.models.network import Architecture
 from tests.support.examples import BASE_ID, numbers, parking_and_soup
+from tests.support.networks import small_network
 
 TEXTS = ["Parking was awful.", "Last night the soup was tasty, and the soup was tasty again."]
 
@@ -53,14 +55,23 @@ def test_it_says_what_it_lacks(model, command, tmp_path):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_every_weight_gets_a_gradient_and_attention_stays_on_words(system):
+def test_every_weight_gets_a_gradient_and_attention_stays_on_words(system, offer_base):
     torch.manual_seed(0)
-    network = build_network(Architecture(system, 8, 0.0), Sizes(2, 2, 6, 5))
-    torch.nn.init.normal_(network.encoder.vectors)
-    batch = Batch.of([[1, 2, 3, 4], [5, 1]])
+    offer_base()
+    base, width = find_base(BASE_ID) if system == "encoder" else (None, 5)
+    architecture = Architecture(system, 8, 0.0, rank=2 if base else 0)
+    network = small_network(architecture, labels=2, vector_width=width, base=base)
+    network.encoder.prepare(trainable=True)
+    for weights in network.encoder.pretrained:
+        torch.nn.init.normal_(weights, std=0.5)
+    batch = Batch.of([network.encoder.tokenizer.encode(words) for words in ("abcd", "ea")])
     scores = network(batch)
     network.head.loss(scores, torch.tensor([[0, -1], [1, 0]])).backward()
-    assert [name for name, w in network.named_parameters() if not w.grad.any()] == []
+    assert [
+        name for name, w in network.named_parameters() if w.requires_grad and not w.grad.any()
+    ] == []
+    assert all(w.requires_grad for w in [*network.head.parameters(), *network.encoder.pretrained])
+    on_words = network.encoder(batch).mask
     assert set(scores.attentions) == set(network.head.attentions)
     for weights in scores.attentions.values():
-        torch.testing.assert_close((weights * batch.mask[:, None]).sum(-1), torch.ones(2, 2))
+        torch.testing.assert_close((weights * on_words[:, None]).sum(-1), torch.ones(2, 2))

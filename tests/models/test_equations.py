@@ -4,9 +4,9 @@ import pytest
 import torch
 from torch import cat, log, relu, sigmoid, softmax, stack, tanh
 
-from absa_demo.models.batch import ABSENT, UNJUDGED, Batch
-from absa_demo.models.network import Architecture, Sizes
-from absa_demo.models.presets import build_network
+from absa_demo.models.batch import ABSENT, UNJUDGED
+from absa_demo.models.network import Architecture
+from tests.support.networks import batch_of, small_network
 
 ROWS = [[1, 2, 3, 4, 5], [6, 2], [7, 7, 1]]
 TARGETS = torch.tensor([[0, ABSENT, 2], [ABSENT, ABSENT, ABSENT], [1, UNJUDGED, ABSENT]])
@@ -15,7 +15,7 @@ ASPECTS = range(3)
 
 def build(head, **options):
     torch.manual_seed(0)
-    network = build_network(Architecture(head, 4, 0.5, **options), Sizes(3, 3, 8, 6))
+    network = small_network(Architecture(head, 4, 0.5, **options), labels=3, vector_width=6)
     for weights in network.parameters():
         torch.nn.init.normal_(weights, std=0.5)
     return network.double().eval()
@@ -126,7 +126,7 @@ def losses(reference, network, ids, targets):
 def test_a_padded_batch_matches_the_equations(head, cell, reference, mode):
     network = build(head, cell=cell)
     with mode():  # training and prediction run the RNNs differently
-        scores = network(Batch.of(ROWS))
+        scores = network(batch_of(ROWS))
     for row, ids in enumerate(ROWS):
         for j in ASPECTS:
             probability, sentiment, attentions = reference(network, ids, j)
@@ -141,7 +141,7 @@ def test_the_capsules_loss_is_masked():
     for ids, targets in zip(ROWS, TARGETS, strict=True):
         detection, polarity = losses(capsule, network, ids, targets)
         expected += sum(detection) / len(ASPECTS) + sum(polarity) / max(len(polarity), 1)
-    found = network.head.loss(network(Batch.of(ROWS)), TARGETS)
+    found = network.head.loss(network(batch_of(ROWS)), TARGETS)
     torch.testing.assert_close(found, expected / len(ROWS))
 
 
@@ -151,13 +151,13 @@ def test_the_joint_loss_weighs_polarity_and_spares_the_lstm():
         detection, polarity = losses(joint, network, ids, targets)
         expected += sum(detection) + 0.6 * sum(polarity)
     penalty = sum((w**2).sum() for name, w in network.named_parameters() if "encoder" not in name)
-    found = network.head.loss(network(Batch.of(ROWS)), TARGETS)
+    found = network.head.loss(network(batch_of(ROWS)), TARGETS)
     torch.testing.assert_close(found, expected / len(ROWS) + 0.01 * penalty)
 
 
 @pytest.mark.parametrize(("head", "shared"), [("joint", True), ("joint-unshared", False)])
 def test_only_sharing_lets_one_aspect_teach_another(head, shared):
-    network, batch = build(head), Batch.of(ROWS)
+    network, batch = build(head), batch_of(ROWS)
     before = network(batch).polarity[:, 1]
     network.head.loss(network(batch), torch.tensor([[0, ABSENT, ABSENT]] * 3)).backward()
     torch.optim.SGD(network.head.classify.parameters(), lr=0.1).step()
@@ -165,7 +165,7 @@ def test_only_sharing_lets_one_aspect_teach_another(head, shared):
 
 
 def test_end_to_end_is_one_softmax_over_absent_and_the_polarities():
-    network, batch = build("end-to-end-lstm"), Batch.of(ROWS[:1])
+    network, batch = build("end-to-end-lstm"), batch_of(ROWS[:1])
     head = network.head
     pooled = network.encoder(batch).states[0].amax(0)
     logits = [

@@ -10,6 +10,7 @@ import pytest
 from safetensors.torch import load_file, save, save_file
 
 from absa_demo import Analyzer, InputError, train
+from absa_demo.checkpoint.bases import download_meter
 from absa_demo.hosting.store import ModelStore
 from tests.support.examples import (
     ADAPTER,
@@ -50,7 +51,9 @@ def test_the_base_comes_at_first_use_from_its_own_revision_and_only_once(
     assert hub.requests == []
     shown, answer = [], hub.answer
     monkeypatch.setattr(
-        hub, "answer", lambda *a: shown.append(model.meter.megabytes()) or answer(*a)
+        hub,
+        "answer",
+        lambda *a: shown.append(download_meter(model.config.base).megabytes()) or answer(*a),
     )
     assert verdicts(model, "Parking was awful.") == {"parking": "negative"}
     assert max(total for _, total in shown) > 0

@@ -1,79 +1,117 @@
-"""A pretrained transformer as the encoder, tuned with LoRA, under anchored AS-Capsules."""
+"""A pretrained transformer as the encoder, tuned with LoRA."""
 
+import threading
+from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from absa_demo.models.batch import Batch, Scores
-from absa_demo.models.heads.as_capsules import ASCapsules
-from absa_demo.models.layers import AspectLinear
-from absa_demo.models.network import Architecture, Encoded, Encoder, Sizes
+from absa_demo.models.batch import Batch
+from absa_demo.models.network import Architecture, Encoded, Encoder, Sizes, Weights
+from absa_demo.schema import InputError
+from absa_demo.text.pieces import WordPieces
 
 _WINDOW = 254  # pieces that the transformer reads at once. A longer text takes several windows.
-_ANCHOR_WEIGHT = 0.5
+_ADAPTER = "adapter."
+_loading = threading.Lock()
 
 
 class TransformerEncoder(Encoder):
-    """Word pieces in, words out. It runs only once a transformer is attached."""
+    """Word pieces in, words out. Its base, the pretrained transformer, is loaded at first use."""
 
-    def __init__(self, architecture: Architecture, sizes: Sizes) -> None:
+    tokenizer: WordPieces
+    cpu_cost = 20
+    is_ready = False
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        sizes: Sizes,
+        base_name: str,
+        load_base: Callable[[], tuple[Any, WordPieces]],
+    ) -> None:
         super().__init__()
         self.rank, self.width = architecture.rank, sizes.vector_width
         self.project = nn.Sequential(
             nn.Dropout(architecture.dropout),
             nn.Linear(sizes.vector_width, 2 * architecture.width),
         )
-        self.adapter: dict[str, Tensor] = {}  # LoRA's weights, as a checkpoint stores them
+        self.adapter: Weights = {}  # LoRA's weights, as a checkpoint stores them
         self.transformer: Any = None
-        self._in_bfloat16 = False
-        self.pieces: Any = None  # splits words for it, and knows the marks around a text
+        self._base_name, self._load_base = base_name, load_base
+        self._is_tuning = self._in_bfloat16 = False
 
     def __getstate__(self) -> dict[str, Any]:
-        """Another process attaches a transformer of its own."""
-        detached = {"_modules": {"project": self.project}, "transformer": None, "pieces": None}
-        return self.__dict__ | detached
+        """Leave the base behind: another process loads its own."""
+        modules = {name: layer for name, layer in self._modules.items() if name != "transformer"}
+        unloaded = {"transformer": None, "tokenizer": None, "is_ready": False}
+        return self.__dict__ | unloaded | {"_modules": modules}
 
     @property
     def pretrained(self) -> list[nn.Parameter]:
         return [weights for weights in self.transformer.parameters() if weights.requires_grad]
 
-    def attach(self, transformer: Any, pieces: Any, trainable: bool) -> None:
+    def prepare(self, trainable: bool = False) -> None:
+        if self.is_ready:
+            return
+        with _loading:
+            if not self.is_ready:
+                transformer, self.tokenizer = self._load_base()
+                tuned = self._add_adapter(transformer.to(next(self.project.parameters()).device))
+                self.transformer = (
+                    tuned if trainable else tuned.merge_and_unload().eval().requires_grad_(False)
+                )
+                self._is_tuning, self.is_ready = trainable, True
+
+    def _add_adapter(self, transformer: Any) -> Any:
         import peft  # takes seconds, which the small models must not pay
 
+        refusal = f"The checkpoint cannot use its base, {self._base_name}"
         if transformer.config.hidden_size != self.width:
-            raise ValueError("their widths differ.")
-        transformer.to(next(self.project.parameters()).device)
+            raise InputError(f"{refusal}: their widths differ.")
         layers = [name for name, m in transformer.named_modules() if isinstance(m, nn.Linear)]
         lora = peft.LoraConfig(r=self.rank, lora_alpha=2 * self.rank, target_modules=layers)
         tuned = peft.get_peft_model(transformer, lora)
         if self.adapter:
             if _shapes(self.adapter) != _shapes(_adapter_of(tuned)):
-                raise ValueError("the adapter's tensors do not fit it.")
+                raise InputError(f"{refusal}: the adapter's tensors do not fit it.")
             peft.set_peft_model_state_dict(tuned, self.adapter)
-        self.transformer = (
-            tuned if trainable else tuned.merge_and_unload().eval().requires_grad_(False)
-        )
-        self.pieces = pieces
+        return tuned
 
     def use_bfloat16(self) -> None:
-        """Round the frozen weights once, which autocast would do at every step."""
         for layer in self.transformer.modules():
             if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
                 layer.bfloat16()
         self._in_bfloat16 = True
 
-    def release(self) -> None:
-        """After training: keep the adapter, and let go of the transformer."""
-        self.adapter, self.transformer, self.pieces = _adapter_of(self.transformer), None, None
+    def start_from(self, other: Self) -> None:
+        self.adapter = other.adapter
+        self.project.load_state_dict(other.project.state_dict())
+
+    def pack(self) -> Weights:
+        """Store the adapter, and nothing of the base."""
+        adapter = _adapter_of(self.transformer) if self._is_tuning else self.adapter
+        own: Weights = self.project.state_dict(prefix="encoder.project.")
+        return own | {_ADAPTER + name: tensor for name, tensor in adapter.items()}
+
+    def unpack(self, stored: Weights) -> Weights:
+        # Only the base knows the adapter's shapes, so they are checked in `prepare`.
+        weights = dict(stored)
+        names = [name for name in weights if name.startswith(_ADAPTER)]
+        if not names:
+            raise ValueError("the adapter is missing.")
+        self.adapter = {name.removeprefix(_ADAPTER): weights.pop(name) for name in names}
+        return weights
 
     def forward(self, batch: Batch) -> Encoded:
-        pieces, owners, is_punctuation = batch.ids.unbind(-1)  # each (B, S)
+        owners, is_punctuation = batch.words, batch.punctuation  # (B, S), for S pieces
+        assert owners is not None
+        assert is_punctuation is not None
         windows = zip(
-            *(torch.split(each, _WINDOW, 1) for each in (pieces, batch.mask)), strict=True
+            *(torch.split(each, _WINDOW, 1) for each in (batch.ids, batch.mask)), strict=True
         )
         layers = torch.cat([self._read(*window) for window in windows], 1)  # (B, S, 2 * D)
 
@@ -91,8 +129,8 @@ class TransformerEncoder(Encoder):
         return Encoded(vectors, self.project(states), mask, attendable)
 
     def _read(self, pieces: Tensor, mask: Tensor) -> Tensor:
-        """The first layer beside the last: (B, S) -> (B, S, 2 * D)."""
-        opening, closing = self.pieces.marks
+        """Return the first layer beside the last: (B, S) -> (B, S, 2 * D)."""
+        opening, closing = self.tokenizer.marks
         ends = mask.sum(1, keepdim=True) + 1
         ids = functional.pad(pieces, (1, 1), value=opening).scatter(1, ends, closing)
         visible = torch.arange(ids.size(1), device=ids.device) <= ends
@@ -103,44 +141,12 @@ class TransformerEncoder(Encoder):
         return torch.cat([layers[0], layers[-1]], -1)[:, 1:-1].float()
 
 
-def _adapter_of(tuned: Any) -> dict[str, Tensor]:
+def _adapter_of(tuned: Any) -> Weights:
     import peft
 
     # Left to decide about the embeddings, peft would ask the Hub.
     return dict(peft.get_peft_model_state_dict(tuned, save_embedding_layers=False))
 
 
-def _shapes(weights: dict[str, Tensor]) -> dict[str, torch.Size]:
+def _shapes(weights: Weights) -> dict[str, torch.Size]:
     return {name: tensor.shape for name, tensor in weights.items()}
-
-
-class AnchoredCapsules(ASCapsules):
-    """AS-Capsules whose attention must rest on words that tell the answer by themselves.
-
-    Every state of a transformer knows the whole sentence, so attention could rest anywhere. In
-    training, the answer is therefore also read from the attended words without their context.
-    """
-
-    def __init__(self, architecture: Architecture, sizes: Sizes) -> None:
-        super().__init__(architecture, sizes)
-        self.detect_alone = AspectLinear(sizes.aspects, sizes.vector_width, 1)
-        self.classify_alone = nn.Linear(sizes.vector_width, sizes.polarities)
-
-    def forward(self, encoded: Encoded) -> Scores:
-        scores = super().forward(encoded)
-        vectors = self.dropout(functional.layer_norm(encoded.vectors, encoded.vectors.shape[-1:]))
-        anchor = Scores(
-            detection=self.detect_alone(scores.attentions["aspect"] @ vectors).squeeze(-1),
-            polarity=self.classify_alone(scores.attentions["sentiment"] @ vectors),
-            attentions={},
-        )
-        return replace(scores, anchor=anchor)
-
-    def loss(self, scores: Scores, targets: Tensor) -> Tensor:
-        assert scores.anchor is not None
-        return super().loss(scores, targets) + _ANCHOR_WEIGHT * super().loss(scores.anchor, targets)
-
-    def teaching_loss(self, scores: Scores, lessons: Tensor) -> Tensor:
-        assert scores.anchor is not None
-        anchor = super().teaching_loss(scores.anchor, lessons)
-        return super().teaching_loss(scores, lessons) + _ANCHOR_WEIGHT * anchor

@@ -8,8 +8,10 @@ from functools import partial
 
 import gradio as gr
 
-from absa_demo.checkpoint.storage import Config, read_config
-from absa_demo.inference.analyzer import Analyzer, fitting_models
+from absa_demo.checkpoint.config import Config
+from absa_demo.checkpoint.storage import read_config
+from absa_demo.inference.advice import fitting_models
+from absa_demo.inference.analyzer import Analyzer
 from absa_demo.insights.explain import disagreements, ranked
 from absa_demo.schema import InputError, ModelInfo
 from absa_demo.text.names import plain_names

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from absa_demo.checkpoint.storage import Config
+from absa_demo.checkpoint.config import Config
 from absa_demo.insights.explain import evidence
 from absa_demo.schema import AspectResult, Prediction
 from absa_demo.text.names import plain_names

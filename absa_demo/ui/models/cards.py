@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from absa_demo.checkpoint.card import foundation
-from absa_demo.checkpoint.storage import stored_bytes
+from absa_demo.checkpoint.weights import stored_bytes
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.models.presets import SYSTEMS
+from absa_demo.models.heads import SYSTEMS
 from absa_demo.text.language import language_names
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.markup import Html, heading, join, notices, tag
@@ -66,7 +66,7 @@ def model_card(name: str, analyzer: Analyzer, is_open: bool) -> Html:
         SYSTEMS[config.architecture.head].name,
         language_names(config.reads),
         f"{len(config.aspects)} aspects",
-        f"{stored_bytes(analyzer.checkpoint) / 1e6:.1f} MB of weights"
+        f"{stored_bytes(analyzer.checkpoint.network) / 1e6:.1f} MB of weights"
         + (f" and a base of {config.base.megabytes:,} MB" if config.base else ""),
     ]
     details = {

@@ -6,7 +6,8 @@ from typing import Any
 import gradio as gr
 
 from absa_demo.inference.devices import choose_device
-from absa_demo.models.presets import MANY_ASPECTS, SYSTEMS
+from absa_demo.models.heads import SYSTEMS
+from absa_demo.models.presets import MANY_ASPECTS
 from absa_demo.schema import InputError
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.vectors import VECTOR_CHOICES, stand_in_vectors

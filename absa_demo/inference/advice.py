@@ -1,0 +1,53 @@
+"""What to tell a user whose text does not suit the model: its language, or its domain."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from absa_demo.aspects.domains import model_domains
+from absa_demo.checkpoint.config import Checkpoint, Config
+from absa_demo.checkpoint.locate import bundled_configs
+from absa_demo.text.language import identify, language_name
+
+# Identifying the language is slow and unsure on short texts, so it only confirms a suspicion.
+_SUSPECT_UNKNOWN_SHARE = 0.2
+_SURE_OF_LANGUAGE = 0.8
+
+
+class Advisor:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._config, self._vocabulary = checkpoint.config, checkpoint.vocabulary
+
+    @cached_property
+    def domains(self) -> frozenset[str]:
+        """The kinds of review that the model was trained on. Empty turns that check off."""
+        if "en" not in self._config.reads:
+            return frozenset()
+        return model_domains(self._config.aspects, self._vocabulary.training_words)
+
+    def other_language(self, text: str, words: Sequence[str]) -> str | None:
+        """Return the text's language, if it is surely not one that the model reads."""
+        known = sum(map(self._vocabulary.rows.__contains__, words))
+        if len(words) - known <= _SUSPECT_UNKNOWN_SHARE * len(words):
+            return None
+        language, probability = identify(text)
+        differs = probability > _SURE_OF_LANGUAGE and language not in self._config.reads
+        return language if differs else None
+
+    def language_note(self, language: str, model_name: str) -> str:
+        opening = f"This looks like {language_name(language)}, and the model"
+        if self._config.languages:
+            return f"{opening} was not trained on it, so expect more mistakes."
+        known, advice = language_name(self._config.language), language_advice(language, model_name)
+        return f"{opening} reads {known}, so do not trust this result. {advice}"
+
+
+def language_advice(language: str, model_name: str) -> str:
+    """Return a sentence that names the other bundled models for a language."""
+    fitting = [name for name in fitting_models(language, bundled_configs()) if name != model_name]
+    return f"Try {' or '.join(fitting)}." if fitting else "You can train a model for it."
+
+
+def fitting_models(language: str, configs: Mapping[str, Config]) -> list[str]:
+    """Return the models made for the language alone or, failing that, the multilingual ones."""
+    own = [name for name, config in configs.items() if config.language == language]
+    return own or [name for name, config in configs.items() if config.languages]

@@ -1,0 +1,81 @@
+"""The middle step of a prediction: from the words of sentences to their scores."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from absa_demo.checkpoint.config import Checkpoint
+from absa_demo.models.batch import Batch, group_by_length
+from absa_demo.text.vocabulary import TokenIds
+
+# A batch's tokens x aspects x width: on a CPU few enough to stay in its cache.
+_CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 1_200_000, 50_000_000
+_MIN_BATCH_TOKENS = 1000
+_FEW_ASPECTS = 5  # a small model with so many has a cost of 1
+
+
+class BatchResult(NamedTuple):
+    indices: list[int]  # which of the sentences these are
+    probabilities: NDArray[np.float32]  # (B, A), calibrated
+    sentiments: NDArray[np.float32]  # (B, A, P), calibrated
+    attentions: NDArray[np.float32]  # (B, A, attentions, T), padded on the right
+
+
+class Runtime(Protocol):
+    """What runs a network. A faster one can take the place of `Analyzer.runtime`."""
+
+    @property
+    def cost(self) -> float:
+        """Roughly how many times longer a text takes than with a small model of five aspects."""
+
+    def prepare(self) -> None:
+        """Download and load whatever is still missing. Later calls return at once."""
+
+    def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
+        """Score each sentence once, in any order, and yield after each batch."""
+
+
+class TorchRuntime:
+    """The reference, on any device."""
+
+    def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
+        self.config, self.device = checkpoint.config, device
+        self.network = checkpoint.network.to(device).eval()
+
+    @property
+    def cost(self) -> float:
+        encoder_cost = self.network.encoder.cpu_cost if self.device.type == "cpu" else 0
+        return max(1, len(self.config.aspects) / _FEW_ASPECTS) + encoder_cost
+
+    def prepare(self) -> None:
+        self.network.encoder.prepare()
+
+    def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
+        inputs = list(map(self.network.encoder.tokenizer.encode, sentences))
+        lengths = [len(tokens.ids) for tokens in inputs]
+        order = sorted(range(len(inputs)), key=lengths.__getitem__)
+        for group in group_by_length(order, lengths, len(inputs), self._batch_tokens()):
+            yield self._run_batch(group, [inputs[index] for index in group])
+
+    def _batch_tokens(self) -> int:
+        units = _GPU_BATCH_UNITS if self.device.type == "cuda" else _CPU_BATCH_UNITS
+        per_token = len(self.config.aspects) * self.config.architecture.width
+        return max(units // per_token, _MIN_BATCH_TOKENS)
+
+    @torch.inference_mode()
+    def _run_batch(self, indices: list[int], inputs: list[TokenIds]) -> BatchResult:
+        on_gpu = self.device.type == "cuda"
+        with torch.autocast("cuda", torch.float16) if on_gpu else nullcontext():
+            scores = self.network(Batch.of(inputs, self.device))
+        detection_temperature, polarity_temperature = self.config.temperatures
+        probabilities = (scores.detection.float() / detection_temperature).sigmoid().cpu().numpy()
+        # A sentence without one known word is evidence of nothing, whatever the biases say.
+        probabilities[[not tokens.has_known_word for tokens in inputs]] = 0
+        sentiments = (scores.polarity.float() / polarity_temperature).softmax(-1).cpu().numpy()
+        named = [scores.attentions[name] for name in self.network.head.attentions]
+        attentions = torch.stack(named, 2) if named else torch.empty(len(inputs), 0)
+        return BatchResult(indices, probabilities, sentiments, attentions.float().cpu().numpy())
