@@ -13,10 +13,13 @@ from absa_demo.checkpoint.storage import read_checkpoint
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.inference.turns import Turns
 from absa_demo.schema import InputError
 
 MAX_GUEST_BYTES = 1500 * MEGABYTE
 _MAX_DOWNLOADS = 2
+_MAX_WAITING = 20  # for the slow models
+_SLOW_COST = 20
 
 
 def memory_of(analyzer: Analyzer) -> int:
@@ -37,6 +40,8 @@ class ModelStore:
         self._loading: WeakValueDictionary[object, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._downloads = threading.Semaphore(_MAX_DOWNLOADS)
+        # Slow models have a line of their own, so that they never hold up the quick ones.
+        self._quick_turns, self._slow_turns = Turns(), Turns(_MAX_WAITING)
         for model in dict.fromkeys(models):
             self._serve(model)
         if not self.served:
@@ -55,7 +60,11 @@ class ModelStore:
             self.missing.append(name)
         else:
             analyzer.name = unused_name(name, self.served)
-            self.served[analyzer.name] = analyzer
+            self.served[analyzer.name] = self._shared(analyzer)
+
+    def _shared(self, analyzer: Analyzer) -> Analyzer:
+        analyzer.turns = self._slow_turns if analyzer.cost > _SLOW_COST else self._quick_turns
+        return analyzer
 
     @property
     def default(self) -> str:
@@ -94,7 +103,7 @@ class ModelStore:
         if not as_host:
             self._require_known_base(analyzer)
         analyzer.prepare()  # now, so that its base counts towards the bound
-        return analyzer
+        return self._shared(analyzer)
 
     def _require_known_base(self, guest: Analyzer) -> None:
         """A visitor's checkpoint must not make the server fetch whatever it names."""

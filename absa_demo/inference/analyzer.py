@@ -1,7 +1,8 @@
 """The front door: texts in, Predictions out, in three steps: split, run and assemble."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from absa_demo.data.files.source import StrPath
 from absa_demo.inference.advice import Advisor
 from absa_demo.inference.devices import choose_device
 from absa_demo.inference.runtime import Runtime, TorchRuntime
+from absa_demo.inference.turns import Turns
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction, Sentence
 from absa_demo.text.tokens import Words, read_words
 
@@ -29,6 +31,7 @@ class Analyzer:
         self.info = checkpoint.info
         self.runtime: Runtime = TorchRuntime(checkpoint, self.device)
         self.advisor = Advisor(checkpoint)
+        self.turns: Turns | None = None  # a server shares one among its models
         self._lacks = self.info.lacks()
 
     @classmethod
@@ -92,18 +95,30 @@ class Analyzer:
         texts = [texts] if isinstance(texts, str) else list(texts)
         for number, text in enumerate(texts, 1):
             require_text(text, f"Text {number}" if len(texts) > 1 else "The text")
-        self.prepare()
-        splits = [read_words(text, self.config.level, self.config.language) for text in texts]
-        sentences = iter(self._run([words for split in splits for words in split]))
-        predictions = [
-            self._assemble(text, split, tuple(islice(sentences, len(split))))
-            for text, split in zip(texts, splits, strict=True)
-        ]
+        turns = self.turns or Turns()
+        # Only single texts are turned away: a run over a file must not end because of a crowd.
+        with turns.waiting_room() if len(texts) == 1 else nullcontext():
+            self.prepare()  # before the turn, so that a download holds up no other model
+            with turns.take() as give_way:
+                splits = self._split(texts, give_way)
+                scored = iter(self._run([words for split in splits for words in split], give_way))
+                predictions = [
+                    self._assemble(text, split, tuple(islice(scored, len(split))))
+                    for text, split in zip(texts, splits, strict=True)
+                ]
         if threshold is None:
             return predictions
         return [prediction.with_threshold(threshold) for prediction in predictions]
 
-    def _run(self, inputs: list[Words]) -> list[Sentence]:
+    def _split(self, texts: list[str], give_way: Callable[[], None]) -> list[list[Words]]:
+        splits: list[list[Words]] = []
+        for text in texts:
+            if splits:
+                give_way()
+            splits.append(read_words(text, self.config.level, self.config.language))
+        return splits
+
+    def _run(self, inputs: list[Words], give_way: Callable[[], None]) -> list[Sentence]:
         sentences = {}
         for batch in self.runtime.run([words.keys for words in inputs]):
             for index, probabilities, sentiments, attentions in zip(*batch, strict=True):
@@ -116,6 +131,8 @@ class Analyzer:
                     sentiments=array("f", sentiments.tobytes()),
                     attentions=array("f", attentions[..., : len(starts)].tobytes()),
                 )
+            if len(sentences) < len(inputs):
+                give_way()
         return [sentences[index] for index in range(len(inputs))]
 
     def _assemble(

@@ -1,9 +1,7 @@
 """Analyze: one review, one or two models."""
 
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 
 import gradio as gr
@@ -30,7 +28,6 @@ from absa_demo.ui.shared.widgets import html_block, pick, picked, plot
 from absa_demo.ui.visitors import Reading
 
 _ALL = ""
-_MAX_WAITING = 20
 _NO_EXAMPLES = ("The pizza was divine, but our waiter ignored us.",)
 
 
@@ -85,9 +82,6 @@ class _Panel:
 class AnalyzeTab:
     def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
         self._services = services
-        # A short text is hundreds of tiny operations, which threads would only slow for each other.
-        self._turn, self._transformer_turn = threading.Lock(), threading.Lock()
-        self._waiting_room = threading.Semaphore(_MAX_WAITING)
         self._picker = pickers.model
         model = services.store.served[services.store.default]
         self._opening = [self._read(model.name, model, _examples(model)[0], {})]
@@ -146,25 +140,10 @@ class AnalyzeTab:
         for chart in (panel.probabilities, panel.sentiments):
             chart.value = drawn[chart].model_dump()
 
-    @contextmanager
-    def _slow_turn(self, model: Analyzer) -> Iterator[None]:
-        """Few may wait for a transformer, so that threads are left for the small models."""
-        if not self._waiting_room.acquire(blocking=False):
-            raise InputError(
-                "Many people are waiting for this model. Try again, or choose another."
-            )
-        try:
-            model.prepare()
-            with self._transformer_turn:
-                yield
-        finally:
-            self._waiting_room.release()
-
     def _read(self, name: str, model: Analyzer, text: str, others: dict[str, Config]) -> Reading:
-        with self._slow_turn(model) if model.config.base else self._turn:
-            started = time.perf_counter()
-            [prediction] = model.predict([text])
-            seconds = time.perf_counter() - started
+        started = time.perf_counter()
+        [prediction] = model.predict([text])
+        seconds = time.perf_counter() - started
         language = prediction.other_language
         fitting = fitting_models(language, others) if language else []
         offers = {other: others[other] for other in fitting if other != name}
