@@ -1,6 +1,7 @@
 """An Analysis can be stopped, saved, opened again, continued and read page by page."""
 
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -121,3 +122,17 @@ def test_a_lexicon_holds_what_the_lists_show(whole):
 def test_the_status_column_is_named_as_it_is(analyzer):
     analysis = analyze(analyzer, pd.DataFrame({"text": ["Good pie."], "status": ["open"]}))
     assert analysis.table()[analysis.status_column][0] == "analyzed"
+
+
+def test_format_1_still_opens():
+    """The folder was saved by the release that brought the format. Never save it again."""
+    folder = Path(__file__).parent / "format-1"
+    analysis = Analysis.load(folder, open_reviews(folder / "reviews.csv"))
+    assert list(analysis.table()["food_polarity"].fillna("")) == ["positive", "", "", "positive"]
+    assert analysis.summary("group")[["group", "net"]].to_numpy().tolist() == [
+        ["Quay", 1],
+        ["Mill", -1],
+    ]
+    [passage], _ = analysis.summaries.passages(Selection("service"), limit=9)
+    assert (passage.text, passage.column, passage.rating) == ("The waiter was rude.", "body", 1)
+    assert analysis.words("food")["word"][0] == "pizza"
