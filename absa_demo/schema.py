@@ -6,7 +6,7 @@ import heapq
 import math
 import unicodedata
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
@@ -151,6 +151,7 @@ class Sentence:
     probabilities: array[float]  # (aspects)
     sentiments: array[float] = field(repr=False)  # (aspects, polarities)
     attentions: array[float] = field(repr=False)  # (aspects, attentions, words)
+    cleaned: tuple[str, ...] = field(default=(), repr=False)  # the words, if the text was dirty
 
     @property
     def start(self) -> int:
@@ -194,6 +195,12 @@ class AspectResult:
     def sentiment_words(self) -> list[WeightedWord]:
         return [WeightedWord(**word) for word in self._strongest("sentiment")]
 
+    def cleaned(self, word: WeightedWord) -> str:
+        """Return one of its words as the model read it: `n't` where the text has `n&#39;t`."""
+        sentence = next(each for each in self._evidence if word.start < each.end)
+        at = sentence.starts.index(word.start)
+        return sentence.cleaned[at] if sentence.cleaned else word.word
+
     def _strongest(self, attention: str) -> list[dict[str, Any]]:
         found: list[dict[str, Any]] = []
         for sentence in self._evidence:
@@ -203,7 +210,8 @@ class AspectResult:
             probability, enough = sentence.probabilities[self._index], len(found) + _WORDS_LISTED
             for at in sorted(range(len(weights)), key=weights.__getitem__, reverse=True):
                 start, end = sentence.starts[at], sentence.ends[at]
-                if is_word(word := self._text[start:end]):
+                word = self._text[start:end]
+                if is_word(sentence.cleaned[at] if sentence.cleaned else word):
                     weight = weights[at] * probability
                     found.append({"word": word, "start": start, "end": end, "weight": weight})
                     if len(found) == enough:
@@ -250,6 +258,11 @@ class Prediction:
         """The same scores, judged again without running the model."""
         require_threshold(threshold)
         return replace(self, threshold=threshold)
+
+    def words(self, sentence: Sentence) -> Sequence[str]:
+        """Return a sentence's words as the model read them, after cleaning."""
+        spans = zip(sentence.starts, sentence.ends, strict=True)
+        return sentence.cleaned or [self.text[start:end] for start, end in spans]
 
     def detected_in(self, sentence: Sentence) -> list[int]:
         """The indices of the aspects that one sentence talks about."""

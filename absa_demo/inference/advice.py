@@ -6,7 +6,8 @@ from functools import cached_property
 from absa_demo.aspects.domains import model_domains
 from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.locate import bundled_configs
-from absa_demo.text.language import identify, language_name
+from absa_demo.text.cleaning import clean
+from absa_demo.text.language import NOT_ENGLISH, identify, language_name
 
 # Identifying the language is slow and unsure on short texts, so it only confirms a suspicion.
 _SUSPECT_UNKNOWN_SHARE = 0.2
@@ -24,12 +25,18 @@ class Advisor:
             return frozenset()
         return model_domains(self._config.aspects, self._vocabulary.training_words)
 
+    @cached_property
+    def _familiar(self) -> frozenset[str]:
+        """The words that raise no suspicion. A transformer has only its training words."""
+        words = frozenset(self._vocabulary.words or self._vocabulary.training_words)
+        return words - NOT_ENGLISH if self._config.reads == ("en",) else words
+
     def other_language(self, text: str, words: Sequence[str]) -> str | None:
         """Return the text's language, if it is surely not one that the model reads."""
-        known = sum(map(self._vocabulary.rows.__contains__, words))
+        known = sum(map(self._familiar.__contains__, words))
         if len(words) - known <= _SUSPECT_UNKNOWN_SHARE * len(words):
             return None
-        language, probability = identify(text)
+        language, probability = identify(clean(text, self._config.reads).text)
         differs = probability > _SURE_OF_LANGUAGE and language not in self._config.reads
         return language if differs else None
 

@@ -111,11 +111,12 @@ class Analyzer:
         return [prediction.with_threshold(threshold) for prediction in predictions]
 
     def _split(self, texts: list[str], give_way: Callable[[], None]) -> list[list[Words]]:
+        config = self.config
         splits: list[list[Words]] = []
         for text in texts:
             if splits:
                 give_way()
-            splits.append(read_words(text, self.config.level, self.config.language))
+            splits.append(read_words(text, config.level, config.language, config.reads))
         return splits
 
     def _run(self, inputs: list[Words], give_way: Callable[[], None]) -> list[Sentence]:
@@ -130,6 +131,7 @@ class Analyzer:
                     probabilities=array("f", probabilities.tobytes()),
                     sentiments=array("f", sentiments.tobytes()),
                     attentions=array("f", attentions[..., : len(starts)].tobytes()),
+                    cleaned=inputs[index].cleaned,
                 )
             if len(sentences) < len(inputs):
                 give_way()

@@ -94,12 +94,12 @@ class CorpusBuilder:
     def add_mentions(self, row: int, prediction: Prediction, columns: list[str]) -> None:
         for sentence, column in zip(prediction.sentences, columns, strict=True):
             if aspects := prediction.detected_in(sentence):
-                self._add_sentence(row, column, prediction.text, sentence, aspects)
+                self._add_sentence(row, column, prediction.words(sentence), sentence, aspects)
 
     def _add_sentence(
-        self, row: int, column: str, text: str, sentence: Sentence, aspects: list[int]
+        self, row: int, column: str, words: Sequence[str], sentence: Sentence, aspects: list[int]
     ) -> None:
-        keys = [word_key(text[a:b]) for a, b in zip(sentence.starts, sentence.ends, strict=True)]
+        keys = list(map(word_key, words))
         numbers = array("i", [self._numbers[key] for key in keys])
         telling = [position for position, key in enumerate(keys) if not is_filler(key)]
         for aspect in aspects:

@@ -23,11 +23,11 @@ def evidence(result: AspectResult) -> list[str]:
     """Return the few words behind a verdict: what is talked about, then what is said of it."""
     words: dict[str, str] = {}
     for listed in (result.aspect_words, result.sentiment_words):
-        keyed = [(word_key(word.word), word) for word in listed]
+        keyed = [(word_key(result.cleaned(word)), word) for word in listed]
         telling = [(k, w) for k, w in keyed if k in NEGATIONS or not is_filler(k)] or keyed
         for key, word in telling[:3]:
             if word.weight >= telling[0][1].weight / 2:
-                words.setdefault(key, "not" if key == "n't" else word.word)
+                words.setdefault(key, "not" if key == "n't" else result.cleaned(word))
     return list(words.values())
 
 
@@ -54,7 +54,7 @@ def _sentence_highlights(
     # An aspect that the sentence hardly mentions is lit faintly, but can still be inspected.
     scales = [max(sentence.probabilities[index], 0.25) / max(row) for index, _, row in rows]
     spans = list(zip(sentence.starts, sentence.ends, strict=True))
-    words = [at for at, (a, b) in enumerate(spans) if is_word(prediction.text[a:b])] or [0]
+    words = [at for at, word in enumerate(prediction.words(sentence)) if is_word(word)] or [0]
     leads = {max(words, key=row.__getitem__): i for i, name, row in rows if name == names[0]}
     for position, span in enumerate(spans):
         strength, index = max(

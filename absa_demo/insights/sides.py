@@ -7,9 +7,8 @@ the column is a prior, which multiplies the model's probabilities as in Bayes' r
 from array import array
 from dataclasses import replace
 
-from absa_demo.schema import Prediction, Sentence
+from absa_demo.schema import Prediction, Sentence, word_key
 from absa_demo.text.stop_words import NEGATIONS, is_filler
-from absa_demo.text.tokens import word_keys
 
 # The weight of a polarity on the column's side, on neither, and on the other. To name a thing under
 # "disliked" is hardly ever neutral, while plain praise does turn up there. Set by eye.
@@ -32,7 +31,7 @@ def apply_side(prediction: Prediction, side: int) -> Prediction:
     weights = [_PRIOR[side * prediction.info.side(name)] for name in prediction.info.polarities]
     sentences = []
     for sentence in prediction.sentences:
-        words = word_keys(prediction.text[sentence.start : sentence.end])
+        words = list(map(word_key, prediction.words(sentence)))
         if _is_no_answer(words):
             nothing = array("f", [0.0] * len(sentence.probabilities))
             sentences.append(replace(sentence, probabilities=nothing))

@@ -14,6 +14,17 @@ _NAMES = {
     "ru": "Russian", "sv": "Swedish", "th": "Thai", "tr": "Turkish", "uk": "Ukrainian",
     "vi": "Vietnamese", "zh": "Chinese",
 }  # fmt: skip
+# The commonest words of other languages in the Latin alphabet. A large English vocabulary holds
+# many of them, from names, menus and stray foreign reviews.
+_COMMON_ELSEWHERE = """
+    el la los las un una es son muy y de del que en con por para pero lo se su al mas más bien mal
+    le les du des et est une pas très tres je nous au aux pour avec mais sont bon bonne
+    der die das und ist sehr nicht ein eine mit war gut ich wir aber auch zu es den
+    il e è di che non molto per ma sono della buono o os da em um uma não muito com bom boa foi
+    het een van niet zeer heel maar op te voor goed ve bir çok bu ama dan yang tidak
+    och är det og er ikke på jest nie się bardzo
+"""
+NOT_ENGLISH = frozenset(_COMMON_ELSEWHERE.split())
 # The library holds all languages equally likely, so a short Chinese review might as well be Wu.
 _RARE_PRIOR = 0.05
 

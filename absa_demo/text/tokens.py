@@ -5,6 +5,7 @@ Saved vocabularies depend on these rules: changing them changes what old checkpo
 
 import math
 from bisect import bisect_left
+from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,9 +13,11 @@ import regex
 import sentencex
 
 from absa_demo.schema import Level, Span, word_key
+from absa_demo.text.cleaning import clean
 
 # Longer stretches are split, which bounds memory and keeps to lengths that training has seen.
 MAX_WORDS: dict[Level, int] = {"sentence": 100, "review": 800}
+_ENGLISH = ("en",)
 
 _UNSPACED = r"\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[\p{{Han}}{_UNSPACED}]]"
@@ -39,8 +42,9 @@ _LINE_BREAK = regex.compile(r"\n(?!\p{Ll})")
 class Words(NamedTuple):
     """The words that a model reads at once: a sentence or, for a review-level model, a review."""
 
-    spans: list[Span]
+    spans: list[Span]  # in the untouched text
     keys: list[str]
+    cleaned: tuple[str, ...] = ()  # each word as it was read, if the text needed cleaning
 
 
 def split_words(text: str) -> list[Span]:
@@ -51,7 +55,7 @@ def split_words(text: str) -> list[Span]:
 
 
 def has_words(text: str) -> bool:
-    return _TOKEN.search(text) is not None
+    return _TOKEN.search(clean(text, _ENGLISH).text) is not None
 
 
 def _segment_chinese(text: str, span: Span) -> list[Span]:
@@ -63,7 +67,9 @@ def _segment_chinese(text: str, span: Span) -> list[Span]:
     return [(start + first, start + last) for _, first, last in rjieba.tokenize(text[start:end])]
 
 
-def word_keys(text: str) -> list[str]:
+def word_keys(text: str, reads: Collection[str] = _ENGLISH) -> list[str]:
+    """Return the words of a text, cleaned as for a model that reads these languages."""
+    text = clean(text, reads).text
     return [word_key(text[start:end]) for start, end in split_words(text)]
 
 
@@ -92,12 +98,26 @@ def split_for_model(text: str, level: Level, language: str) -> list[list[Span]]:
     return parts
 
 
-def read_words(text: str, level: Level, language: str) -> list[Words]:
-    """Split a text for a model: the first step of a prediction."""
-    return [
-        Words(spans, [word_key(text[start:end]) for start, end in spans])
-        for spans in split_for_model(text, level, language)
-    ]
+def read_words(text: str, level: Level, language: str, reads: Collection[str]) -> list[Words]:
+    """Clean and split a text for a model: the first step of a prediction.
+
+    `language` chooses the rules for sentences, and `reads` is every language of the model.
+    """
+    cleaned = clean(text, reads)
+    parts = split_for_model(cleaned.text, level, language)
+    if not cleaned.starts:
+        return [Words(spans, [word_key(text[a:b]) for a, b in spans]) for spans in parts]
+    found, position = [], 0
+    for part in parts:
+        spans, words = [], []
+        for first, last in part:
+            start, end = max(position, cleaned.starts[first]), cleaned.ends[last - 1]
+            if start < end:  # else the word before came from the same entity, and covers it
+                spans.append((start, position := end))
+                words.append(cleaned.text[first:last])
+        if spans:
+            found.append(Words(spans, list(map(word_key, words)), tuple(words)))
+    return found
 
 
 def fingerprint(text: str) -> str:

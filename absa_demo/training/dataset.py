@@ -72,7 +72,7 @@ def build_dataset(
         return UNJUDGED if aspect in example.unjudged else ABSENT
 
     texts = [example.text for example in examples] + [soft.text for soft in soft_labels]
-    rows = [tokenizer.encode(word_keys(text)) for text in texts]
+    rows = [tokenizer.encode(word_keys(text, config.reads)) for text in texts]
     targets = torch.full((len(rows), len(config.aspects)), UNJUDGED)
     targets[: len(examples)] = torch.tensor(
         [[target(e, a) for a in config.aspects] for e in examples]

@@ -42,8 +42,10 @@ def fit_checkpoint(
     config = Config(
         preset.architecture, aspects, polarities, language, training[0].level, 0.5, width, base=base
     )
-    counts = Counter(key for example in training for key in word_keys(example.text))
-    met = counts.keys() | {key for soft in soft_labels for key in word_keys(soft.text)}
+    counts = Counter(key for example in training for key in word_keys(example.text, config.reads))
+    met = counts.keys() | {
+        key for soft in soft_labels for key in word_keys(soft.text, config.reads)
+    }
     seen = frozenset(met) | (start.vocabulary.training_words if start else frozenset())
 
     def new_network(vocabulary: Vocabulary) -> Network:
@@ -79,7 +81,7 @@ def fit_checkpoint(
             if start:
                 table[0] = start.network.encoder.pretrained[0][0]
             # Training carries only the rows that it meets, and the rest join afterwards.
-            met |= {key for e in validation for key in word_keys(e.text)}
+            met |= {key for e in validation for key in word_keys(e.text, config.reads)}
             rows = [0, *(row for row, word in enumerate(words, 1) if word in met)]
             working = Vocabulary([words[row - 1] for row in rows[1:]], seen)
             network = new_network(working)

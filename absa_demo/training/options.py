@@ -78,5 +78,7 @@ def choose_pretrained(split: Split, options: TrainingOptions) -> WordVectors | s
         return options.base or default_base(split.language)
     if isinstance(options.vectors, WordVectors):
         return options.vectors
-    words = Counter(key for example in split.training for key in word_keys(example.text))
+    words = Counter(
+        key for example in split.training for key in word_keys(example.text, [split.language])
+    )
     return find_vectors(options.vectors, split.language, words)

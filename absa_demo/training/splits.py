@@ -10,7 +10,7 @@ from absa_demo.data.labels.examples import LabelledSet
 from absa_demo.data.sample import SAMPLE_NAME
 from absa_demo.schema import MAX_TEXT_CHARACTERS, Example, InputError
 from absa_demo.text.language import language_name, main_language
-from absa_demo.text.tokens import fingerprint, has_words, split_words
+from absa_demo.text.tokens import fingerprint, has_words, word_keys
 from absa_demo.training.dataset import MAX_CELLS
 
 MIN_TEXTS = 20
@@ -127,7 +127,7 @@ def _require_trainable(
             )
     max_words = MAX_CELLS // len({aspect for aspect, _ in counts})
     for example in examples:
-        if len(example.text) > max_words and len(split_words(example.text)) > max_words:
+        if len(example.text) > max_words and len(word_keys(example.text)) > max_words:
             raise InputError(
                 f"Text {example.id} has over {max_words:,} words, the limit for training with this "
                 "many aspects. Split it, or leave it out."

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from absa_demo import Analyzer, InputError
 from absa_demo.inference.devices import choose_device
+from absa_demo.text.tokens import word_keys
 from tests.support.examples import PIZZA, numbers, verdicts
 
 
@@ -107,6 +108,23 @@ def test_another_language_gets_a_note_that_names_a_model(analyzer):
     assert "Spanish" in spanish.notes[0]
     assert "Try multilingual-restaurants" in spanish.notes[0]
     assert english.notes == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("La comida es muy mala y el servicio es malo.", "es"), ("Le service est très bon.", "fr")],
+)
+def test_a_language_is_noticed_though_the_vocabulary_holds_its_words(analyzer, text, language):
+    [prediction] = analyzer.predict(text)
+    assert prediction.other_language == language
+    assert "Try multilingual-restaurants" in prediction.notes[0]
+
+
+@pytest.mark.parametrize("name", ["as-capsules-restaurants", "accurate-restaurants"])
+def test_plain_english_is_not_given_to_the_language_identifier(name, monkeypatch):
+    monkeypatch.delattr("absa_demo.inference.advice.identify")
+    text = "The pico de gallo was fresh, and our waiter was kind."
+    assert Analyzer.from_pretrained(name).advisor.other_language(text, word_keys(text)) is None
 
 
 @pytest.mark.parametrize(("text", "cause"), [("a" * 50_001, "limit is 50,000"), (None, "string")])
