@@ -1,5 +1,6 @@
 """What a review talks about, how it feels about each aspect, and which words show it."""
 
+from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.labels.reading import read_examples
 from absa_demo.evaluation.evaluate import evaluate
 from absa_demo.inference.analyzer import Analyzer
@@ -11,6 +12,7 @@ __all__ = [
     "Analyzer",
     "Example",
     "InputError",
+    "LabelChoices",
     "Prediction",
     "analyze",
     "evaluate",

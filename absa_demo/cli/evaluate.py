@@ -3,24 +3,27 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from absa_demo.cli.labels import add_codes_option, print_scores
+from absa_demo.cli.labels import add_label_options, label_choices, print_scores
 from absa_demo.cli.options import add_model_options
-from absa_demo.cli.output import note, print_json
-from absa_demo.data.labels.reading import read_labelled
-from absa_demo.evaluation import evaluate as evaluation
+from absa_demo.cli.output import note
+from absa_demo.data.labels.description import describe
+from absa_demo.data.labels.reading import open_labels
+from absa_demo.evaluation.evaluate import examine
 from absa_demo.inference.analyzer import Analyzer
 
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("--threshold", type=float, help="default: the model's own")
-    add_codes_option(parser)
+    add_label_options(parser)
     add_model_options(parser)
 
 
 def run(arguments: Namespace) -> None:
     analyzer = Analyzer.from_pretrained(arguments.model, device=arguments.device)
-    labelled = read_labelled(arguments.file, codes=arguments.codes)
-    note(*labelled.account())
-    scores = evaluation.evaluate(analyzer, labelled.examples, threshold=arguments.threshold)
-    (print_json if arguments.json else print_scores)(scores)
+    labels = open_labels(arguments.file, label_choices(arguments)).require()
+    labelled = labels.to_score
+    note(*describe(labels), f"Scored on {'the test texts' if labels.test else 'all the texts'}.")
+    note(*labelled.account(), *(f"Warning: {warning}" for warning in labelled.warnings))
+    evaluation = examine(analyzer, labelled.examples, arguments.threshold, labelled.sides)
+    print_scores(evaluation.scores, arguments.json)

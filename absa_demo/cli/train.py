@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from absa_demo.cli.labels import add_codes_option, print_scores
+from absa_demo.cli.labels import add_label_options, label_choices, print_scores
 from absa_demo.cli.options import MODEL_HELP, add_device_and_json, positive_integer
-from absa_demo.cli.output import note, print_json, print_table
+from absa_demo.cli.output import note, print_table
 from absa_demo.models.presets import PRESET_NAMES
 from absa_demo.training.options import TrainingOptions
-from absa_demo.training.train import load_start, train_and_report
+from absa_demo.training.train import load_start, prepare_split, train_and_score
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -23,11 +23,16 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--base", metavar="HUB_ID", help="the encoder preset's transformer")
     parser.add_argument("--start-from", metavar="MODEL", help=f"continue from {MODEL_HELP}")
-    add_codes_option(parser)
+    parser.add_argument("--dry-run", action="store_true", help="show what was read, and stop")
+    add_label_options(parser)
     add_device_and_json(parser)
 
 
 def run(arguments: Namespace) -> None:
+    choices = label_choices(arguments)
+    if arguments.dry_run:
+        prepare_split(arguments.files, arguments.test, choices, progress=True)
+        return
     options = TrainingOptions(
         preset=arguments.preset,
         epochs=arguments.epochs,
@@ -37,16 +42,16 @@ def run(arguments: Namespace) -> None:
         start_from=load_start(arguments.start_from),
         device=arguments.device,
     )
-    _, evaluation = train_and_report(
+    _, evaluation = train_and_score(
         arguments.files,
         arguments.output,
         options,
         test=arguments.test,
-        codes=arguments.codes,
+        choices=choices,
         progress=True,
     )
     note(f"Saved to {arguments.output}.")
-    (print_json if arguments.json else print_scores)(evaluation.scores)
+    print_scores(evaluation.scores, arguments.json)
     if not arguments.json:
         print("\nWorst mistakes:")
         print_table(

@@ -1,12 +1,15 @@
 """The bundled sample: invented reviews, model-written and model-labelled."""
 
 import json
+from collections.abc import Iterable
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import pandas as pd
 
 from absa_demo.data.files.tables import Table
+from absa_demo.text.tokens import fingerprint
 
 SAMPLE_NAME = "invented-sample"
 
@@ -24,7 +27,7 @@ def sample_reviews() -> Table:
 
 
 def sample_labels() -> Table:
-    """The same sentences as a long table, one row per label."""
+    """Return the same sentences as a long table, one row per label."""
     rows = [
         (sentence["text"], aspect, polarity)
         for review in _reviews()
@@ -34,8 +37,20 @@ def sample_labels() -> Table:
     return Table(SAMPLE_NAME, pd.DataFrame(rows, columns=["text", "aspect", "polarity"]))
 
 
+@cache
+def _fingerprints() -> frozenset[str]:
+    texts = [*sample_reviews().frame["review"], *sample_labels().frame["text"]]
+    return frozenset(map(fingerprint, texts))
+
+
+def is_sample(texts: Iterable[str]) -> bool:
+    """Say if most of these texts are the sample's reviews or sentences, under whatever name."""
+    found = [fingerprint(text) in _fingerprints() for text in texts]
+    return 2 * sum(found) > len(found)
+
+
 def label_template() -> Table:
-    """A long table to fill in: a row per label, and blank labels for a text with no opinion."""
+    """Return a long table to fill in. A text with no opinion has blank labels."""
     rows = [
         ("The soup was great, but parking was hard.", "food", "positive"),
         ("The soup was great, but parking was hard.", "parking", "negative"),

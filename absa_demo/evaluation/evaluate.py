@@ -8,11 +8,14 @@ from pydantic import TypeAdapter
 
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.checkpoint.scores import HEADLINE
+from absa_demo.data.labels.choices import GUESS_ALL, LabelChoices
+from absa_demo.data.labels.reading import Data, open_labels, warn
 from absa_demo.evaluation.calibration import Forecasts, calibration_error, tempered
+from absa_demo.evaluation.matching import respell
 from absa_demo.evaluation.metrics import Answer, score
 from absa_demo.evaluation.mistakes import Mistake, worst_mistakes
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import Example, InputError
+from absa_demo.schema import Example, InputError, Sides
 
 _CHUNK = 1000
 _PAGE_CHARACTERS, _PAGE_CHARACTERS_IF_SLOW = 20_000_000, 200_000
@@ -37,22 +40,14 @@ class Evaluation:
         return TypeAdapter(cls).validate_python(stored)
 
 
-def respell(analyzer: Analyzer, examples: Sequence[Example]) -> list[Example]:
-    """Spell the examples' aspects as the model does, so that `Food` is `food`."""
-    names = {aspect.lower(): aspect for aspect in analyzer.aspects}
-    respelled = []
-    for example in examples:
-        if example.labels is None:
-            raise InputError(f"Text {example.id} has no labels, so it cannot be scored.")
-        labels = {names.get(a.lower(), a): polarity for a, polarity in example.labels.items()}
-        respelled.append(replace(example, labels=labels))
-    return respelled
-
-
 def examine(
-    analyzer: Analyzer, examples: Sequence[Example], threshold: float | None = None
+    analyzer: Analyzer,
+    examples: Sequence[Example],
+    threshold: float | None = None,
+    sides: Sides | None = None,
 ) -> Evaluation:
-    examples = respell(analyzer, examples)
+    """Score a model. `sides` are those of the examples' polarities, if the user has said them."""
+    examples, notes = respell(analyzer.info, examples, sides)
     gold = [example.labels or {} for example in examples]
     named = sorted({aspect for labels in gold for aspect in labels})
     if named and not set(named) & set(analyzer.aspects):
@@ -64,23 +59,23 @@ def examine(
     mistakes: list[Mistake] = []
     forecasts = Forecasts()
     for first in range(0, len(examples), _CHUNK):
-        texts = [example.text for example in examples[first : first + _CHUNK]]
-        predictions = analyzer.predict(texts, threshold=threshold)
-        answers += map(Answer.of, predictions)
-        mistakes = worst_mistakes(gold[first : first + _CHUNK], predictions, mistakes)
-        forecasts.add(examples[first : first + _CHUNK], predictions)
+        chunk = examples[first : first + _CHUNK]
+        predictions = analyzer.predict([example.text for example in chunk], threshold=threshold)
+        answers += map(Answer.of, predictions, (example.unjudged for example in chunk))
+        mistakes = worst_mistakes(chunk, predictions, mistakes)
+        forecasts.add(chunk, predictions)
     scores = score(gold, answers, analyzer.info.detects, analyzer.info.judges)
     scores["reliability"] = forecasts.reliability()
     for name, bins in scores["reliability"].items():
         scores[f"{name}_ece"] = calibration_error(bins)
-    return Evaluation(scores, mistakes)
+    return Evaluation(scores | {"notes": notes}, mistakes)
 
 
 def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
     """Return the model with calibrated probabilities, and a threshold that detects the same."""
     config, forecasts = analyzer.config, Forecasts()
     for first in range(0, len(validation), _CHUNK):
-        examples = respell(analyzer, validation[first : first + _CHUNK])
+        examples, _ = respell(analyzer.info, validation[first : first + _CHUNK])
         forecasts.add(examples, analyzer.predict(example.text for example in examples))
     detection, polarity = forecasts.temperatures()
     config = replace(
@@ -102,7 +97,7 @@ def require_quick(analyzer: Analyzer, examples: Sequence[Example]) -> None:
 
 def compare(analyzer: Analyzer, examples: Sequence[Example]) -> tuple[Evaluation | None, str]:
     """Score an earlier model on a new one's held-out texts if it can be, and add a caveat."""
-    labelled = {aspect for e in respell(analyzer, examples) for aspect in e.labels or ()}
+    labelled = {aspect for e in respell(analyzer.info, examples)[0] for aspect in e.labels or ()}
     if not labelled or not labelled <= set(analyzer.aspects):
         return None, "The model selected before has other aspects, so it is not scored here."
     try:
@@ -115,7 +110,16 @@ def compare(analyzer: Analyzer, examples: Sequence[Example]) -> tuple[Evaluation
 
 
 def evaluate(
-    analyzer: Analyzer, examples: Sequence[Example], *, threshold: float | None = None
+    analyzer: Analyzer,
+    examples: Data,
+    *,
+    threshold: float | None = None,
+    choices: LabelChoices | None = None,
 ) -> dict[str, Any]:
-    """Return the metrics of both papers, from 0 to 1, with details per aspect and per polarity."""
-    return examine(analyzer, examples, threshold).scores
+    """Score a model on Examples or labelled files, and return the metrics of both papers.
+
+    They run from 0 to 1, and come with details per aspect and per polarity.
+    """
+    labelled = open_labels(examples, choices or GUESS_ALL).require().to_score
+    warn(labelled.warnings)
+    return examine(analyzer, labelled.examples, threshold, labelled.sides).scores

@@ -1,7 +1,7 @@
 """The metrics of both papers, from 0 to 1. A score with nothing to count is None."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -17,10 +17,12 @@ class Answer:
     likeliest: Mapping[str, str]  # every aspect -> its polarity, were it mentioned
 
     @classmethod
-    def of(cls, prediction: Prediction) -> "Answer":
+    def of(cls, prediction: Prediction, unjudged: Container[str] = ()) -> "Answer":
+        """Leave out the `unjudged` aspects, for which no answer is right or wrong."""
+        results = [result for result in prediction.aspects if result.aspect not in unjudged]
         return cls(
-            {r.aspect: r.polarity for r in prediction.aspects if r.polarity},
-            {r.aspect: max(r.sentiment, key=r.sentiment.__getitem__) for r in prediction.aspects},
+            {r.aspect: r.polarity for r in results if r.polarity},
+            {r.aspect: max(r.sentiment, key=r.sentiment.__getitem__) for r in results},
         )
 
 

@@ -1,10 +1,10 @@
 """The wrong answers that a model was surest of."""
 
 import heapq
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from absa_demo.schema import CONFLICT, MIXED, Prediction
+from absa_demo.schema import CONFLICT, MIXED, Example, Prediction
 
 _KEPT = 12
 _FAINTEST_ASPECT = 0.25  # a missed aspect is highlighted as if it had this probability
@@ -21,19 +21,21 @@ class Mistake:
 
 
 def worst_mistakes(
-    gold: Sequence[Mapping[str, str]], predictions: Sequence[Prediction], so_far: list[Mistake]
+    examples: Sequence[Example], predictions: Sequence[Prediction], so_far: list[Mistake]
 ) -> list[Mistake]:
     """Return the most surprising among these predictions' mistakes and those found `so_far`."""
-    found = ((m, p) for labels, p in zip(gold, predictions, strict=True) for m in _find(labels, p))
+    found = ((m, p) for e, p in zip(examples, predictions, strict=True) for m in _find(e, p))
     worst = heapq.nlargest(_KEPT, found, key=lambda pair: pair[0].surprise)
     new = [replace(m, highlights=tuple(_highlights(p, m.aspect))) for m, p in worst]
     return heapq.nlargest(_KEPT, so_far + new, key=lambda mistake: mistake.surprise)
 
 
-def _find(labels: Mapping[str, str], prediction: Prediction) -> Iterator[Mistake]:
+def _find(example: Example, prediction: Prediction) -> Iterator[Mistake]:
     info = prediction.info
     for result in prediction.aspects:
-        gold = labels.get(result.aspect)
+        if result.aspect in example.unjudged:
+            continue
+        gold = (example.labels or {}).get(result.aspect)
         if (gold is None and not info.detects) or (gold and result.detected and not info.judges):
             continue
         if gold == result.polarity or (gold, result.polarity) == (CONFLICT, MIXED):

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from absa_demo.evaluation.metrics import Answer, score
+from absa_demo.models.batch import UNJUDGED
 from absa_demo.models.network import Network
 from absa_demo.models.presets import Preset, Schedule
 from absa_demo.text.vocabulary import UNKNOWN
@@ -93,21 +94,21 @@ def _steps(
 def validate(network: Network, held_out: Dataset, threshold: float | None) -> Validation:
     """Score the held-out texts, at the given threshold or else at the best one."""
     network.eval()
-    losses, gold, probabilities, likeliest = [], [], [], []
+    losses, probabilities = [], []
+    gold: list[dict[str, str]] = []
+    likeliest: list[dict[str, str]] = []
     for group in held_out.groups(batch_size=128):
         batch, targets = held_out.take(group, network.device)
         scores = network(batch)
         losses.append(network.head.loss(scores, targets).item() * len(group))
-        gold += [{str(a): str(p) for a, p in enumerate(row) if p >= 0} for row in targets.tolist()]
+        gold += map(_named, targets.tolist())
         probabilities += scores.detection.sigmoid().tolist()
-        likeliest += [
-            {str(a): str(p) for a, p in enumerate(row)}
-            for row in scores.polarity.argmax(-1).tolist()
-        ]
+        guesses = scores.polarity.argmax(-1).masked_fill(targets == UNJUDGED, UNJUDGED)
+        likeliest += map(_named, guesses.tolist())
 
     def judge(cut: float) -> Validation:
         answers = [
-            Answer({a: p for (a, p), x in zip(row.items(), xs, strict=True) if x >= cut}, row)
+            Answer({a: p for a, p in row.items() if xs[int(a)] >= cut}, row)
             for row, xs in zip(likeliest, probabilities, strict=True)
         ]
         found = score(gold, answers, network.head.detects, network.head.judges)
@@ -115,3 +116,8 @@ def validate(network: Network, held_out: Dataset, threshold: float | None) -> Va
         return Validation(math.fsum(losses) / len(gold), cut, figures)
 
     return max(map(judge, [threshold] if threshold else _THRESHOLDS), key=lambda v: v.rank)
+
+
+def _named(polarities: list[int]) -> dict[str, str]:
+    """Turn a row of indices into labels, without the aspects that are absent or unjudged."""
+    return {str(aspect): str(index) for aspect, index in enumerate(polarities) if index >= 0}

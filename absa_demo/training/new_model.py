@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from absa_demo.checkpoint.bases import find_base
 from absa_demo.checkpoint.config import Checkpoint, Config, Provenance
 from absa_demo.checkpoint.weights import build_network, compress, restore
+from absa_demo.evaluation.matching import match_aspects
 from absa_demo.models.network import Network
 from absa_demo.models.presets import Preset
 from absa_demo.models.transfer import carry_over, match_names
@@ -51,11 +52,12 @@ def fit_checkpoint(
     def new_network(vocabulary: Vocabulary) -> Network:
         network = build_network(config, vocabulary)
         if start:
+            known = match_aspects(aspects, start.config.aspects)
             carry_over(
                 start.network,
                 network,
                 config.architecture,
-                match_names(start.config.aspects, aspects),
+                match_names(start.config.aspects, [known.get(name, name) for name in aspects]),
                 match_names(start.config.polarities, polarities),
             )
         return network

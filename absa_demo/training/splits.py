@@ -4,13 +4,15 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from absa_demo.checkpoint.config import MAX_ASPECTS, MAX_POLARITIES
 from absa_demo.data.labels.examples import LabelledSet
-from absa_demo.data.sample import SAMPLE_NAME
-from absa_demo.schema import MAX_TEXT_CHARACTERS, Example, InputError
+from absa_demo.data.sample import is_sample
+from absa_demo.evaluation.matching import match_aspects
+from absa_demo.schema import Example, InputError, Sides
 from absa_demo.text.language import language_name, main_language
-from absa_demo.text.tokens import fingerprint, has_words, word_keys
+from absa_demo.text.tokens import fingerprint, word_keys
 from absa_demo.training.dataset import MAX_CELLS
 
 MIN_TEXTS = 20
@@ -27,6 +29,8 @@ class Split:
     files: list[str]
     label_counts: Counter[tuple[str, str]]  # (aspect, polarity), before validation is set aside
     report: list[str]
+    sides: Sides  # of the polarities, the test texts' too
+    warnings: list[str]
 
     @property
     def held_out(self) -> list[Example]:
@@ -40,9 +44,10 @@ class Split:
             return "the training texts (too few differ to hold any out)"
         return "validation texts (which also chose the epoch)"
 
-    @property
+    @cached_property
     def is_invented(self) -> bool:
-        return any(name.startswith(SAMPLE_NAME) for name in self.files) and not self.test
+        """Say if the scores come from the sample, and so are no measure of accuracy."""
+        return is_sample(example.text for example in self.held_out)
 
     @property
     def scored_on(self) -> str:
@@ -63,6 +68,8 @@ def split_data(labelled: LabelledSet, test: LabelledSet | None = None) -> Split:
     test_texts = {fingerprint(example.text) for example in test.examples} if test else set()
     examples = [e for e in labelled.examples if fingerprint(e.text) not in test_texts]
     if test:
+        if not test.examples:
+            raise InputError(f"No test text can be used. What was read: {' '.join(test.account())}")
         shared = len(labelled.examples) - len(examples)
         report += [f"Test file: {line}" for line in test.account()]
         report.append(f"Texts shared between train and test, left out of training: {shared:,}.")
@@ -76,9 +83,9 @@ def split_data(labelled: LabelledSet, test: LabelledSet | None = None) -> Split:
         report.append(
             f"Too rare to learn well, with under {RARE_LABELS} labels: {', '.join(rare)}."
         )
-    known = {aspect.lower() for aspect in per_aspect}
+    known = list(per_aspect)
     tested = {aspect for aspect, _ in _pairs(test.examples)} if test else set()
-    if new := {aspect for aspect in tested if aspect.lower() not in known}:
+    if new := tested - match_aspects(tested, known).keys():
         if new == tested:
             raise InputError(
                 f"The test file shares no aspect with the training data. It has "
@@ -92,22 +99,33 @@ def split_data(labelled: LabelledSet, test: LabelledSet | None = None) -> Split:
         f"{language_name(language)}, labelled by {examples[0].level}. "
         f"{len(training):,} texts to train on and {len(validation):,} to validate on."
     )
-    test_examples = test.examples if test else []
     return Split(
-        training, validation or training, test_examples, language, labelled.files, counts, report
+        training=training,
+        validation=validation or training,
+        test=test.examples if test else [],
+        language=language,
+        files=labelled.files,
+        label_counts=counts,
+        report=report,
+        sides={**(test.sides if test else {}), **labelled.sides},
+        warnings=[*labelled.warnings, *(test.warnings if test else ()), *_unknown_sides(labelled)],
     )
+
+
+def _unknown_sides(labelled: LabelledSet) -> list[str]:
+    unknown = [name for name, side in labelled.sides.items() if side is None]
+    if not unknown:
+        return []
+    return [
+        f"Is each of these polarities good, bad or neither: {', '.join(unknown)}? Until you say, "
+        f"summaries count it as neither praise nor complaint. "
+        f"Say it like this: --sides='{unknown[0]}=good'"
+    ]
 
 
 def _require_trainable(
     examples: list[Example], counts: Counter[tuple[str, str]], report: list[str]
 ) -> None:
-    for example in examples:
-        if example.labels is None:
-            raise InputError(f"Text {example.id} has no labels. Use {{}} if it mentions no aspect.")
-        if len(example.text) > MAX_TEXT_CHARACTERS or not has_words(example.text):
-            raise InputError(
-                f"Text {example.id} is blank or over {MAX_TEXT_CHARACTERS:,} characters."
-            )
     usable = sum(bool(example.labels) for example in examples)
     if usable < MIN_TEXTS:
         raise InputError(
@@ -116,7 +134,8 @@ def _require_trainable(
         )
     if len({example.level for example in examples}) > 1:
         raise InputError(
-            "Some files label sentences and others whole reviews. Train on one kind at a time."
+            "Some files label sentences and others whole reviews. Train on one kind at a time, "
+            "or say with --level that all are of one kind."
         )
     for kind, side, limit in (("aspects", 0, MAX_ASPECTS), ("polarities", 1, MAX_POLARITIES)):
         names = sorted({pair[side] for pair in counts})

@@ -3,7 +3,7 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from tqdm.auto import tqdm
@@ -12,14 +12,23 @@ from absa_demo.training.progress import Progress, Watcher
 from absa_demo.training.splits import Split
 
 
-@contextmanager
-def terminal_watcher(split: Split) -> Iterator[Watcher]:
-    """Print the report and draw a bar. Once training runs, a first Ctrl-C asks it to stop."""
+def tell(lines: Iterable[str]) -> None:
+    """Print lines that hold users' text, without what could drive a terminal."""
+    for line in lines:
+        print("".join(filter(str.isprintable, line)), file=sys.stderr)
+
+
+def tell_split(split: Split) -> None:
     counts: dict[str, list[str]] = {}
     for (aspect, polarity), count in split.label_counts.most_common():
         counts.setdefault(aspect, []).append(f"{count:,} {polarity}")
-    for line in [*split.report, *(f"  {name}: {', '.join(c)}" for name, c in counts.items())]:
-        print("".join(filter(str.isprintable, line)), file=sys.stderr)
+    tell([*split.report, *(f"  {name}: {', '.join(c)}" for name, c in counts.items())])
+    tell(f"Warning: {warning}" for warning in split.warnings)
+
+
+@contextmanager
+def terminal_watcher(split: Split) -> Iterator[Watcher]:
+    """Draw a bar. Once training runs, a first Ctrl-C asks it to stop."""
     stopping = threading.Event()
     in_main_thread = threading.current_thread() is threading.main_thread()
     before = signal.getsignal(signal.SIGINT)

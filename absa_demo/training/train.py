@@ -1,28 +1,26 @@
 """Train a model on a user's data, score it, and record how it was made."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.checkpoint.storage import require_replaceable
+from absa_demo.data.files.export import require_writable
 from absa_demo.data.files.source import StrPath
-from absa_demo.data.labels.examples import LabelledSet
-from absa_demo.data.labels.reading import read_labelled
-from absa_demo.data.labels.tables import Codes
+from absa_demo.data.labels.choices import LabelChoices
+from absa_demo.data.labels.codes import Codes
+from absa_demo.data.labels.description import describe
+from absa_demo.data.labels.reading import Data, open_labels, warn, with_codes
+from absa_demo.data.sample import is_sample
 from absa_demo.evaluation.evaluate import Evaluation, calibrate, examine
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.devices import choose_device
-from absa_demo.schema import Example
 from absa_demo.training.new_model import fit_checkpoint
 from absa_demo.training.options import TrainingOptions, choose_preset, choose_pretrained
 from absa_demo.training.progress import Watcher
 from absa_demo.training.splits import Split, split_data
-from absa_demo.training.terminal import terminal_watcher
-
-Data = StrPath | Sequence[StrPath] | Sequence[Example]
+from absa_demo.training.terminal import tell, tell_split, terminal_watcher
 
 
 def train(
@@ -37,6 +35,7 @@ def train(
     base: str | None = None,
     start_from: Analyzer | StrPath | None = None,
     codes: Codes | None = None,
+    choices: LabelChoices | None = None,
     device: str | None = None,
     progress: bool = False,
 ) -> Analyzer:
@@ -54,7 +53,25 @@ def train(
         start_from=load_start(start_from),
         device=device,
     )
-    return train_and_report(data, output, options, test=test, codes=codes, progress=progress)[0]
+    choices = with_codes(choices, codes)
+    return train_and_score(data, output, options, test=test, choices=choices, progress=progress)[0]
+
+
+def train_and_score(
+    data: Data,
+    output: StrPath | None,
+    options: TrainingOptions,
+    *,
+    test: Data | None,
+    choices: LabelChoices,
+    progress: bool,
+) -> tuple[Analyzer, Evaluation]:
+    """Do all that `train` does, and return the scores too, which the command prints."""
+    if output is not None:
+        require_savable(Path(output))
+    split = prepare_split(data, test, choices, progress=progress)
+    with terminal_watcher(split) if progress else nullcontext(lambda step: False) as watch:
+        return train_on_split(split, options, watch, output)
 
 
 def load_start(model: Analyzer | StrPath | None) -> Analyzer | None:
@@ -63,21 +80,24 @@ def load_start(model: Analyzer | StrPath | None) -> Analyzer | None:
     return Analyzer.from_pretrained(model, device="cpu")
 
 
-def train_and_report(
-    data: Data,
-    output: StrPath | None,
-    options: TrainingOptions,
-    *,
-    test: Data | None,
-    codes: Codes | None,
-    progress: bool,
-) -> tuple[Analyzer, Evaluation]:
-    """Do all that `train` does, and return the scores too, which the command prints."""
-    if output is not None:
-        require_replaceable(Path(output))
-    split = split_data(as_labelled(data, codes), None if test is None else as_labelled(test, codes))
-    with terminal_watcher(split) if progress else nullcontext(lambda step: False) as watch:
-        return train_on_split(split, options, watch, output)
+def require_savable(folder: Path) -> None:
+    """Find out before training if the model could not be saved. Missing folders are made later."""
+    require_replaceable(folder)
+    folder = folder.resolve()
+    require_writable(next(path for path in (folder, *folder.parents) if path.parent.exists()))
+
+
+def prepare_split(data: Data, test: Data | None, choices: LabelChoices, *, progress: bool) -> Split:
+    """Read and split the data. With `progress`, standard error shows how it was understood."""
+    labels = open_labels(data, choices, test).require()
+    if progress:
+        tell(describe(labels))
+    split = split_data(labels.training, labels.test)
+    if progress:
+        tell_split(split)
+    else:
+        warn(split.warnings)
+    return split
 
 
 def train_on_split(
@@ -96,9 +116,12 @@ def train_on_split(
         watch=watch,
         start=options.start_from.checkpoint if options.start_from else None,
     )
+    sides = dict(options.start_from.config.sides) if options.start_from else {}
+    sides |= {name: side for name, side in split.sides.items() if side is not None}
+    checkpoint = replace(checkpoint, config=replace(checkpoint.config, sides=sides))
     if split.validation is not split.training:
         checkpoint = calibrate(Analyzer(checkpoint, name, device), split.validation)
-    evaluation = examine(Analyzer(checkpoint, name, device), split.held_out)
+    evaluation = examine(Analyzer(checkpoint, name, device), split.held_out, sides=split.sides)
     analyzer = Analyzer(_with_provenance(checkpoint, split, options, evaluation), name, device)
     if output is not None:
         analyzer.save_pretrained(output)
@@ -108,33 +131,24 @@ def train_on_split(
 def _with_provenance(
     checkpoint: Checkpoint, split: Split, options: TrainingOptions, evaluation: Evaluation
 ) -> Checkpoint:
-    if split.is_invented:
+    if is_sample(example.text for example in split.training):
         data = "Trained on absa-demo's sample: invented, model-written and model-labelled reviews."
     else:
         data = (
-            f"Trained on {len(split.training):,} texts from {', '.join(split.files) or 'Python'}. "
+            f"Trained on {len(split.training):,} texts from {', '.join(split.files)}. "
             "The terms of that data are for its owner to state, and may bind these weights too."
         )
     if options.start_from:
         earlier = options.start_from.config.provenance.data
         data += f" Continued from a model with this data: {earlier}"
+    # A model that is continued keeps its architecture, whichever preset was named.
+    preset = {} if options.start_from else {"preset": options.preset}
     provenance = replace(
         checkpoint.config.provenance,
         data=data,
-        settings={"preset": options.preset} | checkpoint.config.provenance.settings,
+        settings=preset | checkpoint.config.provenance.settings,
         # Agreement with invented labels is not accuracy, so no card may show it as such.
         scores={} if split.is_invented else {split.held_out_name: evaluation.headline},
         reliability={} if split.is_invented else evaluation.scores["reliability"],
     )
     return replace(checkpoint, config=replace(checkpoint.config, provenance=provenance))
-
-
-def as_labelled(data: Data, codes: Codes | None) -> LabelledSet:
-    items = [data] if isinstance(data, str | PathLike) else list(data)
-    examples = [item for item in items if isinstance(item, Example)]
-    labelled = read_labelled(
-        *(item for item in items if not isinstance(item, Example)), codes=codes
-    )
-    labelled.examples += examples
-    labelled.labels_read += sum(len(example.labels or ()) for example in examples)
-    return labelled

@@ -26,7 +26,19 @@ def with_opinions(examples: list[Example]) -> list[Example]:
     return [example for example in examples if example.labels]
 
 
+def as_published(examples: list[Example]) -> list[Example]:
+    """The papers remove a `conflict` label, and then count a detection of its aspect as wrong."""
+    return [replace(example, unjudged=frozenset()) for example in examples]
+
+
 def load_protocol(data: Path, name: str) -> Protocol:
+    """Return a paper's split. Texts that the official files repeat stay on both sides."""
+    protocol = _split(data, name)
+    tests = {title: as_published(test) for title, test in protocol.tests.items()}
+    return replace(protocol, validation=as_published(protocol.validation), tests=tests)
+
+
+def _split(data: Path, name: str) -> Protocol:
     examples, test = (read_examples(data / name / f"{part}.xml") for part in ("train", "test"))
     if name == FIRST_SET:
         random.Random(0).shuffle(examples)

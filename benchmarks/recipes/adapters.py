@@ -14,6 +14,7 @@ from absa_demo.evaluation.evaluate import examine
 from absa_demo.models.presets import PRESETS, Preset
 from absa_demo.text.language import language_name
 from absa_demo.text.tokens import fingerprint
+from benchmarks.papers.protocols import as_published
 from benchmarks.recipes.bundling import (
     RESTAURANT_EXAMPLES,
     TERMS,
@@ -173,7 +174,7 @@ def multilingual(run: Namespace) -> None:
         examples=_MULTILINGUAL_EXAMPLES,
     )
     title = f"SemEval-2016 test, {language_name(_LEFT_OUT)}"
-    print_scores(f"{title}, left out of training", examine(without, tests[title]))
+    print_scores(f"{title}, left out of training", examine(without, as_published(tests[title])))
 
 
 RECIPES = {"accurate-restaurants": accurate, "multilingual-restaurants": multilingual}

@@ -18,6 +18,7 @@ from absa_demo.models.presets import Preset
 from absa_demo.text.vocabulary import WordVectors
 from absa_demo.training.new_model import fit_checkpoint
 from absa_demo.training.progress import Progress
+from benchmarks.papers.protocols import as_published
 
 Sets = Mapping[str, list[Example]]
 
@@ -88,7 +89,7 @@ def validation_score(analyzer: Analyzer, validation: Sets) -> float:
 def publish(best: Analyzer, validation: Sets, tests: Sets, folder: Path, **card: Any) -> None:
     """Calibrate the chosen model and write it. Only now are the test sets read."""
     final = Analyzer(calibrate(best, joined(validation)), folder.name)
-    found = {title: examine(final, test) for title, test in tests.items()}
+    found = {title: examine(final, as_published(test)) for title, test in tests.items()}
     provenance = replace(
         final.config.provenance,
         scores={title: evaluation.headline for title, evaluation in found.items()},

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from absa_demo.data.files.archives import read_sources
 from absa_demo.data.labels.examples import collect_examples
+from absa_demo.data.labels.layouts.semeval import read_semeval
+from absa_demo.data.labels.raw import RawText
 from absa_demo.data.labels.reading import read_examples
-from absa_demo.data.labels.semeval import Record, read_semeval
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE, Example
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.splits import hold_out
@@ -48,7 +49,7 @@ def five_aspects(category: str) -> str:
     return entity if entity in ("service", "ambience") else GENERAL
 
 
-def _mapped(records: list[Record]) -> list[Example]:
+def _mapped(records: list[RawText]) -> list[Example]:
     for record in records:
         record.labels = [(five_aspects(aspect), polarity) for aspect, polarity in record.labels]
     return collect_examples(records).examples
@@ -62,7 +63,7 @@ def _read_memd(path: Path) -> list[Example]:
     records = []
     for number, row in enumerate(json.loads(path.read_bytes())):
         labels = [(quad["category"], quad["sentiment"]) for quad in row["quadruples"]]
-        records.append(Record(f"memd-{number}", row["raw_words"], labels))
+        records.append(RawText(f"memd-{number}", row["raw_words"], labels))
     return _mapped(records)
 
 

@@ -6,6 +6,7 @@ from huggingface_hub import ModelCard
 from absa_demo import Analyzer, analyze, evaluate, read_examples
 from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.text.tokens import word_keys
+from benchmarks.papers.protocols import as_published
 from benchmarks.papers.yelp_words import shared_with_paper
 from benchmarks.trust.faithfulness import removal_drops
 from tests.support.examples import PIZZA, verdicts
@@ -27,7 +28,8 @@ OTHER_SETS = {
 def test_a_model_scores_what_its_card_states_and_reaches_its_floors(data, bundled, name):
     model = bundled(name)
     stated = next(iter(model.config.provenance.scores.values()))
-    scores = evaluate(model, read_examples(data / OTHER_SETS.get(name, RESTAURANTS) / "test.xml"))
+    test = read_examples(data / OTHER_SETS.get(name, RESTAURANTS) / "test.xml")
+    scores = evaluate(model, as_published(test))
     assert {metric: scores[metric] for metric in stated} == pytest.approx(stated, abs=0.003)
     assert ModelCard.load(bundled_models()[name] / "README.md").data.eval_results
     metrics = ("detection_f1", "polarity_accuracy", "joint_accuracy")

@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 
 from absa_demo import Analyzer, InputError
+from absa_demo.data.labels.reading import open_labels
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.report import TrainingReport
 from absa_demo.training.splits import split_data
-from absa_demo.training.train import as_labelled
 from tests.support.examples import parking
 from tests.support.server import wait_until
 
-SPLIT = split_data(as_labelled(parking(), None))
+SPLIT = split_data(open_labels(parking()).training)
 ENDLESS = TrainingOptions(preset="as-capsules", epochs=200, vectors="none", device="cpu")
 BRIEF = TrainingOptions(epochs=1, vectors="none", device="cpu")
 

@@ -7,16 +7,20 @@ import pytest
 import torch
 from safetensors.numpy import save
 
-from absa_demo import Analyzer, Example, InputError, evaluate, read_examples, train
+from absa_demo import Analyzer, Example, InputError, LabelChoices, evaluate, read_examples, train
 from absa_demo.checkpoint.bases import MULTILINGUAL_MODEL
+from absa_demo.data.files.export import write_table
+from absa_demo.data.labels.reading import open_labels
+from absa_demo.data.sample import sample_labels
 from absa_demo.models.network import Architecture
 from absa_demo.models.presets import Preset, Schedule, find_preset
 from absa_demo.text.vocabulary import WordVectors
-from absa_demo.training.dataset import SoftLabels
+from absa_demo.training.dataset import SoftLabels, build_dataset
+from absa_demo.training.loop import validate
 from absa_demo.training.new_model import fit_checkpoint
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.splits import split_data
-from absa_demo.training.train import as_labelled, train_on_split
+from absa_demo.training.train import train_on_split
 from tests.support.examples import (
     PIZZA,
     as_xml,
@@ -83,7 +87,7 @@ def test_too_few_texts_are_refused_with_the_number_needed(write):
 
 def test_test_texts_reach_neither_training_nor_the_vocabulary():
     test = [replace(parking()[0], text="PARKING was easy"), Example("t", "zebra zebra", {})]
-    split = split_data(as_labelled(parking(), None), as_labelled(test, None))
+    split = split_data(open_labels(parking()).training, open_labels(test).training)
     assert "parking was easy." not in [e.text for e in split.training + split.validation]
     assert "left out of training: 1." in " ".join(split.report)
     assert "zebra" not in train(parking(), test=test, **QUICK).checkpoint.vocabulary.words
@@ -91,12 +95,14 @@ def test_test_texts_reach_neither_training_nor_the_vocabulary():
 
 def test_rare_aspects_are_reported():
     examples = [*parking(), Example("x", "Nice view.", {"view": "positive"})]
-    assert "under 10 labels: view (1)." in " ".join(split_data(as_labelled(examples, None)).report)
+    assert "under 10 labels: view (1)." in " ".join(
+        split_data(open_labels(examples).training).report
+    )
 
 
 def test_a_stop_keeps_the_best_epoch_so_far():
     seen = []
-    split = split_data(as_labelled(parking_and_soup(), None))
+    split = split_data(open_labels(parking_and_soup()).training)
     model, _ = train_on_split(
         split, TrainingOptions(epochs=50, vectors="none"), lambda s: seen.append(s) or s.epoch >= 6
     )
@@ -197,3 +203,54 @@ def test_what_would_fail_after_hours_is_refused_before_training():
     wide = Example("long", "so " * 2600, {f"aspect {n}": "positive" for n in range(99)})
     with pytest.raises(InputError, match="Text long has over 2,500 words"):
         train([*parking(), wide])
+
+
+def test_a_file_named_test_is_held_out_unless_the_user_says_otherwise(write):
+    test = write("Hotels_Test.xml", as_xml(variants("parking is a zebra", {"parking": "negative"})))
+    files = [write("train.xml", as_xml(parking())), test]
+    model = train(files, **QUICK)
+    assert "zebra" not in model.checkpoint.vocabulary.words
+    assert list(model.config.provenance.scores) == ["the test file"]
+    both = train(files, choices=LabelChoices(files={test.name: "training"}), **QUICK)
+    assert "zebra" in both.checkpoint.vocabulary.words
+
+
+def test_an_unknown_side_is_asked_for_and_kept_in_the_checkpoint(tmp_path):
+    examples = [
+        *variants("parking was easy", {"parking": "Yay"}),
+        *variants("parking was awful", {"Parking": "boo"}),
+    ]
+    with pytest.warns(UserWarning, match="good, bad or neither: yay, boo"):
+        assert train(examples, **QUICK).aspects == ("parking",)
+    choices = LabelChoices(sides={"Yay": "good", "boo": "bad"})
+    train(examples, tmp_path / "model", choices=choices, **QUICK)
+    assert Analyzer.from_pretrained(tmp_path / "model").info.sides == {"yay": 1, "boo": -1}
+
+
+def test_the_sample_is_known_by_its_content(write, tmp_path):
+    write_table(sample_labels().frame, tmp_path / "mine.csv")
+    assert split_data(open_labels(tmp_path / "mine.csv").training).is_invented
+    own = write("invented-sample.xml", as_xml(parking()))
+    assert not split_data(open_labels(own).training).is_invented
+
+
+def test_a_continued_model_records_no_preset_that_it_does_not_follow(tiny):
+    model = train(parking(), start_from=tiny, preset="small-joint", epochs=1)
+    assert model.config.architecture == tiny.config.architecture
+    assert "small-joint" not in model.files("m")["README.md"].decode()
+
+
+def test_an_output_that_cannot_be_written_is_found_before_the_data_is_read(write):
+    with pytest.raises(InputError, match="no folder"):
+        train("missing.csv", write("a-file", "text") / "deeper" / "model")
+
+
+def test_an_unjudged_aspect_does_not_count_in_choosing_the_epoch(analyzer):
+    network = analyzer.checkpoint.network
+
+    def detection_f1(unjudged):
+        example = Example("1", PIZZA, {"food": "positive"}, unjudged=frozenset(unjudged))
+        dataset = build_dataset([example], (), network.encoder.tokenizer, analyzer.config)
+        return validate(network, dataset, 0.5).scores["detection_f1"]
+
+    assert detection_f1([]) < detection_f1(["service"]) == 1

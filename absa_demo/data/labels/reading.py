@@ -1,45 +1,174 @@
-"""Labelled files in, Examples out."""
+"""Labelled files or Examples in, and cleaned Examples for training and for testing out."""
+
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import PurePath
 
 from absa_demo.data.files.archives import read_sources
-from absa_demo.data.files.formats import is_xml
-from absa_demo.data.files.source import StrPath, require_table_size
-from absa_demo.data.files.tables import read_source_table
-from absa_demo.data.labels.examples import LabelledSet, collect_examples, require_labels
-from absa_demo.data.labels.semeval import Record, read_semeval
-from absa_demo.data.labels.tables import Codes, read_label_table
-from absa_demo.data.sample import SAMPLE_NAME, sample_labels
-from absa_demo.schema import Example
+from absa_demo.data.files.headers import distinct_names, name_words, spelling_key
+from absa_demo.data.files.source import Source, StrPath, require_table_size
+from absa_demo.data.files.tables import Table
+from absa_demo.data.labels.choices import GUESS_ALL, IGNORE, LABELS, TEST, TRAINING, LabelChoices
+from absa_demo.data.labels.codes import Codes, UnconfirmedCodesError
+from absa_demo.data.labels.examples import LabelledSet, collect_examples
+from absa_demo.data.labels.label_file import (
+    FROM_PYTHON,
+    LabelFile,
+    read_examples_as_file,
+    read_label_file,
+)
+from absa_demo.data.labels.table import having
+from absa_demo.data.sample import sample_labels
+from absa_demo.schema import Example, InputError
+
+Data = StrPath | Table | Sequence[StrPath] | Sequence[Example]
+
+_OVERRULE = "If that is a wrong guess, say what is right with --layout and --columns."
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Labelled data as it was understood. Call `require` before using its Examples."""
+
+    files: list[LabelFile]
+    choices: LabelChoices
+
+    @property
+    def used(self) -> list[LabelFile]:
+        return [file for file in self.files if file.role != IGNORE]
+
+    def require(self) -> "Labels":
+        """Refuse data with a file that cannot be used, or with a choice that fits nothing in it."""
+        for file in self.used:
+            if file.problem:
+                raise InputError(f"{file.problem} {_OVERRULE}" if file.columns else file.problem)
+        columns = [name for file in self.files for name in file.columns]
+        _require_known("file", map(_base_name, self.choices.files), [f.name for f in self.files])
+        _require_known("column", self.choices.columns, columns)
+        for file in self.used:
+            if file.unconfirmed:
+                raise UnconfirmedCodesError(
+                    file.name, having(file.columns, LABELS), file.code_counts, file.meanings
+                )
+        return self
+
+    @cached_property
+    def everything(self) -> LabelledSet:
+        return self._collect(TRAINING, TEST)
+
+    @cached_property
+    def training(self) -> LabelledSet:
+        return self._collect(TRAINING)
+
+    @cached_property
+    def test(self) -> LabelledSet | None:
+        test = self._collect(TEST)
+        return test if test.files else None
+
+    @property
+    def to_score(self) -> LabelledSet:
+        """Return the test texts, or all the texts if none is set apart for testing."""
+        return self.test or self.training
+
+    def _collect(self, *roles: str) -> LabelledSet:
+        parts = [
+            (file, [raw for raw in file.texts if (TEST if raw.is_test else file.role) in roles])
+            for file in self.used
+            if not file.problem
+        ]
+        labelled = collect_examples(
+            (raw for _, texts in parts for raw in texts), self.choices.sides
+        )
+        labelled.files = [file.name for file, texts in parts if texts]
+        labelled.notes = [note for file, texts in parts if texts for note in file.notes]
+        return labelled
+
+
+def open_labels(data: Data, choices: LabelChoices = GUESS_ALL, test: Data | None = None) -> Labels:
+    """Read labelled data. Unless `test` is given, a file's name says if it is for testing."""
+    parts, test_parts = _parts(data), _parts(test) if test is not None else []
+    names = distinct_names(_name(part) for part in parts + test_parts)
+    is_test = [test is None and _is_named_test(name) for name in names[: len(parts)]]
+    guesses = [TEST if flag and not all(is_test) else TRAINING for flag in is_test]
+    guesses += [TEST] * len(test_parts)
+    chosen = {spelling_key(_base_name(name)): role for name, role in choices.files.items()}
+    files: list[LabelFile] = []
+    for part, name, guess in zip(parts + test_parts, names, guesses, strict=True):
+        role = choices.files.get(name) or chosen.get(spelling_key(_base_name(name)), guess)
+        if isinstance(part, list):
+            file = read_examples_as_file(part, role, choices)
+        else:
+            file = read_label_file(part, role, choices)
+        files.append(replace(file, name=name))
+        require_table_size("The labelled data", sum(len(file.texts) for file in files), 1)
+    return Labels(files, choices)
+
+
+def _parts(data: Data) -> list[Source | Table | list[Example]]:
+    if isinstance(data, Table):
+        return [data]
+    items = [data] if isinstance(data, str | PathLike) else list(data)
+    examples = [item for item in items if isinstance(item, Example)]
+    sources = [s for item in items if not isinstance(item, Example) for s in read_sources(item)]
+    return [*sources, *([examples] if examples else [])]
+
+
+def _name(part: Source | Table | list[Example]) -> str:
+    return FROM_PYTHON if isinstance(part, list) else part.name
+
+
+def _base_name(name: str) -> str:
+    return PurePath(name).name
+
+
+def _is_named_test(name: str) -> bool:
+    """Say if a name is like `test.xml` or `Restaurants_Test_Gold.xml`, or in a folder so named."""
+    for part in reversed(PurePath(name).parts):
+        words = set(re.findall(r"[a-z]+", " ".join(name_words(part))))
+        if words & {"train", "training", "trainset", "dev", "val", "valid", "validation"}:
+            return False
+        if words & {"test", "testing", "testset", "testdata", "holdout"}:
+            return True
+    return False
+
+
+def _require_known(kind: str, chosen: Iterable[str], known: list[str]) -> None:
+    keys = {spelling_key(spelling) for name in known for spelling in (name, _base_name(name))}
+    for name in chosen:
+        if spelling_key(name) not in keys:
+            found = ", ".join(dict.fromkeys(known))[:1000] or "none"
+            raise InputError(f"There is no {kind} '{name}'. Found: {found}.")
 
 
 def read_labelled(*paths: StrPath, codes: Codes | None = None) -> LabelledSet:
-    records: list[Record] = []
-    names, notes = [], []
-    for path in paths:
-        for source in read_sources(path):
-            if is_xml(source):
-                found = read_semeval(source)
-            else:
-                table = read_source_table(source)
-                found = read_label_table(table, codes)
-                notes += table.notes
-            require_labels(source.name, found)
-            records += found
-            require_table_size("The labelled data", len(records), 1)
-            names.append(source.name)
-    labelled = collect_examples(records)
-    labelled.files, labelled.notes = names, notes
-    return labelled
+    return open_labels(paths, with_codes(None, codes)).require().everything
 
 
 def labelled_sample() -> LabelledSet:
-    labelled = collect_examples(read_label_table(sample_labels(), None))
-    labelled.files = [SAMPLE_NAME]
-    return labelled
+    return open_labels(sample_labels()).everything
 
 
-def read_examples(*paths: StrPath, codes: Codes | None = None) -> list[Example]:
-    """Read SemEval XML, labelled tables, or zips of them.
+def with_codes(choices: LabelChoices | None, codes: Codes | None) -> LabelChoices:
+    choices = choices or GUESS_ALL
+    return replace(choices, codes={**choices.codes, **(codes or {})})
 
-    A wide table needs `codes`, such as {"1": "positive", "-1": "negative", "0": "absent"}.
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=2)
+
+
+def read_examples(
+    *paths: StrPath, codes: Codes | None = None, choices: LabelChoices | None = None
+) -> list[Example]:
+    """Read labelled files, or zips of them, whether they are for training or for testing.
+
+    A wide table may need `codes`, such as {"1": "positive", "-1": "negative", "0": "absent"}.
     """
-    return read_labelled(*paths, codes=codes).examples
+    labelled = open_labels(paths, with_codes(choices, codes)).require().everything
+    warn(labelled.warnings)
+    return labelled.examples

@@ -8,8 +8,8 @@ from typing import Any
 import gradio as gr
 
 from absa_demo.checkpoint.hub import Meter, is_hub_id
+from absa_demo.data.labels.codes import UnconfirmedCodesError
 from absa_demo.data.labels.reading import read_labelled
-from absa_demo.data.labels.tables import UnconfirmedCodesError
 from absa_demo.evaluation.evaluate import examine, require_quick
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError

@@ -2,7 +2,7 @@
 
 import gradio as gr
 
-from absa_demo.data.labels.tables import ABSENT, MAX_CODES, UnconfirmedCodesError
+from absa_demo.data.labels.codes import ABSENT, MAX_CODES, UnconfirmedCodesError
 from absa_demo.schema import CONFLICT, NEGATIVE, NEUTRAL, POSITIVE
 from absa_demo.ui.shared.context import Updates
 from absa_demo.ui.shared.markup import heading

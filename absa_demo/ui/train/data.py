@@ -7,8 +7,8 @@ import gradio as gr
 
 from absa_demo.data.files.archives import MAX_ARCHIVE_FILES
 from absa_demo.data.files.export import write_table
+from absa_demo.data.labels.codes import Codes, UnconfirmedCodesError
 from absa_demo.data.labels.reading import labelled_sample, read_labelled
-from absa_demo.data.labels.tables import Codes, UnconfirmedCodesError
 from absa_demo.data.sample import SAMPLE_NAME, label_template, sample_labels
 from absa_demo.schema import InputError
 from absa_demo.training.splits import split_data

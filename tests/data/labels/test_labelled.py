@@ -5,9 +5,9 @@ import pytest
 from absa_demo import Example, InputError, read_examples
 from absa_demo.data.files.source import read_source
 from absa_demo.data.files.tables import read_table
+from absa_demo.data.labels.codes import UnconfirmedCodesError
+from absa_demo.data.labels.layouts.semeval import read_semeval
 from absa_demo.data.labels.reading import labelled_sample, read_labelled
-from absa_demo.data.labels.semeval import read_semeval
-from absa_demo.data.labels.tables import UnconfirmedCodesError
 from tests.support.examples import as_xml, parking, zipped
 
 WIDE = "text,food,service\nGood pie.,1,0\nSlow staff.,0,-1\nWe came.,0,0\nBad pie.,-1,1\n"
@@ -103,8 +103,8 @@ def test_a_zip_as_the_organisers_publish_it(write):
 @pytest.mark.parametrize(
     ("name", "cause", "has_text"),
     [
-        ("laptops-2014-terms-only.xml", "terms but no categories", True),
-        ("terms-only.csv", "terms but no categories", True),
+        ("laptops-2014-terms-only.xml", "labels terms, not categories", True),
+        ("terms-only.csv", "labels terms, not categories", True),
         ("labels-without-text.xml", "every text is empty", False),
         ("unlabelled-phase-a.zip", "no labels", True),
         ("no-polarities.xml.B", "polarities are empty", True),

@@ -1,0 +1,55 @@
+"""How labelled data was understood, in words, so that the user can object."""
+
+from absa_demo.data.labels.choices import COLUMN_ROLES, IGNORE, LAYOUTS, SIDES
+from absa_demo.data.labels.codes import BLANK
+from absa_demo.data.labels.label_file import LabelFile
+from absa_demo.data.labels.raw import RawText
+from absa_demo.data.labels.reading import Labels
+from absa_demo.data.labels.table import having
+
+_EXAMPLES, _NAMES, _FILES = 3, 25, 20
+
+
+def first_examples(file: LabelFile) -> list[RawText]:
+    """Return a few of a file's texts, with as many different labels among them as can be had."""
+    shown: list[RawText] = []
+    seen: set[tuple[str, str]] = set()
+    for raw in file.texts[:200]:
+        if len(shown) < _EXAMPLES and not seen.issuperset(raw.labels):
+            shown.append(raw)
+            seen.update(raw.labels)
+    return shown
+
+
+def describe(labels: Labels) -> list[str]:
+    """Return lines for a terminal: each file's role, layout, columns, codes and first examples."""
+    lines = [line for file in labels.files[:_FILES] for line in _describe_file(file)]
+    lines += [f"{file.name}: {file.role}" for file in labels.files[_FILES:]]
+    names = {side: name for name, side in SIDES.items()}
+    sides = [
+        f"{polarity} = {'unknown' if side is None else names[side]}"
+        for polarity, side in labels.everything.sides.items()
+    ]
+    return [*lines, f"Sides: {_listed(sides)}"] if sides else lines
+
+
+def _describe_file(file: LabelFile) -> list[str]:
+    if file.role == IGNORE:
+        return [f"{file.name}: ignored"]
+    lines = [f"{file.name}: {file.role}"]
+    if file.layout:
+        lines.append(f"  Layout: {file.layout} ({LAYOUTS[file.layout]})")
+    if roles := [role for role in COLUMN_ROLES if having(file.columns, role)]:
+        parts = (f"{role} = {_listed(having(file.columns, role))}" for role in roles)
+        lines.append(f"  Columns: {'; '.join(parts)}")
+    codes = [f"{c} = {name}" for c, name in file.meanings.items() if name and name != c]
+    if codes:
+        lines.append(f"  Codes: {_listed(codes)}")
+    for raw in first_examples(file):
+        found = _listed([f"{aspect}: {polarity or BLANK}" for aspect, polarity in raw.labels])
+        lines.append(f'  "{" ".join(raw.text[:80].split())}" -> {found}')
+    return lines
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(name[:80] for name in names[:_NAMES]) + (", ..." if names[_NAMES:] else "")

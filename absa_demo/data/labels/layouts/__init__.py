@@ -1,0 +1,1 @@
+"""The layouts of labelled files, one to a file."""

@@ -1,0 +1,102 @@
+"""Label Studio's exports: the full JSON, and the shorter CSV, TSV and JSON-MIN."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from absa_demo.data.labels.choices import LABELS
+from absa_demo.data.labels.codes import split_pair
+from absa_demo.data.labels.layouts.long import POLARITY_WORDS
+from absa_demo.data.labels.lists import parse_list
+from absa_demo.data.labels.raw import Label, RawText, merge_copies
+from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
+
+NEEDS = "a column of annotations, or of spans with their labels"
+
+_NAME_KEYS = ("labels", "choices", "taxonomy")
+_MACHINE_MADE = ("predictions", "drafts")
+_WHOLE_TEXT = ("None", "None")  # the span of a choice that has no start and end
+
+
+def guess(table: LabelTable, insist: bool) -> Guess:
+    found = [
+        name
+        for name in table.candidates(LABELS)
+        if (name not in _MACHINE_MADE or name in table.settled)
+        and any(
+            "result" in entry or not entry.keys().isdisjoint(_NAME_KEYS)
+            for cell in table.sample(name)[:50]
+            for entry in _objects(cell)
+        )
+    ]
+    return Guess(dict.fromkeys(found, LABELS), is_sure=True)
+
+
+def read(table: LabelTable, roles: Roles) -> list[RawText]:
+    names, texts = having(roles, LABELS), []
+    columns = (table.frame[name].tolist() for name in names)
+    # In the full export a text that nobody has labelled has no annotation, and says nothing.
+    has_annotations = any(
+        "result" in e for n in names for c in table.sample(n) for e in _objects(c)
+    )
+    for row, (text, *cells) in enumerate(zip(table.texts, *columns, strict=True), 1):
+        if has_annotations:
+            results = _results([entry for cell in cells for entry in _objects(cell)])
+        else:
+            results = [
+                {"from_name": name, "value": value}
+                for name, cell in zip(names, cells, strict=True)
+                for value in _values(cell)
+            ]
+        raw = RawText(str(row), text, list(_labels(results or [])))
+        raw.left_out = "not annotated" if results is None else None
+        raw.has_terms = any(_span(result) != _WHOLE_TEXT for result in results or ())
+        if text.strip() or raw.labels:
+            texts.append(raw)
+    return texts if has_annotations else merge_copies(texts)
+
+
+def _objects(cell: Any) -> list[dict[str, Any]]:
+    return [entry for entry in parse_list(cell) or () if isinstance(entry, dict)]
+
+
+def _values(cell: Any) -> list[dict[str, Any]]:
+    """The short exports write a single choice as its bare name."""
+    is_bare = isinstance(cell, str) and cell.strip() and parse_list(cell) is None
+    return [{"choices": [cell]}] if is_bare else _objects(cell)
+
+
+def _results(annotations: list[dict[str, Any]]) -> list[dict[str, Any]] | None:
+    """Take the annotation marked as ground truth, or else the last one that was not skipped."""
+    done = [each for each in annotations if not each.get("was_cancelled")]
+    done.sort(key=lambda each: each.get("ground_truth") is True)
+    if not done:
+        return None
+    return [
+        each for each in _objects(done[-1].get("result")) if isinstance(each.get("value"), dict)
+    ]
+
+
+def _span(result: dict[str, Any]) -> tuple[str, str]:
+    return str(result["value"].get("start")), str(result["value"].get("end"))
+
+
+def _labels(results: list[dict[str, Any]]) -> Iterator[Label]:
+    """A label may name both parts, or an aspect and a polarity may be chosen for the same span."""
+    spans = defaultdict(list)
+    for result in results:
+        for key in _NAME_KEYS:
+            for name in parse_list(result["value"].get(key)) or ():
+                path = [name] if isinstance(name, str) else parse_list(name) or []
+                label = split_pair("#".join(map(str, path)))
+                spans[_span(result)].append((str(result.get("from_name", "")), *label))
+    for span, names in spans.items():
+        yield from ((aspect, polarity) for _, aspect, polarity in names if aspect and polarity)
+        aspects = [aspect for _, aspect, polarity in names if not polarity]
+        judged = [(question, polarity) for question, aspect, polarity in names if not aspect]
+        if aspects and len(judged) <= 1:
+            yield from ((aspect, judged[0][1] if judged else "") for aspect in aspects)
+        else:  # a question about the whole text is named after its aspect
+            for question, polarity in judged:
+                is_aspect = span == _WHOLE_TEXT and question.lower() not in POLARITY_WORDS
+                yield question if is_aspect else "", polarity

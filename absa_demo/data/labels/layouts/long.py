@@ -1,0 +1,124 @@
+"""A long table has a row per label: `text, aspect, polarity`."""
+
+from collections.abc import Sequence
+
+from absa_demo.data.files.headers import name_words
+from absa_demo.data.labels.choices import ASPECT, POLARITY
+from absa_demo.data.labels.codes import is_polarity_word, means_absent
+from absa_demo.data.labels.raw import RawText, by_row, merge_copies
+from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
+
+NEEDS = "a column that names the aspect, and one with its polarity"
+
+# The words that name such columns, likeliest first.
+_ASPECT_WORDS = """aspect aspects aspectcategory aspecto aspekt aspek 方面 category categories
+    categoría categoria catégorie kategorie kategori 类别 subject topic theme feature attribute
+    dimension facet""".split()
+POLARITY_WORDS = "polarity sentiment label polaridad polarité sentimiento sentimen 情感".split()
+OVERALL_WORDS = frozenset("overall review document doc text sentence general total".split())
+_TERM_WORDS = frozenset("term terms span spans target phrase".split())
+_MAX_POLARITIES, _FEW_ASPECTS, _SAMPLE = 20, 20, 2000
+
+
+def guess(table: LabelTable, insist: bool) -> Guess:
+    """With `insist`, the table is known to be long, so its columns need no telling names."""
+    polarity = _polarity_column(table, insist)
+    aspect = _aspect_column(table, polarity, insist)
+    if not (aspect and polarity):
+        return Guess({})
+    # A wide table may have a category and a sentiment too, but for the review as a whole.
+    is_sure = "aspect" in name_words(aspect) or _varies_within_texts(table, aspect)
+    return Guess({aspect: ASPECT, polarity: POLARITY}, is_sure)
+
+
+def read(table: LabelTable, roles: Roles) -> list[RawText]:
+    return merge_copies(by_row(table.texts, row_labels(table, roles)))
+
+
+def row_labels(table: LabelTable, roles: Roles) -> list[list[tuple[str, str]]]:
+    """Return each row's label, if it has one. Several aspect columns are joined by `#`."""
+    parts = zip(*map(table.cells, having(roles, ASPECT)), strict=True)
+    aspects = ("#".join(filter(None, map(str.strip, names))) for names in parts)
+    pairs = zip(aspects, table.cells(having(roles, POLARITY)[0]), strict=True)
+    return [[pair] if "".join(pair).strip() else [] for pair in pairs]
+
+
+def labels_terms(table: LabelTable) -> bool:
+    """Say if the table judges words of its texts, where categories are needed."""
+    polarity = _polarity_column(table, insist=False)
+    return polarity is not None and any(
+        "term" in (words := name_words(name))
+        or ({*_TERM_WORDS, "aspect"}.intersection(words) and _share_in_text(table, name) > 0.5)
+        for name in table.unsettled
+        if name != polarity
+    )
+
+
+def _rank(name: str, known: Sequence[str]) -> int:
+    """Return a higher number for a likelier name, and 0 for one with none of the known words."""
+    words = name_words(name)
+    return max((len(known) - known.index(word) for word in words if word in known), default=0)
+
+
+def _polarity_column(table: LabelTable, insist: bool) -> str | None:
+    if chosen := having(table.settled, POLARITY):
+        return chosen[0]
+    ranks = {}
+    for name in table.unsettled:
+        words, codes = set(name_words(name)), table.codes(name)
+        if "id" in words or (len(codes) > _MAX_POLARITIES and not _rank(name, POLARITY_WORDS)):
+            continue
+        filled = [code for code in codes if not means_absent(code)]
+        is_worded = 2 * sum(map(is_polarity_word, filled[:100])) > len(filled[:100])
+        if is_worded or _rank(name, POLARITY_WORDS) or (insist and filled):
+            ranks[name] = (
+                is_worded or bool(_rank(name, POLARITY_WORDS)),
+                _varies_within_texts(table, name),
+                words.isdisjoint(OVERALL_WORDS),
+                not words.isdisjoint(_ASPECT_WORDS) and is_worded,
+                _rank(name, POLARITY_WORDS),
+                is_worded,
+                -len(codes),
+            )
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def _aspect_column(table: LabelTable, polarity: str | None, insist: bool) -> str | None:
+    if chosen := having(table.settled, ASPECT):
+        return chosen[0]
+    ranks = {}
+    for name in table.unsettled if polarity else ():
+        words, rank = set(name_words(name)), _rank(name, _ASPECT_WORDS)
+        if name == polarity or words & (_TERM_WORDS | {"id"}) or words & set(POLARITY_WORDS[:2]):
+            continue
+        values = {cell for cell in table.cells(name) if cell.strip()}
+        is_named_by_letters = 2 * sum(any(map(str.isalpha, v[:100])) for v in values) > len(values)
+        varies = _varies_within_texts(table, name)
+        if not (
+            rank or (is_named_by_letters and (insist or (varies and len(values) <= _FEW_ASPECTS)))
+        ):
+            continue
+        # Terms are quoted from the texts and seldom repeat. A few aspects may be quoted too.
+        quoted = _share_in_text(table, name)
+        is_diverse = len(values) > max(len(table.texts) / 10, _FEW_ASPECTS if rank else 0)
+        if quoted < 0.9 or not is_diverse:
+            is_aspect_category = {"aspect", "category"} <= words
+            ranks[name] = (bool(rank), is_aspect_category, varies, rank, -quoted, -len(values))
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def _varies_within_texts(table: LabelTable, column: str) -> bool:
+    """Say if rows with the same text differ in this column, as a review's own facts would not."""
+    pairs = {pair for pair in zip(table.texts, table.cells(column), strict=True) if pair[0].strip()}
+    texts = len({text for text, _ in pairs})
+    return len(pairs) > 1.02 * texts
+
+
+def _share_in_text(table: LabelTable, column: str) -> float:
+    pairs = list(zip(table.cells(column), table.texts, strict=True))
+    found = [
+        cell.strip().lower() in text.lower()
+        for cell, text in pairs[:: len(pairs) // _SAMPLE + 1]
+        if cell.strip().lower() not in ("", "null")
+    ]
+    return sum(found) / len(found) if found else 1.0

@@ -1,0 +1,93 @@
+"""A wide table has a column per aspect, whose cells hold a polarity or a code for one."""
+
+import re
+from collections import Counter
+
+from absa_demo.data.files.headers import name_words
+from absa_demo.data.files.tables import Table
+from absa_demo.data.labels.choices import LABELS, TEXT
+from absa_demo.data.labels.codes import BLANK, MAX_CODES, code_key, is_polarity_word, means_absent
+from absa_demo.data.labels.layouts.long import OVERALL_WORDS, POLARITY_WORDS
+from absa_demo.data.labels.raw import RawText
+from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
+from absa_demo.data.reviews.columns import guess_columns
+
+NEEDS = "a column per aspect, with a polarity or a code in each cell"
+
+# Columns with such names hold other numbers than polarities.
+_NOT_ASPECT_WORDS = frozenset(
+    """id index column unnamed star stars rating score split fold date year month source language
+    useful helpful funny cool likes votes count annotator""".split()
+)
+
+
+def guess(table: LabelTable, insist: bool) -> Guess:
+    """Take the columns that hold words for polarities, or that share a few codes."""
+    coded = {}
+    for name in table.unsettled:
+        codes = {code for code in table.codes(name) if not means_absent(code)}
+        if 0 < len(codes) <= MAX_CODES and max(map(len, codes)) <= 20 and not _is_overall(name):
+            coded[name] = codes
+    worded = [name for name, codes in coded.items() if _is_worded(table, name)]
+    others = {
+        name: codes
+        for name, codes in coded.items()
+        if name not in worded
+        and not _NOT_ASPECT_WORDS.issuperset(re.findall(r"[^\W\d_]+", " ".join(name_words(name))))
+        and not codes <= {"true", "false"}
+    }
+    explained = set(map(code_key, table.choices.codes))
+    if worded:
+        known = explained.union(*(coded[name] for name in worded))
+    else:
+        uses = Counter(code for codes in others.values() for code in codes)
+        known = explained | {code for code, count in uses.items() if count > 1 or insist}
+        if known & {"1", "-1"}:
+            known |= {"1", "0", "-1"}
+        if not (insist or explained or "-1" in uses) and _is_an_export(table):
+            known = set()
+    found = worded + [
+        name for name, codes in others.items() if 2 * len(codes & known) >= len(codes)
+    ]
+    if len(found) == 1 and not (insist or explained or any(map(means_absent, table.codes(*found)))):
+        found = []  # one polarity for every text is the text's own, whatever its column is called
+    return Guess(dict.fromkeys(found, LABELS), is_sure=len(worded) > 1)
+
+
+def _is_overall(name: str) -> bool:
+    """Say if a name such as `overall_sentiment` means the whole review's polarity."""
+    words = set(name_words(name))
+    return not words.isdisjoint(POLARITY_WORDS) and words <= OVERALL_WORDS.union(POLARITY_WORDS)
+
+
+def _is_worded(table: LabelTable, column: str) -> bool:
+    codes = (code_key(str(cell)) for cell in table.sample(column))
+    verdicts = [is_polarity_word(code) for code in codes if not means_absent(code)]
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def _is_an_export(table: LabelTable) -> bool:
+    """Dated reviews come from a site, whose small numbers are votes and not polarities."""
+    columns = guess_columns(Table(table.name, table.frame), having(table.settled, TEXT))
+    return columns.date is not None
+
+
+def read(table: LabelTable, roles: Roles) -> list[RawText]:
+    """Return every cell as a label. Those whose code means "absent" are removed later."""
+    names = having(roles, LABELS)
+    columns = []
+    for name, aspect in zip(names, _without_parent(names), strict=True):
+        labels = {cell: (aspect, code_key(cell)) for cell in set(table.cells(name))}
+        columns.append(map(labels.__getitem__, table.cells(name)))
+    return [
+        RawText(str(row), text, labels)
+        for row, (text, *labels) in enumerate(zip(table.texts, *columns, strict=True), 1)
+        if text.strip() or any(code != BLANK for _, code in labels)
+    ]
+
+
+def _without_parent(names: list[str]) -> list[str]:
+    """JSON such as {"labels": {"food": ...}} arrives as the column `labels.food`."""
+    parent = names[0].partition(".")[0] + "."
+    is_nested = all(name.startswith(parent) and name != parent for name in names)
+    return [name.removeprefix(parent) for name in names] if is_nested else names

@@ -1,0 +1,72 @@
+"""A table as the layouts see it, and what each layout guesses about its columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from absa_demo.data.files.headers import spelling_key
+from absa_demo.data.labels.choices import TEXT, LabelChoices
+from absa_demo.data.labels.codes import code_key
+from absa_demo.data.reviews.columns import as_text
+
+_SAMPLE = 300
+
+Roles = dict[str, str]  # a column's name -> its role
+
+
+class Guess(NamedTuple):
+    roles: Roles  # empty if the table does not fit the layout
+    is_sure: bool = False  # a sure guess goes before those of the other layouts
+
+
+@dataclass(frozen=True)
+class LabelTable:
+    name: str
+    frame: pd.DataFrame
+    choices: LabelChoices
+    settled: Roles  # the roles that no layout may change: the text's, and the user's choices
+    _cells: dict[str, list[str]] = field(default_factory=dict, repr=False)
+
+    def cells(self, column: str) -> list[str]:
+        if column not in self._cells:
+            self._cells[column] = as_text(self.frame[column])
+        return self._cells[column]
+
+    def codes(self, column: str) -> set[str]:
+        return {code_key(cell[:100]) for cell in set(self.cells(column))}
+
+    def sample(self, column: str) -> list[Any]:
+        """Return filled cells from all over a column, with lists still as lists."""
+        pairs = zip(self.frame[column].tolist(), self.cells(column), strict=True)
+        filled = [cell for cell, text in pairs if text.strip() not in ("", "[]")]
+        return filled[:: len(filled) // _SAMPLE + 1]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Return each row's text. Several text columns are joined by line breaks."""
+        columns = map(self.cells, having(self.settled, TEXT))
+        return ["\n".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
+
+    def candidates(self, role: str) -> list[str]:
+        """Return the columns that the user gave this role, or else those that have none yet."""
+        return having(self.settled, role) or self.unsettled
+
+    @cached_property
+    def unsettled(self) -> list[str]:
+        return [name for name in self.frame.columns if name not in self.settled]
+
+
+def having(roles: Mapping[str, str], role: str) -> list[str]:
+    return [name for name, its_role in roles.items() if its_role == role]
+
+
+def chosen_roles(frame: pd.DataFrame, choices: LabelChoices) -> Roles:
+    """Return the roles that the user gave to this table's columns, in whatever letter case."""
+    by_key = {spelling_key(name): role for name, role in choices.columns.items()}
+    found = {
+        name: choices.columns.get(name) or by_key.get(spelling_key(name)) for name in frame.columns
+    }
+    return {name: role for name, role in found.items() if role}
