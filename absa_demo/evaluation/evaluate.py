@@ -1,7 +1,7 @@
 """Score a model on labelled texts, through the same `predict` that users call."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -27,6 +27,7 @@ class Evaluation:
 
     scores: dict[str, Any]
     mistakes: list[Mistake]  # the most confident first
+    sides: dict[str, int | None] = field(default_factory=dict)  # of the polarities in both
 
     @property
     def headline(self) -> dict[str, float | None]:
@@ -68,7 +69,7 @@ def examine(
     scores["reliability"] = forecasts.reliability()
     for name, bins in scores["reliability"].items():
         scores[f"{name}_ece"] = calibration_error(bins)
-    return Evaluation(scores | {"notes": notes}, mistakes)
+    return Evaluation(scores | {"notes": notes}, mistakes, {**(sides or {}), **analyzer.info.sides})
 
 
 def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:

@@ -1,7 +1,10 @@
 """No text that a bundled model is scored on is among those that it trains on."""
 
+from collections import Counter
+
 import pytest
 
+from absa_demo.evaluation.reproduction import ALL_TEXTS, TEST
 from absa_demo.text.tokens import fingerprint
 from benchmarks.papers.protocols import load_protocol
 from benchmarks.recipes.product_data import load_chinese, load_laptops
@@ -31,7 +34,7 @@ def test_the_product_recipes(data, name):
 
 
 def test_the_papers_protocols_keep_what_the_official_splits_repeat(data):
-    repeated = {}
+    repeated = Counter()
     for name in (
         "restaurants-2014",
         "restaurants-2016-reviews",
@@ -41,8 +44,6 @@ def test_the_papers_protocols_keep_what_the_official_splits_repeat(data):
     ):
         protocol = load_protocol(data, name)
         assert not any(e.unjudged for test in protocol.tests.values() for e in test)
-        repeated[name] = len(
-            keys(protocol.training, protocol.validation) & keys(*protocol.tests.values())
-        )
-    print(repeated)
-    assert sum(repeated.values()) == 15
+        for title, test in protocol.tests.items():
+            repeated[title] += len(keys(protocol.training, protocol.validation) & keys(test))
+    assert repeated == {TEST: 15, ALL_TEXTS: 19}  # as the manual says

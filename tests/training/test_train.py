@@ -124,7 +124,7 @@ def test_continuing_keeps_shared_aspects_and_leaves_the_original_alone(analyzer)
 def test_a_glove_file_gives_the_vectors(write, header):
     glove = write("glove.txt", f"{header}parking 1 0.5\nEasy -1 0\nunmet 0.25 1\n")
     checkpoint = train(parking(), vectors=glove, epochs=1, device="cpu").checkpoint
-    found = checkpoint.network.encoder.vectors[checkpoint.vocabulary.encode(["unmet"])]
+    found = checkpoint.network.encoder.vectors[checkpoint.vocabulary.encode(["unmet"]).ids]
     torch.testing.assert_close(found, torch.tensor([[0.25, 1]]), atol=0.01, rtol=0)
 
 

@@ -92,7 +92,7 @@ def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence
 
 def weighted_text(text: str, words: Iterable[tuple[int, int, float]], polarity: str | None) -> Html:
     """Highlight words that are given as a start, an end and a strength from 0 to 1."""
-    lit = ((a, b, _word(text[a:b], strength, polarity)) for a, b, strength in words)
+    lit = ((a, b, _word(text[a:b], strength, polarity, None)) for a, b, strength in words)
     return tag("div.lit", _weave(text, lit), dir="auto")
 
 

@@ -94,7 +94,8 @@ FILES = {
     "quads.txt": (
         "tuples",
         lines(
-            f"{A}####[['mattress', 'room', 'negative', 'sagged'], ['porter', 'staff', 'positive', 'smiled']]",
+            f"{A}####[['mattress', 'room', 'negative', 'sagged'], "
+            "['porter', 'staff', 'positive', 'smiled']]",
             f"{B}####[['NULL', 'room', 'positive', 'spotless']]",
         ),
     ),

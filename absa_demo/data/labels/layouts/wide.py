@@ -19,6 +19,7 @@ _NOT_ASPECT_WORDS = frozenset(
     """id index column unnamed star stars rating score split fold date year month source language
     useful helpful funny cool likes votes count annotator""".split()
 )
+_VERDICT_WORDS = {*POLARITY_WORDS, "title", "headline", "summary"}
 
 
 def guess(table: LabelTable, insist: bool) -> Guess:
@@ -55,9 +56,9 @@ def guess(table: LabelTable, insist: bool) -> Guess:
 
 
 def _is_overall(name: str) -> bool:
-    """Say if a name such as `overall_sentiment` means the whole review's polarity."""
+    """Say if a name such as `overall_sentiment` or `title` means a verdict on the whole review."""
     words = set(name_words(name))
-    return not words.isdisjoint(POLARITY_WORDS) and words <= OVERALL_WORDS.union(POLARITY_WORDS)
+    return not words.isdisjoint(_VERDICT_WORDS) and words <= OVERALL_WORDS | _VERDICT_WORDS
 
 
 def _is_worded(table: LabelTable, column: str) -> bool:
