@@ -32,7 +32,8 @@ class Facet:
     def of(cls, reviews: Reviews, name: str) -> "Facet":
         """Return the facet with periods and ratings that suit these reviews as a whole."""
         ratings = set().union(*(file.findings.ratings for file in reviews.files))
-        return cls(name, _choose_period(reviews), 1 if len(ratings) > _MAX_RATINGS else None)
+        step = 10 if reviews.columns.scale == 100 else 1
+        return cls(name, _choose_period(reviews), step if len(ratings) > _MAX_RATINGS else None)
 
     @property
     def period_name(self) -> str:

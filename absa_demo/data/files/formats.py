@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import dropwhile, islice
 
 from absa_demo.data.files.delimited import read_delimited
-from absa_demo.data.files.grid import Record, find_header, read_grid, without_trailing_blanks
+from absa_demo.data.files.grid import Record, read_grid, without_trailing_blanks
+from absa_demo.data.files.header_rows import find_header
 from absa_demo.data.files.json_records import read_json
 from absa_demo.data.files.parquet import read_parquet
 from absa_demo.data.files.source import Source
@@ -64,6 +65,6 @@ def _read_plain_text(source: Source, notes: list[str]) -> Iterator[Record]:
         return (line[:-1] for line in dropwhile("\n".__eq__, source.lines()))
 
     head = [line.split("\t") for line in islice(lines(), 200)]
-    if head and len(head[0]) > 1 and find_header(head) == 0:
+    if head and len(head[0]) > 1 and (header := find_header(head)) and header.start == 0:
         return read_grid(source.name, read_delimited(source), notes)
     return ({"text": text} for [text] in without_trailing_blanks([line] for line in lines()))

@@ -12,7 +12,7 @@ from subprocess import DEVNULL, PIPE
 from typing import Any
 
 from absa_demo.data.files.archives import open_archive
-from absa_demo.data.files.grid import Row
+from absa_demo.data.files.header_rows import Row
 from absa_demo.data.files.source import MEGABYTE, Source, require_table_size, require_unpacked_size
 from absa_demo.schema import InputError
 

@@ -174,6 +174,10 @@ def describe_guesses(table: Table, columns: Columns) -> Iterator[Note]:
     if len(columns.text) > 1:
         *others, last = (f"'{name}'" for name in columns.text)
         yield Note("file", f"Each review is read from {', '.join(others)} and {last} together.")
+    if columns.other_text:
+        listed = ", ".join(f"'{name}'" for name in columns.other_text[:5])
+        listed += "…" * (len(columns.other_text) > 5)
+        yield Note("file", f"The text in {listed} is not read. Choose it too if it is a review.")
     for name, side in columns.sides.items():
         meaning = "praise" if side > 0 else "a complaint"
         yield Note("file", f"What '{name}' names is {meaning}, unless its words say otherwise.")

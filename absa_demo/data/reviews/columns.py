@@ -1,39 +1,30 @@
 """Which columns hold the text, the date, the rating and the group."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
-from absa_demo.data.files.headers import (
-    NOT_TEXT_WORDS,
-    name_words,
-    names_a_text_column,
-    spelling_key,
-)
+from absa_demo.data.files.headers import REPLY_WORDS
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.dates import readings
+from absa_demo.data.reviews.groups import guess_group
+from absa_demo.data.reviews.ratings import guess_rating, rating_scale
+from absa_demo.data.reviews.samples import ColumnSample, is_prose, sample_columns
+from absa_demo.data.reviews.sides import column_side
+from absa_demo.data.reviews.text_columns import guess_main_text, guess_texts, other_texts
 from absa_demo.schema import InputError
 
-_SAMPLE = 300
 _DATE_WORDS = frozenset(
-    """date time timestamp published created posted submitted day fecha datum data tarih tanggal
-    waktu дата 日期 时间 购买时间 评论时间""".split()
+    """date time timestamp published created posted submitted updated day fecha datum data tarih
+    tanggal waktu дата 日期 时间 购买时间 评论时间""".split()
 )
-_RATING_WORDS = frozenset(
-    """stars star rating ratings score overall rate note nota puntuación estrellas sterne puan
-    bintang оценка 评分 星级""".split()
+_NOT_DATE_WORDS = REPLY_WORDS | frozenset(
+    "scraped crawled exported reviewer user birth birthday joined version count total".split()
 )
-_GROUP_WORDS = """branch store outlet restaurant hotel venue shop product location place business
-    site group model brand asin filiale sucursal şube cabang 门店 商品 title city country""".split()
-# Columns about the owner's reply, the reviewer or the export itself.
-_ASIDE_WORDS = frozenset(
-    """response reply owner scraped crawled exported updated reviewer user total average avg count
-    detailed helpful useful""".split()
-)
-_STAR_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_RATING = re.compile(r"(?:rated )?(\d{1,3}(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*\d+)?[^\d/-]{0,12}")
+# Dates of the visit or of an edit, which serve only if the review's own is missing.
+_OTHER_DAY_WORDS = frozenset("updated edited stay stayed experience visit visited check".split())
+_NAMES_LISTED = 60
 
 
 @dataclass(frozen=True)
@@ -44,21 +35,15 @@ class Columns:
     group: str | None = None
     # What a text column means: +1 for "liked" or "pros", -1 for "disliked" or "cons".
     sides: Mapping[str, int] = field(default_factory=dict, hash=False)
+    scale: int | None = field(default=None, compare=False)  # the best rating: 5, 10 or 100
+    # Columns that the guess left out, although people seem to have written them too.
+    other_text: tuple[str, ...] = field(default=(), compare=False)
 
 
 def as_text(column: pd.Series) -> list[str]:
     """Return cells as strings, with "" for the missing. The words NA and None are text."""
     missing = column.isna().tolist()
     return ["" if gone else str(cell) for cell, gone in zip(column.tolist(), missing, strict=True)]
-
-
-def parse_rating(value: str) -> float | None:
-    value = spelling_key(value)
-    if re.fullmatch(r"\d(\.\d+)?e\+?0+[012]?", value):  # a cell in scientific format
-        return float(value)
-    if match := _RATING.fullmatch(value):
-        return float(match[1].replace(",", "."))
-    return _STAR_WORDS.get(value) or value.count("★") + value.count("⭐") or None
 
 
 def find_column(frame: pd.DataFrame, name: str) -> str:
@@ -68,111 +53,62 @@ def find_column(frame: pd.DataFrame, name: str) -> str:
     for column in frame.columns:
         if column.lower() == name.strip().lower():
             return str(column)
-    raise InputError(f"There is no column '{name}'. The columns are: {', '.join(frame.columns)}.")
+    raise InputError(f"There is no column '{name}'. The columns are: {_listed(frame)}.")
 
 
-def _samples(frame: pd.DataFrame) -> dict[str, list[str]]:
-    """Return filled cells from all over each column."""
-    samples = {}
-    for name in frame.columns:
-        filled = frame[name][frame[name].notna() & frame[name].ne("")]
-        spread = filled.iloc[:: max(1, len(filled) // _SAMPLE)]
-        samples[name] = [cell.strip() for cell in as_text(spread) if cell.strip()]
-    return samples
-
-
-def _share(cells: list[str], test: Callable[[str], object]) -> float:
-    return sum(bool(test(cell)) for cell in cells) / len(cells) if cells else 0.0
-
-
-def _is_prose(cell: str) -> bool:
-    """Say if a cell has letters, and is not a link, a list or a code."""
-    if cell.startswith(("http", "[", "{")):
-        return False
-    return bool(re.search(r"[^\W\d_]", cell)) and (
-        " " in cell or not cell.isascii() or not re.search(r"[\d_]", cell)
-    )
-
-
-def _holds_names(name: str, cells: list[str]) -> bool:
-    """Say if a column holds branches or keywords, which must not pass for reviews."""
-    single_words = _share(cells, lambda cell: cell.isascii() and " " not in cell) > 0.9
-    is_grouping = set(name_words(name)) <= set(_GROUP_WORDS) - {"title"}
-    return single_words or (is_grouping and bool(name_words(name)))
+def _listed(frame: pd.DataFrame) -> str:
+    return ", ".join(frame.columns[:_NAMES_LISTED]) + "…" * (frame.shape[1] > _NAMES_LISTED)
 
 
 def guess_text_column(frame: pd.DataFrame) -> str | None:
-    def score(name: str, cells: list[str]) -> tuple[int, float]:
-        variety = len(set(cells)) / len(cells)
-        # Bytes, so that a Chinese character weighs about as much as a short word.
-        length = sum(len(cell[:500].encode(errors="replace")) for cell in cells) / len(cells)
-        if names_a_text_column(name):
-            return 1, length * variety
-        return -bool(NOT_TEXT_WORDS.intersection(name_words(name))), length * variety
-
-    samples = _samples(frame)
-    scores = {
-        name: score(name, cells)
-        for name, cells in samples.items()
-        if _share(cells, _is_prose) >= 0.5
-        and (len(samples) == 1 or names_a_text_column(name) or not _holds_names(name, cells))
-    }
-    best = max(scores, key=scores.__getitem__, default=None)
-    # A column that is plainly the review stays so when it is empty, or its neighbour would be read.
-    named = [name for name in samples if names_a_text_column(name, exactly=True)]
-    if best is None or scores[best][0] < 1:
-        return next((n for n in named if _share(samples[n], parse_rating) < 0.5), best)
-    return best
+    """Return the one column that is likeliest to be the review."""
+    main = guess_main_text(sample_columns(frame))
+    return main.name if main else None
 
 
-def guess_columns(table: Table, text: Sequence[str] = ()) -> Columns:
-    frame = table.frame
-    text = tuple(text or filter(None, [guess_text_column(frame)]))
-    if not text:
+def guess_columns(table: Table, text: Sequence[str] = (), rating: str | None = None) -> Columns:
+    """Guess each column's role, other than those given. A `rating` of "" means there is none."""
+    samples = {column.name: column for column in sample_columns(table.frame)}
+    own = [column for column in samples.values() if column.name != table.origin]
+    texts = [samples[name] for name in text] or guess_texts(own)
+    if not texts:
         raise InputError(
-            f"No column of {table.name} looks like review text. It has: {', '.join(frame.columns)}."
+            f"No column of {table.name} looks like review text. It has: {_listed(table.frame)}."
         )
-    samples = {
-        name: cells
-        for name, cells in _samples(frame).items()
-        if cells and name not in text and not _ASIDE_WORDS.intersection(name_words(name))
-    }
-    date = _guess_date(samples)
-    rating = _guess_rating({name: cells for name, cells in samples.items() if name != date})
-    rest = [name for name in samples if name not in (date, rating)]
-    return Columns(text, date, rating, _guess_group(frame, rest) or table.origin)
+    names = dict.fromkeys(column.name for column in texts)
+    rest = [c for c in own if c.filled and c.name not in names and c.name != rating]
+    date = _guess_date(rest)
+    rest = [column for column in rest if column is not date]
+    rated = guess_rating(rest) if rating is None else samples.get(rating)
+    rest = [column for column in rest if column is not rated]
+    return Columns(
+        text=tuple(names),
+        date=date.name if date else None,
+        rating=rated.name if rated else None,
+        group=guess_group(rest, table.origin),
+        sides={name: side for name in names if (side := column_side(name))},
+        scale=rating_scale(rated) if rated else None,
+        other_text=() if text else tuple(other_texts(rest, texts)),
+    )
 
 
-def _guess_date(samples: dict[str, list[str]]) -> str | None:
-    scores = {}
-    for name, cells in samples.items():
-        named = bool(_DATE_WORDS.intersection(name_words(name)))
+def _guess_date(columns: list[ColumnSample]) -> ColumnSample | None:
+    ranked = [(rank, column) for column in columns if (rank := _date_rank(column))]
+    return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _date_rank(column: ColumnSample) -> tuple[bool, bool, bool, float] | None:
+    if column.words & _NOT_DATE_WORDS:
+        return None
+    is_named = bool(column.words & _DATE_WORDS)
+
+    def is_date(cell: str) -> bool:
         # Bare numbers are dates only under a name that says so.
-        candidates = cells if named else [c for c in cells if not c.replace(".", "", 1).isdigit()]
-        share = sum(len(c) < 80 and any(readings(c)) for c in candidates) / len(cells)
-        if share >= 0.5 or (named and _share(cells, _is_prose) >= 0.5):
-            scores[name] = (share >= 0.5, named, round(share, 1))
-    return max(scores, key=scores.__getitem__, default=None)
+        is_number = cell.replace(".", "", 1).isdigit()
+        return (is_named or not is_number) and len(cell) < 80 and any(readings(cell))
 
-
-def _guess_rating(samples: dict[str, list[str]]) -> str | None:
-    named = [
-        name
-        for name, cells in samples.items()
-        if _RATING_WORDS.intersection(name_words(name))
-        and _share(cells, lambda cell: parse_rating(cell) is not None) >= 0.5
-    ]
-    return min(named, key=lambda name: len(name_words(name)), default=None)
-
-
-def _guess_group(frame: pd.DataFrame, names: list[str]) -> str | None:
-    """Return a column whose values repeat, and whose name best fits a branch or a product."""
-    scores = {}
-    for name in names:
-        words = name_words(name)
-        ranks = [_GROUP_WORDS.index(word) for word in words if word in _GROUP_WORDS]
-        if ranks and not {"review", "lat", "lng", "url"}.intersection(words):
-            cells = [cell for cell in as_text(frame[name]) if cell]
-            if 2 <= len(set(cells)) <= max(3, len(cells) // 4):
-                scores[name] = ("id" in words, min(ranks))
-    return min(scores, key=scores.__getitem__, default=None)
+    share = column.share(is_date)
+    # Dates such as "3 weeks ago" are kept too, so that a note can say that they are not read.
+    if share < 0.5 and (not is_named or column.is_question or column.share(is_prose) < 0.5):
+        return None
+    return share >= 0.5, not column.words & _OTHER_DAY_WORDS, is_named, round(share, 1)

@@ -42,4 +42,5 @@ def settle_columns(table: Table, options: ReviewOptions) -> Columns:
         for role in ("date", "rating", "group")
         if (name := getattr(options, role)) is not None
     }
-    return replace(guess_columns(table, list(text)), **chosen)
+    rating = (chosen["rating"] or "") if "rating" in chosen else None
+    return replace(guess_columns(table, list(text), rating), **chosen)

@@ -11,7 +11,8 @@ import pandas as pd
 
 from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.columns import Columns, as_text, parse_rating
+from absa_demo.data.reviews.columns import Columns, as_text
+from absa_demo.data.reviews.ratings import parse_rating
 from absa_demo.data.reviews.texts import join_cells, text_cells
 from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, NOT_REACHED, TOO_LONG
 

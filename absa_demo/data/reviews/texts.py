@@ -5,12 +5,15 @@ import pandas as pd
 from absa_demo.data.files.headers import names_a_text_column
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.columns import Columns, as_text, guess_text_column
+from absa_demo.data.reviews.sides import is_placeholder
 
 
 def text_cells(table: Table, columns: Columns) -> pd.DataFrame:
     """Return the cells that make up each row's review, with "" for a blank."""
     frame = table.frame
     cells = {name: as_text(frame[name]) for name in columns.text}
+    for name in columns.sides:
+        cells[name] = ["" if is_placeholder(cell) else cell for cell in cells[name]]
     substitutes = substitute_columns(table, columns)
     for name in dict.fromkeys(filter(None, substitutes.values())):
         cells[name] = as_text(frame[name].where(frame[table.origin].map(substitutes) == name))

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from absa_demo import InputError
-from absa_demo.data.reviews.columns import Columns, parse_rating
+from absa_demo.data.reviews.columns import Columns
 from absa_demo.data.reviews.dates import parse_dates
 from absa_demo.data.reviews.options import ReviewOptions
+from absa_demo.data.reviews.ratings import parse_rating
 from absa_demo.data.reviews.reviews import open_reviews
 from tests.support.examples import zipped
 
@@ -15,12 +16,27 @@ EXPORTS = {
     "yelp-restaurants.json": (1000, Columns(("text",), "date", "stars")),
     "yelp-mixed.json": (3994, Columns(("text",), "date", "stars")),
     "google-maps.csv": (1433, Columns(("text",), "publishedAtDate", "stars")),  # of one restaurant
-    "tripadvisor.csv": (1502, Columns(("Review",), "Review Date", None, "Restaurant Name")),
+    "tripadvisor.csv": (
+        1502,
+        Columns(("Review Title", "Review"), "Review Date", None, "Restaurant Name"),
+    ),
     "zomato-8bit.csv": (10_000, Columns(("Review",), "Time", "Rating", "Restaurant")),
     "short-reviews.tsv": (1000, Columns(("Review",))),
     "five-branches.xlsx": (1558, None),
     "phones-ambiguous-dates.csv": (1165, Columns(("Reviews",), "Date", "Ratings", "Country")),
     "phones-gb18030.csv": (1721, Columns(("评论内容",), "购买时间")),  # and 5 repeats of the header
+    "hotel-booking.csv": (
+        1000,
+        Columns(
+            ("title_review", "pos_review", "neg_review"),
+            "date",
+            "score",
+            "room_type",
+            {"pos_review": 1, "neg_review": -1},
+        ),
+    ),
+    "bank-apps.csv": (1200, Columns(("review",), "date", "rating", "bank")),
+    "smart-speakers.tsv": (3150, Columns(("verified_reviews",), "date", "rating", "variation")),
     "semicolons-turkish.csv": (399, Columns(("veri",))),
 }
 
@@ -112,6 +128,12 @@ def test_dates_are_read_rightly_or_not_at_all(days, spelling):
         ("4.00E+00", 4),
         ("FOUR", 4),
         ("★★★★☆", 4),
+        ("5 - Very satisfied", 5),
+        ("4,0 von 5 Sternen", 4),
+        ("Rated 4 out of 5 stars", 4),
+        ("Two Stars", 2),
+        ("85%", 85),
+        ("3-4", None),
         ("Like", None),
     ],
 )
