@@ -55,7 +55,9 @@ def polarity_name(spelling: str) -> str:
 def code_key(cell: str) -> str:
     """Spell a code in one way, so that `+1`, `1.0` and `1` are the same."""
     key = spelling_key(cell).replace("−", "-")
-    return re.sub(r"^\+(?=\d)|(?<=\d)[.,]0{1,9}$", "", key) or BLANK
+    if re.fullmatch(r"[+-]?\d{1,6}([.,]\d{1,9})?(e[+-]?0+)?", key):
+        return f"{float(key.replace(',', '.')):g}"
+    return key or BLANK
 
 
 def is_polarity_word(cell: str) -> bool:

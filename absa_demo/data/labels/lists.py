@@ -1,13 +1,9 @@
 """Labels that are written as a list: of names, of marked spans, or of tuples or objects."""
 
-import ast
-import json
 import re
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from absa_demo.data.files.source import require_table_size
@@ -15,32 +11,10 @@ from absa_demo.data.labels.choices import IGNORE, TEXT, LabelChoices
 from absa_demo.data.labels.codes import split_pair
 from absa_demo.data.labels.layouts import long
 from absa_demo.data.labels.raw import Label, RawText
-from absa_demo.data.labels.table import LabelTable, Roles, chosen_roles
+from absa_demo.data.labels.table import LabelTable, Roles, chosen_roles, parse_list
 
-_LONGEST_LITERAL = 200_000
 _MAX_FIELDS = 20  # of one tuple or object
 _MAX_PIECES = 6  # of one name, as in FOOD#QUALITY#positive
-
-
-def parse_list(cell: Any) -> list[Any] | None:
-    """Return the list that a cell holds, as itself, as JSON or as Python writes it."""
-    if isinstance(cell, str) and cell.lstrip()[:1] in ("[", "(", "{"):
-        cell = _parse(cell.strip())
-    if isinstance(cell, dict):
-        return [cell]
-    return list(cell) if isinstance(cell, list | tuple | np.ndarray) else None
-
-
-def _parse(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        pass
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of backslashes in users' strings
-            return ast.literal_eval(text) if len(text) <= _LONGEST_LITERAL else None
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError):
-        return None
 
 
 def split_names(names: str) -> list[Label]:
@@ -104,7 +78,7 @@ def add_labels(
     frame[text_column] = pd.Series([raw.text for raw in owners], dtype=object)
     table = LabelTable(name, frame, choices, chosen | {text_column: TEXT})
     roles = chosen | (guessed := long.guess(table, insist=True).roles)
-    found = long.row_labels(table, roles) if guessed else [[]] * len(owners)
+    found = long.row_labels(table, roles) if guessed else ([] for _ in owners)
     for raw, labels in zip(owners, found, strict=True):
         raw.labels += labels
         raw.has_terms = True

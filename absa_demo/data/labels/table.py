@@ -1,10 +1,14 @@
 """A table as the layouts see it, and what each layout guesses about its columns."""
 
+import ast
+import json
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from absa_demo.data.files.headers import spelling_key
@@ -13,6 +17,7 @@ from absa_demo.data.labels.codes import code_key
 from absa_demo.data.reviews.columns import as_text
 
 _SAMPLE = 300
+_LONGEST_LITERAL = 200_000
 
 Roles = dict[str, str]  # a column's name -> its role
 
@@ -70,3 +75,24 @@ def chosen_roles(frame: pd.DataFrame, choices: LabelChoices) -> Roles:
         name: choices.columns.get(name) or by_key.get(spelling_key(name)) for name in frame.columns
     }
     return {name: role for name, role in found.items() if role}
+
+
+def parse_list(cell: Any) -> list[Any] | None:
+    """Return the list that a cell holds, as itself, as JSON or as Python writes it."""
+    if isinstance(cell, str) and cell.lstrip()[:1] in ("[", "(", "{"):
+        cell = _parse(cell.strip())
+    if isinstance(cell, dict):
+        return [cell]
+    return list(cell) if isinstance(cell, list | tuple | np.ndarray) else None
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of backslashes in users' strings
+            return ast.literal_eval(text) if len(text) <= _LONGEST_LITERAL else None
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError):
+        return None

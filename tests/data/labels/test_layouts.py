@@ -75,6 +75,15 @@ FILES = {
             f"{B},staff,none",
         ),
     ),
+    "two lists.jsonl": (
+        "long",
+        lines(
+            *(
+                {"text": t, "categories": [*x], "polarities": [*x.values()]}
+                for t, x in zip((A, B), LABELS, strict=True)
+            )
+        ),
+    ),
     "wide with extras.csv": (
         "wide",
         lines(
@@ -89,7 +98,7 @@ FILES = {
     ),
     "one-hot.csv": (
         "one-hot",
-        lines("text,room_negative,room_positive,staff_positive", f"{A},1,0,1", f"{B},,1.0,0"),
+        lines("text,room_negative,room_positive,staff_positive", f"{A},1,0,1", f"{B},,1e+00,0.0"),
     ),
     "quads.txt": (
         "tuples",
@@ -279,6 +288,13 @@ def test_an_export_is_refused_with_its_columns_and_the_way_on(write, content):
     ("name", "content", "cause"),
     [
         ("a.txt", FILES["quads.txt"][1] + f"{B}####[['room', \n", "Line 3 of"),
+        ("a.tsv", "My report\n" + FILES["acos.tsv"][1], "Line 1 of"),
+        ("a.csv", FILES["one-hot.csv"][1] + "Fine.,#REF!,0,0\n", "Row 3 of a.csv has '#REF!'"),
+        (
+            "a.csv",
+            FILES["wide with extras.csv"][1] + "Fine.,ask Kim about this one later,,,,\n",
+            "ask kim",
+        ),
         ("a.tsv", FILES["acos.tsv"][1] + f"{B}\troom\n", "Line 3 of"),
         ("a.csv", lines("text,label", *[f"{B},\"['room#pos']\""] * 3, f"{A},['room"), "Row 4 of"),
     ],

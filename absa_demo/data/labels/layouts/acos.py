@@ -27,14 +27,13 @@ def read(source: Source) -> list[RawText]:
     for number, line in enumerate(source.lines(), 1):
         if not line.strip():
             continue
-        raw = RawText(str(number), line.partition("\t")[0].strip())
-        for cell in _cells(line):
-            if not (match := _QUADRUPLE.fullmatch(cell)):
-                raise InputError(
-                    f"Line {number} of {source.name} has '{cell[:60]}', where ACOS has a "
-                    "quadruple such as '1,2 FOOD#QUALITY 2 3,4'."
-                )
-            raw.labels.append((match["aspect"], match["code"]))
+        if not fits(line):
+            raise InputError(
+                f"Line {number} of {source.name} is not a text and then, after tabs, quadruples "
+                f"such as '1,2 FOOD#QUALITY 2 3,4'. It ends: {line.strip()[-80:]}"
+            )
         require_table_size(source.name, number, 1)
-        texts.append(raw)
+        matches = filter(None, map(_QUADRUPLE.fullmatch, _cells(line)))
+        labels = [(match["aspect"], match["code"]) for match in matches]
+        texts.append(RawText(str(number), line.partition("\t")[0].strip(), labels))
     return texts

@@ -5,9 +5,9 @@ from typing import Any
 from absa_demo.data.files.headers import name_words
 from absa_demo.data.labels.choices import LABELS
 from absa_demo.data.labels.codes import is_polarity_word, split_pair
-from absa_demo.data.labels.lists import add_labels, fields_of, name_of, parse_list, split_names
+from absa_demo.data.labels.lists import add_labels, fields_of, name_of, split_names
 from absa_demo.data.labels.raw import RawText, merge_copies
-from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
+from absa_demo.data.labels.table import Guess, LabelTable, Roles, having, parse_list
 from absa_demo.schema import InputError
 
 NEEDS = 'a column that lists labels, such as ["food#positive", "service#negative"]'

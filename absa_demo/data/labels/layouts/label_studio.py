@@ -7,9 +7,8 @@ from typing import Any
 from absa_demo.data.labels.choices import LABELS
 from absa_demo.data.labels.codes import split_pair
 from absa_demo.data.labels.layouts.long import POLARITY_WORDS
-from absa_demo.data.labels.lists import parse_list
 from absa_demo.data.labels.raw import Label, RawText, merge_copies
-from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
+from absa_demo.data.labels.table import Guess, LabelTable, Roles, having, parse_list
 
 NEEDS = "a column of annotations, or of spans with their labels"
 

@@ -1,12 +1,13 @@
 """A long table has a row per label: `text, aspect, polarity`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from absa_demo.data.files.headers import name_words
 from absa_demo.data.labels.choices import ASPECT, POLARITY
 from absa_demo.data.labels.codes import is_polarity_word, means_absent
-from absa_demo.data.labels.raw import RawText, by_row, merge_copies
-from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
+from absa_demo.data.labels.raw import Label, RawText, by_row, merge_copies
+from absa_demo.data.labels.table import Guess, LabelTable, Roles, having, parse_list
+from absa_demo.schema import InputError
 
 NEEDS = "a column that names the aspect, and one with its polarity"
 
@@ -14,7 +15,8 @@ NEEDS = "a column that names the aspect, and one with its polarity"
 _ASPECT_WORDS = """aspect aspects aspectcategory aspecto aspekt aspek 方面 category categories
     categoría categoria catégorie kategorie kategori 类别 subject topic theme feature attribute
     dimension facet""".split()
-POLARITY_WORDS = "polarity sentiment label polaridad polarité sentimiento sentimen 情感".split()
+POLARITY_WORDS = """polarity sentiment polarities sentiments label polaridad polarité sentimiento
+    sentimen 情感""".split()
 OVERALL_WORDS = frozenset("overall review document doc text sentence general total".split())
 _TERM_WORDS = frozenset("term terms span spans target phrase".split())
 _MAX_POLARITIES, _FEW_ASPECTS, _SAMPLE = 20, 20, 2000
@@ -35,12 +37,27 @@ def read(table: LabelTable, roles: Roles) -> list[RawText]:
     return merge_copies(by_row(table.texts, row_labels(table, roles)))
 
 
-def row_labels(table: LabelTable, roles: Roles) -> list[list[tuple[str, str]]]:
-    """Return each row's label, if it has one. Several aspect columns are joined by `#`."""
+def row_labels(table: LabelTable, roles: Roles) -> Iterator[list[Label]]:
+    """Yield each row's label, if it has one. Several aspect columns are joined by `#`.
+
+    A row may also hold a list of aspects, and a list of as many polarities.
+    """
     parts = zip(*map(table.cells, having(roles, ASPECT)), strict=True)
-    aspects = ("#".join(filter(None, map(str.strip, names))) for names in parts)
-    pairs = zip(aspects, table.cells(having(roles, POLARITY)[0]), strict=True)
-    return [[pair] if "".join(pair).strip() else [] for pair in pairs]
+    joined = ("#".join(filter(None, map(str.strip, names))) for names in parts)
+    cells = zip(joined, table.cells(having(roles, POLARITY)[0]), strict=True)
+    for row, (aspect, polarity) in enumerate(cells, 1):
+        aspects, polarities = _items(aspect), _items(polarity)
+        if len(aspects) != len(polarities):
+            raise InputError(
+                f"Row {row} of {table.name} has {len(aspects)} under the aspects and "
+                f"{len(polarities)} under the polarities. Each aspect needs its own polarity."
+            )
+        yield [pair for pair in zip(aspects, polarities, strict=True) if "".join(pair).strip()]
+
+
+def _items(cell: str) -> list[str]:
+    items = parse_list(cell) if cell.startswith("[") else None
+    return [cell] if items is None else list(map(str, items))
 
 
 def labels_terms(table: LabelTable) -> bool:
@@ -89,7 +106,7 @@ def _aspect_column(table: LabelTable, polarity: str | None, insist: bool) -> str
     ranks = {}
     for name in table.unsettled if polarity else ():
         words, rank = set(name_words(name)), _rank(name, _ASPECT_WORDS)
-        if name == polarity or words & (_TERM_WORDS | {"id"}) or words & set(POLARITY_WORDS[:2]):
+        if name == polarity or words & (_TERM_WORDS | {"id"}) or words & {"polarity", "sentiment"}:
             continue
         values = {cell for cell in table.cells(name) if cell.strip()}
         is_named_by_letters = 2 * sum(any(map(str.isalpha, v[:100])) for v in values) > len(values)
@@ -117,8 +134,9 @@ def _varies_within_texts(table: LabelTable, column: str) -> bool:
 def _share_in_text(table: LabelTable, column: str) -> float:
     pairs = list(zip(table.cells(column), table.texts, strict=True))
     found = [
-        cell.strip().lower() in text.lower()
+        item.strip().lower() in text.lower()
         for cell, text in pairs[:: len(pairs) // _SAMPLE + 1]
-        if cell.strip().lower() not in ("", "null")
+        for item in _items(cell)[:20]
+        if item.strip().lower() not in ("", "null")
     ]
     return sum(found) / len(found) if found else 1.0

@@ -9,18 +9,22 @@ from absa_demo.schema import InputError
 NEEDS = "columns with names such as food:positive, and 1 or 0 in each cell"
 
 _YES, _NO = {"1", "true", "yes", "x"}, {"0", "false", "no", BLANK}
+_SAMPLE = 100
 
 
 def guess(table: LabelTable, insist: bool) -> Guess:
-    flags = [
-        name
-        for name in [*having(table.settled, LABELS), *table.unsettled]
-        if table.codes(name) <= _YES | _NO
-    ]
+    names = [*having(table.settled, LABELS), *table.unsettled]
+    flags = [name for name in names if _holds_flags(table, name)]
     pairs = [name for name in flags if all(split_pair(name))]
     # One `value_good` among many plain names is an aspect of a wide table.
     fits = insist or len(pairs) >= max(2, len(flags) / 2)
     return Guess(dict.fromkeys(pairs, LABELS) if fits else {}, is_sure=True)
+
+
+def _holds_flags(table: LabelTable, column: str) -> bool:
+    """A stray cell must not cost the column its role. It is refused by its row instead."""
+    cells = table.cells(column)[:_SAMPLE]
+    return 2 * sum(code_key(cell[:100]) in _YES | _NO for cell in cells) > len(cells)
 
 
 def read(table: LabelTable, roles: Roles) -> list[RawText]:

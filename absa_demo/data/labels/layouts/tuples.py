@@ -4,9 +4,9 @@ import re
 
 from absa_demo.data.files.source import Source, require_table_size
 from absa_demo.data.labels.choices import LabelChoices
-from absa_demo.data.labels.lists import add_labels, parse_list
+from absa_demo.data.labels.lists import add_labels
 from absa_demo.data.labels.raw import RawText
-from absa_demo.data.labels.table import Roles
+from absa_demo.data.labels.table import Roles, parse_list
 from absa_demo.schema import InputError
 
 _MARK = "####"

@@ -19,6 +19,7 @@ _NOT_ASPECT_WORDS = frozenset(
     """id index column unnamed star stars rating score split fold date year month source language
     useful helpful funny cool likes votes count annotator""".split()
 )
+_LONGEST_CODE = 20
 _VERDICT_WORDS = {*POLARITY_WORDS, "title", "headline", "summary"}
 
 
@@ -27,7 +28,9 @@ def guess(table: LabelTable, insist: bool) -> Guess:
     coded = {}
     for name in table.unsettled:
         codes = {code for code in table.codes(name) if not means_absent(code)}
-        if 0 < len(codes) <= MAX_CODES and max(map(len, codes)) <= 20 and not _is_overall(name):
+        # One stray remark must not cost a column its role. It is asked about as a code instead.
+        is_short = 2 * sum(len(code) <= _LONGEST_CODE for code in codes) >= len(codes)
+        if 0 < len(codes) <= MAX_CODES and is_short and not _is_overall(name):
             coded[name] = codes
     worded = [name for name, codes in coded.items() if _is_worded(table, name)]
     others = {
