@@ -17,13 +17,21 @@ from tests.support.hub import StandInHub
 OUTSIDE = json.loads(os.environ.setdefault("ABSA_TESTS_OUTSIDE", json.dumps(dict(os.environ))))
 HUB = StandInHub()
 HOME = tempfile.mkdtemp(prefix="absa-tests-")
-for name in ("HF_TOKEN", "HF_HUB_OFFLINE", "HF_HUB_CACHE", "ABSA_DEMO_MODELS"):
+for name in (
+    "HF_TOKEN",
+    "HF_HUB_OFFLINE",
+    "HF_HUB_CACHE",
+    "HF_HUB_DISABLE_XET",
+    "ABSA_DEMO_MODELS",
+):
     os.environ.pop(name, None)
 os.environ.update(
     HF_ENDPOINT=HUB.url,
     HF_HOME=HOME,
     HF_HUB_DISABLE_TELEMETRY="1",
-    HF_HUB_DISABLE_XET="1",
+    HF_XET_CLIENT_RETRY_MAX_ATTEMPTS="1",
+    HF_XET_CLIENT_RETRY_BASE_DELAY="1ms",
+    HF_XET_TELEMETRY_ENABLED="false",
     GRADIO_ANALYTICS_ENABLED="False",
     GRADIO_TEMP_DIR=f"{HOME}/gradio",
 )
@@ -59,7 +67,8 @@ def base_cache(data):
         [sys.executable, "-m", "tests.support.bases"], env=outside, capture_output=True, text=True
     )
     if done.returncode:
-        pytest.skip(f"needs the bundled models' bases from the Hub: {done.stderr[-200:]}")
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"needs the bundled models' bases from the Hub: {done.stderr[-200:]}")
     return done.stdout.strip()
 
 

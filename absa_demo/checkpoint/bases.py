@@ -64,9 +64,11 @@ def fetch_base(base: Base) -> Path:
     try:
         return _download(base.hub_id, download_meter(base).bar)
     except InputError as error:
+        # The user never named the base, so advice on its name would mislead.
+        reason = error.reason if isinstance(error, hub.DownloadError) else error
         raise InputError(
             f"This model needs its base, {base.repo_id} ({base.megabytes:,} MB, once), from the "
-            f"Hub. The small models work without it. {error}"
+            f"Hub. The small models work without it. {reason}"
         ) from error
 
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 from weakref import ref
 
 import httpx2
@@ -29,6 +31,17 @@ _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,95}"
 _REPO_ID = re.compile(rf"{_NAME}/{_NAME}")
 _HUB_ID = re.compile(rf"{_NAME}/{_NAME}(@{_NAME}(/{_NAME})*)?")
 _UNREACHABLE = (errors.OfflineModeIsEnabled, httpx2.TransportError)
+_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/([^?#]*).*")
+_SIGN_IN = "Sign in (`hf auth login`)"
+_MAX_REASON = 300  # characters of the Hub's own explanation
+
+
+class DownloadError(InputError):
+    """A failed download. The advice is for someone who named the repository."""
+
+    def __init__(self, reason: str, advice: str = "") -> None:
+        super().__init__(f"{reason} {advice}".strip())
+        self.reason = reason
 
 
 class FileSet(NamedTuple):
@@ -65,8 +78,22 @@ class Meter:
         return done / MEGABYTE, total / MEGABYTE
 
 
+def is_address(name: str) -> bool:
+    return _ADDRESS.fullmatch(name) is not None
+
+
 def is_hub_id(name: str) -> bool:
     return _HUB_ID.fullmatch(name) is not None and ".." not in name
+
+
+def parse_hub_id(typed: str) -> str:
+    """Return the Hub id in what a person typed or pasted, which may be a model's address."""
+    address = _ADDRESS.fullmatch(typed := typed.strip())
+    path = unquote(address[1] if address else typed).removesuffix("/")
+    hub_id = re.sub(r"^([^/]+/[^/]+)/(?:tree|commit)/", r"\1@", path).removesuffix("@main")
+    if not is_hub_id(hub_id):
+        raise InputError("Write a Hub id as owner/name, or owner/name@revision.")
+    return hub_id
 
 
 def require_repo_id(repo_id: str) -> None:
@@ -81,26 +108,26 @@ def download(
     bar: Bar | None = None,
     files: FileSet = _CHECKPOINT,
 ) -> Path:
-    """The folder of `owner/name[@revision]`: from the Hub or, with no connection, the cache."""
+    """Return the folder of `owner/name[@revision]`: from the Hub or, if that fails, the cache."""
     repo_id, _, revision = hub_id.partition("@")
-    request: dict[str, Any] = {
-        "revision": revision or None,
-        "allow_patterns": list(files.names),
-        "token": token,
-        "cache_dir": cache,
-    }
-    with _explain_download(hub_id):
-        try:
-            commit = _check_listing(hub_id, token, files)
-        except _UNREACHABLE:
-            return Path(snapshot_download(repo_id, local_files_only=True, **request))
-        except errors.HfHubHTTPError as error:
-            if error.response.status_code >= 429:  # the Hub is busy or down
-                with suppress(errors.LocalEntryNotFoundError):
-                    return Path(snapshot_download(repo_id, local_files_only=True, **request))
-            raise
-        request["revision"] = commit  # the one that was checked: a branch may have moved since
-        folder = Path(snapshot_download(repo_id, tqdm_class=bar, **request))
+    fetch = partial(
+        snapshot_download, repo_id, allow_patterns=list(files.names), token=token, cache_dir=cache
+    )
+    # The client fails in many ways: Xet raises RuntimeError, and a proxy's HTML is bad JSON.
+    try:
+        commit = _check_listing(hub_id, token, files)
+    except InputError:
+        raise
+    except Exception as error:
+        if not _is_refusal(error):
+            with suppress(errors.LocalEntryNotFoundError):
+                return Path(fetch(revision=revision or None, local_files_only=True))
+        raise _explain_download(hub_id, error) from error
+    try:
+        # The commit that was checked, since a branch may have moved.
+        folder = Path(fetch(revision=commit, tqdm_class=bar))
+    except Exception as error:
+        raise _explain_download(hub_id, error) from error
     if revision != commit:
         _remember_branch(folder, revision or "main")
     return folder
@@ -143,39 +170,45 @@ def _check_listing(hub_id: str, token: AccessToken, files: FileSet) -> str:
     return str(commit)
 
 
-@contextmanager
-def _explain_download(hub_id: str) -> Iterator[None]:
-    try:
-        yield
-    except errors.GatedRepoError as error:
-        raise InputError(
-            f"{hub_id} is gated. Ask for access on its Hub page, then sign in (`hf auth login`)."
-        ) from error
-    except errors.RevisionNotFoundError as error:
-        repo_id, _, revision = hub_id.partition("@")
-        raise InputError(f"{repo_id} has no revision '{revision or 'main'}'.") from error
-    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
-        raise InputError(
-            f"{hub_id} was not found on the Hub. Check the spelling (of a folder's path too), "
-            "and sign in (`hf auth login`) if the model is private."
-        ) from error
-    except (errors.LocalEntryNotFoundError, *_UNREACHABLE) as error:
-        raise InputError(
-            f"{hub_id} is not in the cache, and the Hub cannot be reached (offline). "
-            "To load a local model, give its folder or a bundled name: --model path/to/folder."
-        ) from error
-    except errors.HfHubHTTPError as error:
-        status = error.response.status_code
-        raise InputError(f"The Hub answered {status} for {hub_id}. Try again later.") from error
+def status_of(error: BaseException | None) -> int | None:
+    return error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
 
 
-def upload(
-    repo_id: str, files: Mapping[str, bytes], *, private: bool, token: AccessToken, **space: Any
-) -> str:
-    """Create the repository if need be, commit the files at once, and return its address."""
+def _is_refusal(error: Exception) -> bool:
+    """Return whether the Hub has answered about this model, so that no cached copy should serve."""
+    refusals = (errors.GatedRepoError, errors.HFValidationError)
+    return isinstance(error, refusals) or status_of(error) == 404
+
+
+def _explain_download(hub_id: str, error: Exception) -> DownloadError:
+    repo_id, _, revision = hub_id.partition("@")
+    if isinstance(error, errors.GatedRepoError):
+        return DownloadError(f"{hub_id} is gated.", f"Ask for access on its Hub page. {_SIGN_IN}.")
+    if isinstance(error, errors.RevisionNotFoundError):
+        return DownloadError(f"{repo_id} has no revision '{revision or 'main'}'.")
+    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return DownloadError(
+            f"{hub_id} was not found on the Hub.",
+            f"Check the spelling (of a folder's path too). {_SIGN_IN} if the model is private.",
+        )
+    if isinstance(error, (errors.LocalEntryNotFoundError, *_UNREACHABLE)):
+        return DownloadError(
+            f"{hub_id} is not in the cache, and the Hub cannot be reached (offline).",
+            "To load a local model, give its folder or a bundled name: --model path/to/folder.",
+        )
+    if (status := status_of(error)) == 401:
+        return DownloadError(f"The Hub rejected the token for {hub_id}.", f"{_SIGN_IN} again.")
+    if isinstance(error, OSError) and error.strerror:
+        return DownloadError(f"{hub_id} could not be stored: {error.strerror}.")
+    answer = f"answered {status} for" if status else "failed to send"
+    return DownloadError(f"The Hub {answer} {hub_id}. Try again later.")
+
+
+def create(repo_id: str, *, private: bool, token: AccessToken, **space: Any) -> str:
+    """Create a repository unless it exists, and return its address. `space` makes it a Space."""
     require_repo_id(repo_id)
     api, kind = HfApi(token=token), "space" if space else "model"
-    try:
+    with _explain_upload(repo_id):
         url = api.create_repo(repo_id, repo_type=kind, private=private, exist_ok=True, **space)
         # create_repo leaves an existing repository as it is.
         if private and api.repo_info(repo_id, repo_type=kind, revision="main").private is False:
@@ -183,18 +216,41 @@ def upload(
                 f"{repo_id} already exists and is public, so nothing was uploaded. "
                 "Make it private on the Hub, or choose another name."
             )
-        operations = [CommitOperationAdd(name, content) for name, content in files.items()]
-        api.create_commit(repo_id, operations, repo_type=kind, commit_message="Update by absa-demo")
+    return str(url)
+
+
+def upload(
+    repo_id: str, files: Mapping[str, bytes], *, private: bool, token: AccessToken, **space: Any
+) -> str:
+    """Create the repository if need be, commit the files at once, and return its address."""
+    url = create(repo_id, private=private, token=token, **space)
+    with _explain_upload(repo_id):
+        HfApi(token=token).create_commit(
+            repo_id,
+            [CommitOperationAdd(name, content) for name, content in files.items()],
+            repo_type="space" if space else "model",
+            commit_message="Update by absa-demo",
+        )
+    return url
+
+
+@contextmanager
+def _explain_upload(repo_id: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
     except _UNREACHABLE as error:
         raise InputError("The Hub cannot be reached (offline), so nothing was uploaded.") from error
     except errors.HFValidationError as error:
         raise InputError(f"The Hub does not allow the name {repo_id}. {error}") from error
     except errors.HfHubHTTPError as error:
         status = error.response.status_code
-        advice = (
-            f"Sign in (`hf auth login`) with a token that may write to {repo_id}."
-            if status in (401, 403)
-            else error.server_message or "Try again later."
-        )
-        raise InputError(f"The Hub refused the upload ({status}). {advice}") from error
-    return str(url)
+        reason = " ".join((error.server_message or "").split())[:_MAX_REASON] * (status < 500)
+        advice = "" if reason else "Try again later."
+        if status in (401, 403):
+            advice = f"{_SIGN_IN} with a token that may write to {repo_id}."
+        parts = (f"The Hub refused the upload ({status}).", reason, advice)
+        raise InputError(" ".join(filter(None, parts))) from error
+    except Exception as error:  # as in `download`
+        raise InputError(f"The Hub did not accept {repo_id}. Try again later.") from error

@@ -37,7 +37,7 @@ def bundled_configs() -> dict[str, Config]:
 
 @contextmanager
 def locate(model: StrPath) -> Iterator[Path]:
-    """A string is tried as a bundled name, a path, then a Hub id. A Path is only a path."""
+    """A string is tried as a bundled name, a path, then a Hub id or address. A Path is a path."""
     bundled, path = bundled_models(), Path(model).expanduser()
     if isinstance(model, str) and model in bundled:
         yield bundled[model]
@@ -47,6 +47,8 @@ def locate(model: StrPath) -> Iterator[Path]:
         with tempfile.TemporaryDirectory() as folder:
             _unpack(path, Path(folder))
             yield Path(folder)
+    elif isinstance(model, str) and hub.is_address(model):
+        yield hub.download(hub.parse_hub_id(model))
     elif isinstance(model, str) and hub.is_hub_id(model):
         yield hub.download(model)
     else:

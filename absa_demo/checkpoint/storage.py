@@ -1,6 +1,7 @@
 """A checkpoint's folder: JSON and safetensors only, loaded strictly."""
 
 import json
+import re
 import shutil
 import tempfile
 from dataclasses import asdict
@@ -31,6 +32,7 @@ FORMAT = "absa-demo"
 FORMAT_VERSION = 1
 CARD = "README.md"
 _MAX_RANK = 256
+_CLUTTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini")  # left by file managers
 _T = TypeVar("_T")
 
 
@@ -101,7 +103,8 @@ def require_replaceable(folder: Path) -> None:
     if not folder.exists():
         return
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}
-    if names and names != {*REQUIRED_FILES, CARD}:
+    names = {name for name in names if not _CLUTTER.fullmatch(name)}
+    if (names or not folder.is_dir()) and names != {*REQUIRED_FILES, CARD}:
         raise InputError(f"{folder} holds other files than a checkpoint. Name a new folder.")
 
 

@@ -9,7 +9,7 @@ from absa_demo.checkpoint.config import CONFIG, VOCABULARY, WEIGHTS, Config
 from absa_demo.models.encoders.transformer import TransformerEncoder
 from absa_demo.models.encoders.words import WordEncoder
 from absa_demo.models.heads import build_head
-from absa_demo.models.network import Network, Weights, require_shapes
+from absa_demo.models.network import Network, Weights, exclusive, require_shapes
 from absa_demo.schema import InputError
 from absa_demo.text.vocabulary import Vocabulary
 
@@ -26,14 +26,15 @@ def build_network(config: Config, vocabulary: Vocabulary) -> Network:
 
 def compress(network: Network) -> Weights:
     """Return the weights to store, in 16 bits unless the encoder has made them smaller."""
-    weights = network.encoder.pack() | network.head.state_dict(prefix="head.")
-    # Copies, since safetensors refuses the one buffer that cuDNN gives an RNN's weights.
-    return {
-        name: tensor.detach().to("cpu", torch.float16, copy=True)
-        if tensor.is_floating_point()
-        else tensor
-        for name, tensor in weights.items()
-    }
+    with exclusive(network.device):
+        weights = network.encoder.pack() | network.head.state_dict(prefix="head.")
+        # Copies, since safetensors refuses the one buffer that cuDNN gives an RNN's weights.
+        return {
+            name: tensor.detach().to("cpu", torch.float16, copy=True)
+            if tensor.is_floating_point()
+            else tensor
+            for name, tensor in weights.items()
+        }
 
 
 def stored_bytes(network: Network) -> int:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from absa_demo.cli.output import note
-from absa_demo.hosting.deploy import ZERO_GPU, plan_deployment
+from absa_demo.hosting.deploy import ZERO_GPU, create_space, plan_deployment
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -14,7 +14,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    for upload in plan_deployment(arguments.space_id, arguments.hardware):
+    uploads = plan_deployment(arguments.space_id, arguments.hardware)
+    if not arguments.dry_run:
+        create_space(uploads[-1], arguments.private)
+    for upload in uploads:
         if arguments.dry_run:
             print(f"Would upload {upload.describe()}")
         else:

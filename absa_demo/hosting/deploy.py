@@ -1,5 +1,6 @@
 """Put the bundled models on the Hub, and the app on a Space that loads them from there."""
 
+import tomllib
 from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
@@ -9,9 +10,15 @@ from huggingface_hub import SpaceCardData
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.schema import InputError
 
 ZERO_GPU = "zero-a10g"  # the only hardware on which a free account may host Gradio
-_SOURCE_SUFFIXES = (".py", ".css", ".js", ".jsonl", ".json", ".svg")
+_PACKAGE = Path(__file__).resolve().parents[1]
+_REFUSED = (400, 402, 403)
+_ZERO_GPU_CONDITIONS = (
+    "A free Space on ZeroGPU needs a personal account, over 30 days old, with a verified address "
+    "and at most one other such Space."
+)
 
 _APP = '''"""Starts absa-demo on this Space. Written by `absa-demo deploy`."""
 
@@ -44,12 +51,17 @@ class Upload:
 
 
 def requirements() -> list[str]:
-    """The package's own dependencies, without its extras."""
+    """Return the package's own dependencies, without its extras."""
+    # In a checkout, the installed metadata can be older than the code that is uploaded.
+    if (settings := _PACKAGE.parent / "pyproject.toml").is_file():
+        project = tomllib.loads(settings.read_text("utf-8")).get("project", {})
+        if project.get("name") == "absa-demo":
+            return list(project["dependencies"])
     return [line for line in metadata.requires("absa-demo") or [] if "extra ==" not in line]
 
 
 def plan_deployment(space_id: str, hardware: str = ZERO_GPU) -> list[Upload]:
-    """The models come first, so that the Space finds them when it starts."""
+    """Return the uploads. The Space's is last, so that it finds its models when it starts."""
     hub.require_repo_id(space_id)
     owner = space_id.partition("/")[0]
     uploads = []
@@ -60,8 +72,17 @@ def plan_deployment(space_id: str, hardware: str = ZERO_GPU) -> list[Upload]:
     return [*uploads, Upload(space_id, files, {"space_sdk": "gradio", "space_hardware": hardware})]
 
 
+def create_space(space: Upload, private: bool) -> None:
+    """Make the empty Space. It comes first, since an account may be refused its hardware."""
+    try:
+        hub.create(space.repo_id, private=private, token=None, **space.space)
+    except InputError as error:
+        if space.space["space_hardware"] == ZERO_GPU and hub.status_of(error.__cause__) in _REFUSED:
+            raise InputError(f"{error} {_ZERO_GPU_CONDITIONS}") from error
+        raise
+
+
 def _space_files(models: list[str]) -> dict[str, bytes]:
-    package = Path(__file__).resolve().parents[1]
     front_matter = SpaceCardData(
         title="absa-demo",
         sdk="gradio",
@@ -84,8 +105,9 @@ def _space_files(models: list[str]) -> dict[str, bytes]:
         "app.py": _APP.format(models=",".join(models)).encode(),
         "requirements.txt": "".join(f"{line}\n" for line in [*requirements(), "spaces"]).encode(),
     }
-    for path in sorted(package.rglob("*")):
-        inside = path.relative_to(package)
-        if path.suffix in _SOURCE_SUFFIXES and inside.parts[0] != "checkpoints":
+    for path in sorted(_PACKAGE.rglob("*")):
+        inside = path.relative_to(_PACKAGE)
+        is_clutter = any(part.startswith((".", "__pycache__")) for part in inside.parts)
+        if path.is_file() and not is_clutter and inside.parts[0] != "checkpoints":
             files[f"absa_demo/{inside.as_posix()}"] = path.read_bytes()
     return files

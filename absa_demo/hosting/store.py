@@ -2,13 +2,17 @@
 
 import tempfile
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.bases import ENGLISH_BASE, MULTILINGUAL_BASE
+from absa_demo.checkpoint.locate import bundled_configs
 from absa_demo.checkpoint.storage import read_checkpoint
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import MEGABYTE
@@ -28,6 +32,13 @@ def memory_of(analyzer: Analyzer) -> int:
     return weights + sum(150 + 4 * len(w) for w in (*vocabulary.words, *vocabulary.training_words))
 
 
+@dataclass
+class _Guest:
+    analyzer: Analyzer
+    size: int  # in bytes
+    used: float
+
+
 class ModelStore:
     def __init__(
         self, models: Sequence[str], device: str | None = None, max_bytes: int = MAX_GUEST_BYTES
@@ -36,7 +47,7 @@ class ModelStore:
         self.served: dict[str, Analyzer] = {}
         self.problems: list[str] = []  # for the host: these may name paths
         self.missing: list[str] = []  # for visitors
-        self._guests: OrderedDict[object, tuple[Analyzer, int]] = OrderedDict()  # with its bytes
+        self._guests: OrderedDict[object, _Guest] = OrderedDict()
         self._loading: WeakValueDictionary[object, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._downloads = threading.Semaphore(_MAX_DOWNLOADS)
@@ -48,6 +59,7 @@ class ModelStore:
             raise InputError(f"No model could be loaded. {' '.join(self.problems)}")
 
     def _serve(self, model: str) -> None:
+        model = hub.parse_hub_id(model) if hub.is_address(model) else model
         # A folder is served under its last name, since its path is no visitor's business.
         is_path = Path(model).exists() or (not hub.is_hub_id(model) and "/" in model)
         name = Path(model).resolve().name.removesuffix(".zip") if is_path else model
@@ -71,28 +83,48 @@ class ModelStore:
         return next(iter(self.served))
 
     def get(self, name: str, *, as_host: bool = False, bar: hub.Bar | None = None) -> Analyzer:
-        """A served name or a Hub id, and never a path.
+        """Return a served model or one from the Hub. A name is never taken for a path.
 
         Only the host may use the host's token and Hub cache, which can hold private models.
         """
         if name in self.served:
             return self.served[name]
+        return self._remember((name, as_host), partial(self._fetch, name, as_host, bar))
+
+    def refresh(self, name: str, *, as_host: bool = False, bar: hub.Bar | None = None) -> Analyzer:
+        """Load a Hub id at its newest revision. If that fails, the loaded one stays.
+
+        Only the host may replace a served model.
+        """
+        fetch = partial(self._fetch, name, as_host, bar)
+        if name not in self.served:
+            return self._remember((name, as_host), fetch, again=True)
+        if as_host and hub.is_hub_id(name):
+            self.served[name] = fetch()
+        return self.served[name]
+
+    def _fetch(self, name: str, as_host: bool, bar: hub.Bar | None) -> Analyzer:
         if not hub.is_hub_id(name):
             raise InputError(
                 f"There is no model '{name[:100]}'. Use one of {', '.join(self.served)}, "
                 "or a Hub id such as owner/name."
             )
+        with self._downloads, tempfile.TemporaryDirectory() as scratch:
+            token, cache = (None, None) if as_host else (False, Path(scratch))
+            return self._load(hub.download(name, token, cache, bar), name, as_host)
 
-        def fetch() -> Analyzer:
-            with self._downloads, tempfile.TemporaryDirectory() as scratch:
-                token, cache = (None, None) if as_host else (False, Path(scratch))
-                return self._load(hub.download(name, token, cache, bar), name, as_host)
+    def own(self, folder: Path, name: str | None = None) -> Analyzer:
+        """Return a visitor's model. The folder is the server's choice, never the visitor's."""
+        analyzer = self._remember(folder, lambda: self._load(folder, name or folder.name))
+        analyzer.name = name or analyzer.name  # it may have been renamed
+        return analyzer
 
-        return self._remember((name, as_host), fetch)
-
-    def own(self, folder: Path) -> Analyzer:
-        """A visitor's model. The folder is the server's choice, never the visitor's."""
-        return self._remember(folder, lambda: self._load(folder, folder.name))
+    def forget_idle(self, seconds: float) -> None:
+        """Let go of the guests that nobody has asked for in this long."""
+        with self._lock:
+            oldest = time.monotonic() - seconds
+            for key in [key for key, guest in self._guests.items() if guest.used < oldest]:
+                del self._guests[key]
 
     def forget(self, folder: Path) -> None:
         with self._lock:
@@ -107,22 +139,23 @@ class ModelStore:
 
     def _require_known_base(self, guest: Analyzer) -> None:
         """A visitor's checkpoint must not make the server fetch whatever it names."""
-        known = {ENGLISH_BASE, MULTILINGUAL_BASE}
-        known |= {base.hub_id for model in self.served.values() if (base := model.config.base)}
+        configs = [*bundled_configs().values(), *(model.config for model in self.served.values())]
+        known = {ENGLISH_BASE, MULTILINGUAL_BASE} | {c.base.hub_id for c in configs if c.base}
         if (base := guest.config.base) and base.hub_id not in known:
             raise InputError(
                 f"This model stands on {base.hub_id}, and this server loads only "
                 f"{', '.join(sorted(known))}. Its host can serve the model with --model."
             )
 
-    def _remember(self, key: object, load: Callable[[], Analyzer]) -> Analyzer:
+    def _remember(self, key: object, load: Callable[[], Analyzer], again: bool = False) -> Analyzer:
         with self._lock:
             turn = self._loading.setdefault(key, threading.Lock())
         with turn:  # one load for all who ask at once, which holds up no other model
             with self._lock:
-                if key in self._guests:
+                if key in self._guests and not again:
                     self._guests.move_to_end(key)
-                    return self._guests[key][0]
+                    self._guests[key].used = time.monotonic()
+                    return self._guests[key].analyzer
             analyzer = load()
             size = memory_of(analyzer)
             if size > self._max_bytes:
@@ -131,7 +164,8 @@ class ModelStore:
                     f"allows {self._max_bytes // MEGABYTE:,}. Its host can serve it with --model."
                 )
             with self._lock:
-                self._guests[key] = analyzer, size
-                while sum(size for _, size in self._guests.values()) > self._max_bytes:
+                self._guests[key] = _Guest(analyzer, size, time.monotonic())
+                self._guests.move_to_end(key)
+                while sum(guest.size for guest in self._guests.values()) > self._max_bytes:
                     self._guests.popitem(last=False)
             return analyzer

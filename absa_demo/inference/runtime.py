@@ -1,5 +1,6 @@
 """The middle step of a prediction: from the words of sentences to their scores."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple, Protocol
@@ -10,12 +11,15 @@ from numpy.typing import NDArray
 
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.models.batch import Batch, group_by_length
+from absa_demo.models.network import exclusive
+from absa_demo.schema import InputError
 from absa_demo.text.vocabulary import TokenIds
 
-# A batch's tokens x aspects x width: on a CPU few enough to stay in its cache.
+# A batch's tokens x the width of their states: on a CPU few enough to stay in its cache.
 _CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 1_200_000, 50_000_000
 _MIN_BATCH_TOKENS = 1000
 _FEW_ASPECTS = 5  # a small model with so many has a cost of 1
+_placing = threading.Lock()  # several runtimes may share a network
 
 
 class BatchResult(NamedTuple):
@@ -44,7 +48,11 @@ class TorchRuntime:
 
     def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
         self.config, self.device = checkpoint.config, device
-        self.network = checkpoint.network.to(device).eval()
+        self.network, self._is_placed = checkpoint.network.eval(), False
+        units = _GPU_BATCH_UNITS if device.type == "cuda" else _CPU_BATCH_UNITS
+        of_head = len(self.config.aspects) * self.config.architecture.width
+        per_token = of_head + self.network.encoder.units_per_token
+        self._batch_tokens = max(units // per_token, _MIN_BATCH_TOKENS)
 
     @property
     def cost(self) -> float:
@@ -52,19 +60,35 @@ class TorchRuntime:
         return max(1, len(self.config.aspects) / _FEW_ASPECTS) + encoder_cost
 
     def prepare(self) -> None:
-        self.network.encoder.prepare()
+        if not self._is_placed:
+            self.network.encoder.prepare()
+            with _placing, exclusive(self.device):
+                self.network.to(self.device)
+            self._is_placed = True
 
     def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
+        self.prepare()
         inputs = list(map(self.network.encoder.tokenizer.encode, sentences))
         lengths = [len(tokens.ids) for tokens in inputs]
-        order = sorted(range(len(inputs)), key=lengths.__getitem__)
-        for group in group_by_length(order, lengths, len(inputs), self._batch_tokens()):
-            yield self._run_batch(group, [inputs[index] for index in group])
+        order, done = sorted(range(len(inputs)), key=lengths.__getitem__), 0
+        while done < len(order):
+            for group in group_by_length(order[done:], lengths, len(order), self._batch_tokens):
+                try:
+                    with exclusive(self.device):
+                        result = self._run_batch(group, [inputs[index] for index in group])
+                except torch.OutOfMemoryError as error:
+                    self._halve_batches(len(group), lengths[group[-1]], error)
+                    break
+                done += len(group)
+                yield result
 
-    def _batch_tokens(self) -> int:
-        units = _GPU_BATCH_UNITS if self.device.type == "cuda" else _CPU_BATCH_UNITS
-        per_token = len(self.config.aspects) * self.config.architecture.width
-        return max(units // per_token, _MIN_BATCH_TOKENS)
+    def _halve_batches(self, sentences: int, longest: int, error: Exception) -> None:
+        if sentences == 1:
+            raise InputError(
+                f"There is too little free memory on {self.device} for even one sentence. "
+                "Close what else uses it, or run on the CPU: --device cpu."
+            ) from error
+        self._batch_tokens = sentences * longest // 2
 
     @torch.inference_mode()
     def _run_batch(self, indices: list[int], inputs: list[TokenIds]) -> BatchResult:

@@ -1,5 +1,7 @@
 """Every model is one encoder and one head."""
 
+import threading
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -12,6 +14,7 @@ from absa_demo.models.recurrence import Cell
 from absa_demo.text.vocabulary import Tokenizer
 
 Weights = dict[str, Tensor]
+_MPS_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Encoder(nn.Module):
 
     tokenizer: Tokenizer  # there once `prepare` has run
     cpu_cost: ClassVar[float] = 0  # what it adds to `Analyzer.cost` on a CPU
+    units_per_token: int = 0  # what it adds to the size of a batch, beside the head's share
     is_ready: bool = True  # false while `prepare` has something to load
 
     @property
@@ -104,6 +108,11 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> Scores:
         scores: Scores = self.head(self.encoder(batch))
         return scores
+
+
+def exclusive(device: torch.device) -> AbstractContextManager[object]:
+    """Return what to hold while using a device. Two threads on MPS can abort the process."""
+    return _MPS_LOCK if device.type == "mps" else nullcontext()
 
 
 def require_shapes(expected: Weights, found: Weights) -> None:

@@ -105,6 +105,9 @@ def read_words(text: str, level: Level, language: str, reads: Collection[str]) -
     """
     cleaned = clean(text, reads)
     parts = split_for_model(cleaned.text, level, language)
+    if not cleaned.starts and text.isascii():  # the commonest case, without a call per word
+        lower = text.lower()
+        return [Words(spans, [lower[a:b] for a, b in spans]) for spans in parts]
     if not cleaned.starts:
         return [Words(spans, [word_key(text[a:b]) for a, b in spans]) for spans in parts]
     found, position = [], 0

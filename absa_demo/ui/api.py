@@ -4,6 +4,7 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.hosting.replies import reply_for
 from absa_demo.insights.predictions import predict_rows
 from absa_demo.schema import InputError
 from absa_demo.ui.shared.context import Services, explained
@@ -32,7 +33,7 @@ def add_api(services: Services) -> None:
             model: A name from /models, or a public Hub id (owner/name[@revision]).
         """
         with explained(as_html=False):
-            return store.get(str(model or store.default)).predict([text])[0].to_dict()
+            return reply_for(store.get(str(model or store.default)).predict([text]))[0]
 
     def analyze_batch(texts: list[str], model: str = store.default) -> list[dict[str, Any]]:
         """The same for many reviews: one result each, in order.
@@ -44,7 +45,7 @@ def add_api(services: Services) -> None:
         with explained(as_html=False):
             _require_batch(texts)
             analyzer = store.get(str(model or store.default))
-            return [prediction.to_dict() for prediction in predict_rows(analyzer, texts)]
+            return reply_for(predict_rows(analyzer, texts))
 
     def models() -> list[dict[str, Any]]:
         """The served models, the default first."""

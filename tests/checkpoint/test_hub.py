@@ -1,5 +1,6 @@
 """The real Hub client against the stand-in."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 from huggingface_hub import ModelCard
 
 from absa_demo import Analyzer, InputError
+from absa_demo.checkpoint.hub import parse_hub_id
 from absa_demo.hosting.store import ModelStore, memory_of
 from tests.support.examples import PIZZA, TINY, numbers
 
@@ -130,3 +132,81 @@ def test_loaded_models_stay_within_the_stores_memory(hub, tiny):
     store.get("me/c")
     assert store.get("me/a") is a
     assert store.get("me/b") is not b
+
+
+HTML = {"Content-Type": "text/html"}, b"<html><body>Please sign in to this network</body></html>"
+BAD_TOKEN = 401, {"X-Error-Message": "Invalid credentials in Authorization header"}, {}
+
+
+@pytest.mark.parametrize("status", [403, 503])
+def test_a_server_starts_with_the_other_models_when_xet_fails(hub, tiny, status):
+    hub.add(f"me/xet-{status}", tiny.files("m"), xet_status=status)
+    store = ModelStore([f"me/xet-{status}", str(TINY)])
+    assert (store.default, store.missing) == (TINY.name, [f"me/xet-{status}"])
+    assert "Try again later" in store.problems[0]
+    assert any(path.startswith(f"/xet/{status}/") for _, path, _ in hub.requests)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [(BAD_TOKEN, "rejected the token"), ((200, *HTML), "failed to send"), ((403, *HTML), "403")],
+)
+def test_the_cache_serves_when_the_hub_gives_no_usable_answer(hub, tiny, fault, cause):
+    hub.add("me/m", tiny.files("m"))
+    Analyzer.from_pretrained("me/m")
+    hub.faults["/"] = fault
+    assert Analyzer.from_pretrained("me/m").aspects == tiny.aspects
+    with pytest.raises(InputError, match=cause):
+        Analyzer.from_pretrained("me/other")
+
+
+@pytest.mark.parametrize("route", ["/repos/create", "/validate-yaml", "/preupload/", "/commit/"])
+@pytest.mark.parametrize("fault", [(400, {}, {"error": "Bad"}), (400, *HTML), (502, *HTML)])
+def test_a_failed_push_ends_in_one_message(hub, tiny, route, fault, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.utils._http.time.sleep", lambda seconds: None)
+    hub.faults[route] = fault
+    with pytest.raises(InputError, match=r"\AThe Hub [^<\n]*\Z"):
+        tiny.push_to_hub("me/m", token="hf_s3cr3t")
+
+
+@pytest.mark.parametrize(
+    ("typed", "hub_id"),
+    [
+        (" me/m@v1 ", "me/m@v1"),
+        ("https://huggingface.co/me/m/tree/main", "me/m"),
+        ("huggingface.co/me/m/?library=x#top", "me/m"),
+        ("https://hf.co/me/tree/tree/refs%2Fpr%2F2", "me/tree@refs/pr/2"),
+    ],
+)
+def test_an_address_names_a_model(typed, hub_id):
+    assert parse_hub_id(typed) == hub_id
+
+
+def test_an_address_loads(hub, tiny):
+    hub.add("me/m", tiny.files("m"))
+    assert Analyzer.from_pretrained("https://huggingface.co/me/m/tree/main").aspects == tiny.aspects
+
+
+def test_loading_again_gives_the_new_revision_and_a_failure_keeps_the_old(hub, tiny):
+    repository = hub.add("me/m", tiny.files("m"))
+    store, serving = ModelStore([str(TINY)]), ModelStore(["me/m"])
+    store.get("me/m")
+    config = json.loads(repository.files["config.json"]) | {"threshold": 0.125}
+    repository.commit({"config.json": json.dumps(config).encode()})
+    assert store.refresh("me/m").config.threshold == 0.125
+    assert serving.refresh("me/m").config.threshold == tiny.config.threshold
+    assert serving.refresh("me/m", as_host=True).config.threshold == 0.125
+    hub.clear()
+    with pytest.raises(InputError, match="not found"):
+        store.refresh("me/m")
+    assert store.get("me/m").config.threshold == 0.125
+
+
+def test_an_idle_guest_leaves_memory():
+    store = ModelStore([str(TINY)])
+    guest = store.own(TINY, "mine")
+    store.forget_idle(3600)
+    assert store.own(TINY, "renamed") is guest
+    assert guest.name == "renamed"
+    store.forget_idle(-1)
+    assert store.own(TINY) is not guest

@@ -86,6 +86,22 @@ def test_saving_never_replaces_other_files(tiny, write, tmp_path):
     assert notes.read_text() == "mine"
 
 
+def test_a_file_managers_clutter_does_not_stop_a_save(tiny, folder):
+    for name in (".DS_Store", "._config.json", "Thumbs.db"):
+        (folder / name).write_bytes(b"")
+    tiny.save_pretrained(folder)
+    (folder / ".env").write_text("mine")
+    with pytest.raises(InputError, match="other files"):
+        tiny.save_pretrained(folder)
+
+
+def test_sides_are_kept_and_those_of_format_1_are_inferred(tiny, folder):
+    assert tiny.info.sides == {"positive": 1, "negative": -1}
+    edit_config(folder, polarities=["keep", "-1"], sides={"keep": 1})
+    Analyzer.from_pretrained(folder).save_pretrained(folder)
+    assert json.loads((folder / "config.json").read_text())["sides"] == {"keep": 1, "-1": -1}
+
+
 def test_a_failed_save_keeps_the_old_checkpoint(tiny, folder, monkeypatch):
     def full_disk(*_):
         raise OSError("No space left")

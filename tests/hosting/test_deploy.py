@@ -25,6 +25,15 @@ def test_a_dry_run_shows_the_plan_and_asks_the_hub_nothing(hub, command):
     assert "me/demo (Space on zero-a10g)" in output
 
 
+def test_a_refused_space_leaves_nothing_behind(hub, command, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    hub.faults["/repos/create"] = 402, {"X-Error-Message": "No ZeroGPU for this account."}, {}
+    status, _, errors = command("deploy", "me/demo")
+    assert (status, "No ZeroGPU" in errors, "30 days" in errors) == (1, True, True)
+    assert sum(method == "POST" for method, _, _ in hub.requests) == 1
+    assert "Uploading" not in errors
+
+
 @pytest.fixture
 def space(hub, command, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "secret")
@@ -41,6 +50,8 @@ def test_the_space_is_well_formed_and_deploying_again_changes_no_file(hub, space
     required = set(map(Requirement, space.files["requirements.txt"].decode().splitlines()))
     assert required == set(map(Requirement, [*DEPENDENCIES, "spaces"]))
     assert not any(name.endswith(".safetensors") for name in space.files)
+    package = (path for path in (ROOT / "absa_demo").rglob("[!.]*.*") if path.suffix != ".pyc")
+    assert {path.relative_to(ROOT).as_posix() for path in package} <= space.files.keys()
     before = space.files
     assert command("deploy", "me/demo")[0] == 0
     assert space.files == before

@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 _API = re.compile(r"/api/(models|spaces)/([^/]+/[^/]+)/(revision|tree|preupload|commit)/([^/]+)")
+_XET_TOKEN = re.compile(r"/api/models/([^/]+/[^/]+)/xet-read-token/")
+_XET = re.compile(r"/xet/(\d+)/")
 _RESOLVE = re.compile(r"/([^/]+/[^/]+)/resolve/([^/]+)/(.+)")
 
 
@@ -23,6 +25,7 @@ class Repository:
     commits: dict = field(default_factory=dict)  # sha -> files
     gated: bool = False
     claimed_size: int | None = None
+    xet_status: int | None = None  # if set, its weights are on Xet, which answers with this
 
     @property
     def files(self):
@@ -55,6 +58,7 @@ class StandInHub:
     def clear(self):
         self.repositories = {"models": {}, "spaces": {}}
         self.requests = []  # method, path, token
+        self.faults = {}  # a part of a path -> the status, headers and content to answer instead
 
     def add(self, name, files, **options):
         repository = self.repositories["models"][name] = Repository(**options)
@@ -72,6 +76,14 @@ class StandInHub:
     def answer(self, method, path, token, body):
         """The status, the headers and the content."""
         self.requests.append((method, path, token))
+        for part, fault in self.faults.items():
+            if part in path:
+                return fault
+        if found := _XET_TOKEN.match(path):
+            status = self._find("models", found[1], token).xet_status
+            return 200, self._xet_access(status), {}
+        if found := _XET.match(path):
+            return int(found[1]), {}, {}
         if path in ("/api/validate-yaml", "/startup-report"):  # the latter is ZeroGPU's
             return 200, {}, {}
         if method == "POST" and not token:
@@ -82,11 +94,23 @@ class StandInHub:
             kind, name, action, revision = found.groups()
             return 200, {}, self._act(self._find(kind, name, token), name, action, revision, body)
         if found := _RESOLVE.fullmatch(path):
-            sha, files = self._find("models", found[1], token).at(found[2])
+            repository = self._find("models", found[1], token)
+            sha, files = repository.at(found[2])
             if found[3] in files:
                 tag = hashlib.sha1(files[found[3]]).hexdigest()
-                return 200, {"ETag": f'"{tag}"', "X-Repo-Commit": sha}, files[found[3]]
+                headers = {"ETag": f'"{tag}"', "X-Repo-Commit": sha}
+                if repository.xet_status and found[3].endswith(".safetensors"):
+                    route = f"{self.url}/api/models/{found[1]}/xet-read-token/{sha}"
+                    headers |= {"X-Xet-Hash": (tag * 2)[:64], "X-Xet-Refresh-Route": route}
+                return 200, headers, files[found[3]]
         raise RefusalError(404, "EntryNotFound")
+
+    def _xet_access(self, status):
+        return {
+            "X-Xet-Cas-Url": f"{self.url}/xet/{status}",
+            "X-Xet-Access-Token": "stand-in",
+            "X-Xet-Token-Expiration": 2**32,
+        }
 
     def _create(self, settings):
         is_space = settings.get("type") == "space"

@@ -64,8 +64,11 @@ def test_the_base_comes_at_first_use_from_its_own_revision_and_only_once(
 
 def test_without_its_base_it_says_what_is_missing_and_works_once_that_is_there(hub, offer_base):
     model = Analyzer.from_pretrained(ADAPTER)
-    with pytest.raises(InputError, match=f"needs its base, {BASE_ID}.*small models work"):
+    with pytest.raises(
+        InputError, match=f"needs its base, {BASE_ID}.*small models work"
+    ) as refusal:
         model.predict("Parking was easy.")
+    assert "spelling" not in str(refusal.value)
     offer_base()
     assert verdicts(model, "Parking was easy.") == {"parking": "positive"}
 
@@ -142,6 +145,11 @@ def test_a_visitor_cannot_make_the_server_fetch_another_base(hub, offer_base):
         ModelStore([str(TINY)]).own(ADAPTER)
     assert hub.requests == []
     assert ModelStore([str(TINY), str(ADAPTER)]).own(ADAPTER).predict("Parking was easy.")
+
+
+def test_a_visitor_may_use_the_base_of_a_bundled_model_that_is_not_served(model, monkeypatch):
+    monkeypatch.setattr("absa_demo.hosting.store.bundled_configs", lambda: {"a": model.config})
+    assert ModelStore([str(TINY)]).own(ADAPTER).predict("Parking was easy.")
 
 
 def test_a_server_whose_first_model_lacks_its_base_starts_with_the_others(hub):

@@ -35,6 +35,7 @@ class TransformerEncoder(Encoder):
     ) -> None:
         super().__init__()
         self.rank, self.width = architecture.rank, sizes.vector_width
+        self.units_per_token = 2 * self.width  # for its hidden states
         self.project = nn.Sequential(
             nn.Dropout(architecture.dropout),
             nn.Linear(sizes.vector_width, 2 * architecture.width),
@@ -60,7 +61,7 @@ class TransformerEncoder(Encoder):
         with _loading:
             if not self.is_ready:
                 transformer, self.tokenizer = self._load_base()
-                tuned = self._add_adapter(transformer.to(next(self.project.parameters()).device))
+                tuned = self._add_adapter(transformer)
                 self.transformer = (
                     tuned if trainable else tuned.merge_and_unload().eval().requires_grad_(False)
                 )

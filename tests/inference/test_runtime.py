@@ -1,0 +1,62 @@
+"""What a GPU would meet, with stand-ins on the CPU."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+
+from absa_demo import Analyzer, InputError
+from absa_demo.inference.runtime import TorchRuntime
+from absa_demo.models import network as networks
+from tests.support.examples import TINY, numbers
+
+TEXTS = [f"Parking was {'very ' * (number % 7)}easy." for number in range(60)]
+
+
+def with_memory_for(tokens):
+    """Return a model that runs out of memory past so many tokens, and the list of its batches."""
+    model, sizes = Analyzer.from_pretrained(TINY, device="cpu"), []
+
+    def allocate(_, inputs):
+        sizes.append(inputs[0].ids.numel())
+        if sizes[-1] > tokens:
+            raise torch.OutOfMemoryError
+
+    model.checkpoint.network.register_forward_pre_hook(allocate)
+    return model, sizes
+
+
+def test_batches_are_halved_until_they_fit_and_stay_so(tiny):
+    model, sizes = with_memory_for(100)
+    for found, expected in zip(model.predict(TEXTS), tiny.predict(TEXTS), strict=True):
+        assert numbers(found) == pytest.approx(numbers(expected), abs=1e-5)
+    assert [size > 100 for size in sizes[:4]] == [True, True, True, False]
+    sizes.clear()
+    model.predict(TEXTS)
+    assert max(sizes) <= 100
+
+
+def test_no_memory_for_one_sentence_is_explained():
+    with pytest.raises(InputError, match="--device cpu"):
+        with_memory_for(1)[0].predict(TEXTS)
+
+
+def test_a_transformers_batch_on_cuda_keeps_its_hidden_states_near_a_gigabyte():
+    checkpoint = Analyzer.from_pretrained("accurate-restaurants", device="cpu").checkpoint
+    tokens = TorchRuntime(checkpoint, torch.device("cuda"))._batch_tokens
+    assert 0.3e9 < tokens * 13 * checkpoint.config.vector_width * 4 < 1.5e9
+
+
+def test_on_mps_one_thread_at_a_time_runs_a_batch(tiny, monkeypatch):
+    runtime, held = TorchRuntime(tiny.checkpoint, torch.device("cpu")), []
+    runtime.prepare()
+    runtime.device = torch.device("mps")
+    monkeypatch.setattr(runtime, "_run_batch", lambda *_: held.append(networks._MPS_LOCK.locked()))
+    list(runtime.run([["parking"]]))
+    assert (held, networks._MPS_LOCK.locked()) == ([True], False)
+
+
+def test_an_analyzer_turns_dropout_off_itself():
+    checkpoint = Analyzer.from_pretrained(TINY, device="cpu").checkpoint
+    Analyzer(replace(checkpoint, network=checkpoint.network.train()), "in training", "cpu")
+    assert not any(layer.training for layer in checkpoint.network.modules())
