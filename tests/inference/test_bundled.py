@@ -16,12 +16,20 @@ FLOORS = {
     "as-capsules-restaurants": (0.902, 0.89, 0.74),
     "joint-restaurants": (0.865, 0.815, 0.64),
     "accurate-restaurants": (0.913, 0.92, 0.785),
+    "multilingual-restaurants": (0.88, 0.875, 0.705),
+    "joint-laptops": (0.61, 0.755, 0.335),
+    "joint-cameras-zh": (0.355, 0.82, 0.18),
+    "joint-phones-zh": (0.225, 0.69, 0.1),
 }
 OTHER_SETS = {
     "joint-laptops": "laptops-2016-reviews",
     "joint-cameras-zh": "cameras-2016-zh",
     "joint-phones-zh": "phones-2016-zh",
 }
+
+
+def test_every_bundled_model_has_floors():
+    assert FLOORS.keys() == bundled_models().keys()
 
 
 @pytest.mark.parametrize("name", bundled_models())
@@ -33,7 +41,7 @@ def test_a_model_scores_what_its_card_states_and_reaches_its_floors(data, bundle
     assert {metric: scores[metric] for metric in stated} == pytest.approx(stated, abs=0.003)
     assert ModelCard.load(bundled_models()[name] / "README.md").data.eval_results
     metrics = ("detection_f1", "polarity_accuracy", "joint_accuracy")
-    for metric, floor in zip(metrics, FLOORS.get(name, ()), strict=False):
+    for metric, floor in zip(metrics, FLOORS[name], strict=True):
         assert scores[metric] >= floor
     if name not in OTHER_SETS:
         assert scores["detection_ece"] <= 0.03
