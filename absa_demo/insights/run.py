@@ -58,7 +58,7 @@ class Run:
         started, read = time.monotonic(), 0
         characters = self._lengths.iloc[self.done :].sum()
         for part in self._reviews.parts():
-            remaining = part[max(0, self._next_row - part.rows.index[0]) :]
+            remaining = part[int(part.rows.index.searchsorted(self._next_row)) :]
             for cut in chunks(remaining.rows["text"].tolist(), self._analyzer):
                 chunk, before = remaining[cut], self.done
                 result = analyze_part(self._analyzer, Outputs(corpus=True), chunk)

@@ -136,3 +136,12 @@ def test_format_1_still_opens():
     [passage], _ = analysis.summaries.passages(Selection("service"), limit=9)
     assert (passage.text, passage.column, passage.rating) == ("The waiter was rude.", "body", 1)
     assert analysis.words("food")["word"][0] == "pizza"
+
+
+@pytest.mark.parametrize("texts", [[], [None, " "]])
+def test_a_table_with_nothing_to_analyze_gives_empty_results(analyzer, texts):
+    analysis = analyze(analyzer, pd.DataFrame({"text": texts}), text_column="text")
+    assert (len(analysis.table()), analysis.is_complete) == (len(texts), True)
+    assert all(
+        found.empty for found in (analysis.summary(), analysis.summary("rating"), analysis.words())
+    )

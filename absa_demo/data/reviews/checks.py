@@ -54,7 +54,7 @@ def check_rows(parts: Iterable[Part], columns: Columns, order: DateOrder | None)
         for part in parts:
             account.update(part.rows["status"].tolist())
             cells = part.original.to_numpy().flat
-            longest_cell = max(longest_cell, max(map(len, map(str, cells))))
+            longest_cell = max([longest_cell, *map(len, map(str, cells))])
             for check in (dates, ratings, groups, sample):
                 check.add(part)
     parsed = parse_dates(dates.spellings.values(), order)

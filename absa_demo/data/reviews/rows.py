@@ -65,7 +65,7 @@ def read_parts(tables: Iterable[Table], columns: Columns, start: int) -> Iterato
             numbers = pd.RangeIndex(start, start := start + len(table.frame))
             cells = text_cells(table, columns).set_axis(numbers)
             texts = join_cells(cells)
-            for cut in slices_of(texts, _PART_ROWS, _PART_CHARACTERS):
+            for cut in slices_of(texts, _PART_ROWS, _PART_CHARACTERS) if texts else [slice(0)]:
                 original = table.frame.iloc[cut].set_axis(numbers[cut])
                 rows = _read_rows(original, texts[cut], columns, seen)
                 yield Part(columns, original, cells.iloc[cut], rows)
