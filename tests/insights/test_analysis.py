@@ -145,3 +145,23 @@ def test_a_table_with_nothing_to_analyze_gives_empty_results(analyzer, texts):
     assert all(
         found.empty for found in (analysis.summary(), analysis.summary("rating"), analysis.words())
     )
+
+
+@pytest.mark.parametrize(
+    ("ratings", "expected"),
+    [
+        ([1, 2, 4.5, 5], ["1", "2", "4.5", "5"]),
+        ([n / 10 for n in range(75, 101)], ["8", "9", "10"]),
+        (range(75, 101), ["80", "90", "100"]),
+    ],
+)
+def test_ratings_are_summed_up_in_steps_that_suit_their_scale(analyzer, ratings, expected):
+    analysis = analyze(analyzer, pd.DataFrame({"text": "Good pie.", "score": ratings}))
+    assert list(analysis.summary("rating")["rating"]) == expected
+
+
+def test_markup_is_never_a_word(analyzer):
+    text = "<p>The soup wasn&#39;t hot.<br>Great pizza_x000D_\nand tasty wine.</p>"
+    analysis = analyze(analyzer, pd.DataFrame({"text": [text]}))
+    words = set(analysis.words(top=None, stop_words=True)["word"])
+    assert ({"soup", "n't", "pizza"} <= words, words & {"p", "br", "39", "x000d"}) == (True, set())

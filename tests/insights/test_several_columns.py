@@ -3,12 +3,52 @@
 import json
 
 import pandas as pd
+import pytest
 
 from absa_demo import analyze
+from absa_demo.insights.summary import Selection
+
+STAYS = """liked,disliked
+The waiter was charming.,Breakfast
+Breakfast,No Negative
+No Positive,The staff were lovely.
+The soup was superb,Nothing
+Tasty pie.,Nothing to complain about. No problems at all!
+No Positive,No Negative
+"""
+
+
+@pytest.fixture
+def stays(write):
+    return write("stays.csv", STAYS)
 
 
 def verdicts(result):
     return {each["aspect"]: each["polarity"] for each in result["aspects"] if each["detected"]}
+
+
+def test_a_column_says_what_its_bare_words_mean_in_every_output(command, analyzer, stays):
+    expected = [
+        {"service": "positive", "food": "negative"},
+        {"food": "positive"},
+        {"service": "positive"},
+        {"food": "positive"},
+        {"food": "positive"},
+        {},
+    ]
+    lines = command("predict", "--file", stays, "--json")[1].splitlines()
+    results = [json.loads(line) for line in lines]
+    assert [verdicts(result) for result in results] == expected
+    assert [r["text"] for r in results[:2]] == ["The waiter was charming.\nBreakfast", "Breakfast"]
+    assert [sentence["column"] for sentence in results[0]["sentences"]] == ["liked", "disliked"]
+
+    analysis = analyze(analyzer, stays)
+    table = analysis.table()
+    assert list(table["food_polarity"].fillna("")) == [each.get("food", "") for each in expected]
+    assert table["status"].iloc[-1] == "empty"
+    assert list(analysis.words("food", polarity="negative")["word"]) == ["breakfast"]
+    [complaint], _ = analysis.summaries.passages(Selection("food", side=-1), limit=9)
+    assert (complaint.text, complaint.column) == ("Breakfast", "disliked")
 
 
 def test_a_column_ends_a_sentence_and_offsets_follow_the_joined_text(command, write):
