@@ -10,7 +10,7 @@ from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import Part, counted, slices_of
 from absa_demo.inference.advice import language_advice
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.sides import apply_side
+from absa_demo.insights.column_prior import apply_side
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction
 from absa_demo.text.language import language_name
 

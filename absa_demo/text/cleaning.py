@@ -29,6 +29,7 @@ _TAG = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _BACKSLASHED = re.compile(r"""\\(?<!\\\\)\\*(['’"]|r\\+n|n)""")
+_EXCEL_LINE_END = re.compile(r"(?:_x000[AD]_)+\n?")
 # Whatever stands where only an apostrophe can: in didn't, it's, we'll and their like.
 _APOSTROPHE = re.compile(
     r"[´`‘ʼ′＇\x92\ufffd'](?<=[^\W\d_].)(?:(?<!')|')(?=(?i:t|s|m|d|ll|re|ve)\b)"
@@ -65,7 +66,8 @@ def clean(text: str, languages: Collection[str]) -> Cleaned:
     """Repair a text for a model that reads these languages."""
     cleaned = Cleaned(text)
     one_half = partial(_one_half, languages=languages)
-    for repair in (_entities, _mojibake, _tags, _backslashes, _apostrophes, _stops, one_half):
+    markup = (_entities, _mojibake, _tags, _backslashes, _excel_line_ends)
+    for repair in (*markup, _apostrophes, _stops, one_half):
         if edits := list(repair(cleaned.text)):
             cleaned = _apply(edits, cleaned)
     return cleaned
@@ -118,6 +120,12 @@ def _backslashes(text: str) -> Iterator[Edit]:
     """Read the quotes and line breaks that a database has escaped."""
     for match in _BACKSLASHED.finditer(text):
         yield *match.span(), "\n" if match[1].endswith("n") else match[1]
+
+
+def _excel_line_ends(text: str) -> Iterator[Edit]:
+    """Read the escaped line ends that stay in a table converted from a workbook."""
+    for match in _EXCEL_LINE_END.finditer(text):
+        yield *match.span(), "\n"
 
 
 def _apostrophes(text: str) -> Iterator[Edit]:

@@ -7,7 +7,7 @@ the column is a prior, which multiplies the model's probabilities as in Bayes' r
 from array import array
 from dataclasses import replace
 
-from absa_demo.schema import Prediction, Sentence, word_key
+from absa_demo.schema import Prediction, Sentence, is_word, word_key
 from absa_demo.text.stop_words import NEGATIONS, is_filler
 
 # The weight of a polarity on the column's side, on neither, and on the other. To name a thing under
@@ -19,10 +19,10 @@ _DENIALS = _NOTHING | NEGATIONS | {"cant", "cannot"}
 _EXCEPTIONS = frozenset("except but apart besides other only just".split())
 # With a denial and stop words, these say that there is no answer: "nothing comes to mind".
 _ABOUT_ANSWERING = frozenset(
-    """anything add applicable bad come comes comment complain complaint complaints dislike disliked
-    else fault far find improve issue issues lot major mention mind moan negative negatives note
-    particular problem problems real remember report say significance significant specific think
-    whatsoever wrong""".split()
+    """absolutely add anything applicable bad come comes comment complain complaint complaints
+    dislike disliked else far fault find honestly improve issue issues lot major mention mind moan
+    negative negatives note particular problem problems real remember report say significance
+    significant specific think truly whatsoever wrong""".split()
 )
 
 
@@ -43,6 +43,9 @@ def apply_side(prediction: Prediction, side: int) -> Prediction:
 
 
 def _is_no_answer(words: list[str]) -> bool:
+    """Return whether the words decline to answer, or are only the "2." of a numbered list."""
+    if all(word.isdigit() or not is_word(word) for word in words):
+        return True
     rest = (word for word in words if word not in _DENIALS and not is_filler(word))
     return not _DENIALS.isdisjoint(words) and _ABOUT_ANSWERING.issuperset(rest)
 
