@@ -42,8 +42,8 @@ class Facet:
     def values(self, rows: pd.DataFrame) -> pd.Series:
         """Return each row's value, if any, as a string: that is what a chart's click sends back."""
         if self.name == "period":
-            starts: pd.Series = rows["date"].dt.to_period(self.period).dt.start_time
-            return starts.dt.strftime("%Y-%m-%d")
+            starts = rows["date"].dt.to_period(self.period).dt.start_time
+            return pd.Series(starts.dt.strftime("%Y-%m-%d"))
         if self.name == "rating":
             ratings, step = rows["rating"], self.rating_step
             rounded = (ratings / step + 0.5) // 1 * step if step else ratings
