@@ -34,6 +34,7 @@ os.environ.update(
     HF_XET_TELEMETRY_ENABLED="false",
     GRADIO_ANALYTICS_ENABLED="False",
     GRADIO_TEMP_DIR=f"{HOME}/gradio",
+    ABSA_DEMO_WORKSPACES=f"{HOME}/workspaces",
 )
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)

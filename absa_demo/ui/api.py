@@ -5,9 +5,10 @@ from typing import Any
 import gradio as gr
 
 from absa_demo.hosting.replies import reply_for
+from absa_demo.hosting.store import ModelStore
 from absa_demo.insights.predictions import predict_rows
 from absa_demo.schema import InputError
-from absa_demo.ui.shared.context import Services, explained
+from absa_demo.ui.shared.events import explained
 
 MAX_BATCH_TEXTS, MAX_BATCH_CHARACTERS = 1000, 1_000_000
 
@@ -22,9 +23,7 @@ def _require_batch(texts: object) -> None:
         )
 
 
-def add_api(services: Services) -> None:
-    store = services.store
-
+def add_api(store: ModelStore) -> None:
     def analyze(text: str, model: str = store.default) -> dict[str, Any]:
         """Find the aspects of one review, their polarities and the words behind them.
 

@@ -14,14 +14,18 @@ from absa_demo.hosting.store import ModelStore
 from absa_demo.schema import InputError
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.page import build_page
-from absa_demo.ui.shared.context import Services
+from absa_demo.ui.routes import workspace_routes
+from absa_demo.ui.services import Services
+from absa_demo.ui.shared.events import Events
+from absa_demo.ui.upkeep import KEPT_SESSIONS, keep_tidy
 
 MAX_QUEUED_EVENTS = 200
 
 
 def start(services: Services, host: str, port: int | None) -> gr.Blocks:
     """Serve in the background."""
-    page = build_page(services)
+    events = Events(services)
+    page = build_page(events)
     page.queue(max_size=MAX_QUEUED_EVENTS)
     theme = gr.themes.Base(
         primary_hue="emerald",
@@ -44,11 +48,15 @@ def start(services: Services, host: str, port: int | None) -> gr.Blocks:
             ssr_mode=False,
             enable_monitoring=False,
             prevent_thread_lock=True,
+            state_session_capacity=KEPT_SESSIONS,
+            app_kwargs={"routes": workspace_routes(events, page)},
+            _frontend=False,  # skips a self-check that gives up after 3 s, as on a busy machine
         )
     except (OSError, OverflowError) as error:
         raise InputError(
             f"Cannot listen on {host}, port {port or 'from 7860'}. Try another --port."
         ) from error
+    keep_tidy(services, page)
     return page
 
 
@@ -77,10 +85,9 @@ def launch(
     services = Services(ModelStore(names, device), hosting)
     for problem in services.store.problems:
         print(problem, file=sys.stderr)
-    # As for Ctrl-C, so that visitors' files are deleted then too.
+    # As for Ctrl-C, so that trainings end and shared workspaces are deleted then too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         start(services, host, port).block_thread()
     finally:
-        services.trainings.close()
-        services.visitors.close()
+        services.close()

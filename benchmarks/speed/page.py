@@ -11,12 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from secrets import token_hex
 from statistics import median, quantiles
 
 import httpx2
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from absa_demo.checkpoint.locate import DEFAULT_MODEL
+from absa_demo.ui.services import SECRET_HEADER
 from benchmarks.speed.tools import best_seconds, distinct_texts
 
 _APP = Path(__file__).resolve().parents[2] / "app.py"
@@ -96,9 +98,9 @@ def _time_filters(browser: Browser, url: str, reviews: Path) -> Iterator[str]:
 def _analyze_in_turn(url: str, texts: list[str], visitor: int) -> list[float]:
     """Press Analyze as the page does, again the moment that it answers. Any error ends the run."""
     times = []
-    with httpx2.Client(base_url=url, timeout=60) as client:
+    with httpx2.Client(base_url=url, headers={SECRET_HEADER: token_hex(32)}, timeout=60) as client:
         for text in texts[visitor::_VISITORS][:_REQUESTS_EACH]:
-            press = {"data": [text, DEFAULT_MODEL, "", 0.5, "", ""], "session_hash": f"v{visitor}"}
+            press = {"data": [text, 0.5, "", "", DEFAULT_MODEL], "session_hash": f"v{visitor}"}
             started = time.perf_counter()
             client.post("/gradio_api/run/page_analyze", json=press).raise_for_status()
             times.append(time.perf_counter() - started)

@@ -10,7 +10,7 @@ def open_tab(page, title):
 
 
 def choose(page, label, option):
-    page.get_by_label(label, exact=True).click()
+    page.get_by_label(label, exact=True).filter(visible=True).click()
     page.get_by_role("option", name=re.compile(f"^{re.escape(option)}( ·|$)")).click()
 
 
@@ -50,6 +50,12 @@ def click_mark(page, mark):
     page.mouse.move(x, y)
     page.locator(".hovertext").first.wait_for(state="attached")
     page.mouse.click(x, y)
+
+
+def delete_my_data(page):
+    page.get_by_text("Delete my data").click()
+    press(page, "Yes, delete it all")
+    page.get_by_text("Your data is deleted.").wait_for()
 
 
 def card(scope, aspect):

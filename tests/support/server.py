@@ -17,11 +17,14 @@ def wait_until(condition, seconds=120):
         time.sleep(0.05)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
-def running_app(*options, folder=ROOT, **variables):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def running_app(*options, folder=ROOT, port=None, **variables):
+    port = port or free_port()
     address = {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
     process = subprocess.Popen(
         [sys.executable, "app.py", *map(str, options)],

@@ -19,6 +19,7 @@ def server_files(tmp_path_factory):
 @pytest.fixture(scope="package")
 def app(server_files):
     folders = {"TMPDIR": str(server_files), "GRADIO_TEMP_DIR": str(server_files / "gradio")}
+    folders["ABSA_DEMO_WORKSPACES"] = str(server_files / "workspaces")
     with running_app(HF_TOKEN="hf_host", **folders) as url:
         yield url
 
@@ -38,8 +39,9 @@ def visit(app, browser):
     """Opens the page, and fails the test on any script error, dialog or request to elsewhere."""
     contexts, faults = [], []
 
-    def visit(url=app, **options):
-        contexts.append(browser.new_context(**options))
+    def visit(url=app, beside=None, **options):
+        """With `beside`, it is another tab of that page's browser."""
+        contexts.append(beside.context if beside else browser.new_context(**options))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)

@@ -93,3 +93,38 @@ def test_a_phone_shows_the_charts_labels_whole(visit):
     for box in (label.bounding_box() for label in labels.all()):
         assert box["x"] >= frame["x"]
         assert box["y"] + box["height"] <= frame["y"] + frame["height"]
+
+
+def test_the_threshold_resets_to_the_models_own_and_lowering_it_removes_nothing(page):
+    failures = []
+    page.on("response", lambda response: response.ok or failures.append(response.url))
+    choose(page, "Compare with", "joint-laptops")
+    expect(page.get_by_text("threshold 30%")).to_be_attached()
+    box = page.get_by_label("number input for Threshold")
+    box.clear()
+    box.press_sequentially("0.4", delay=150)
+    for lowered in ("threshold 40%", "threshold 24%"):
+        expect(page.get_by_text(lowered)).to_be_attached()
+    choose(page, "Model", "joint-laptops")
+    expect(box).to_have_value("0.3")
+    box.fill("0.99")
+    expect(page.get_by_text("threshold 99%")).to_be_attached()
+    page.get_by_test_id("reset-button").click()
+    expect(box).to_have_value("0.3")
+    expect(page.get_by_text("threshold 30%")).to_be_attached()
+    assert failures == []
+
+
+def test_a_refused_text_has_no_answer_whatever_is_moved(page):
+    type_review(page, "a " * 25_001)
+    expect(page.get_by_role("alert")).to_be_visible()
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.get_by_label("range slider for Threshold").fill("0.8")
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.locator(".card")).to_have_count(0)
+
+
+def test_a_second_model_that_cannot_be_had_leaves_the_first_answer(page):
+    choose(page, "Compare with", "accurate-restaurants")
+    expect(page.get_by_role("alert")).to_contain_text("accurate-restaurants cannot be compared")
+    expect(card(page.locator("#reading-1"), "Food")).to_be_visible()

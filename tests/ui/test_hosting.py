@@ -1,6 +1,8 @@
 """What a host allows, and whose token publishes."""
 
 import shutil
+from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import gradio as gr
@@ -10,35 +12,37 @@ from playwright.sync_api import expect
 from absa_demo import InputError
 from absa_demo.hosting.store import ModelStore
 from absa_demo.ui.hosting import Hosting
-from absa_demo.ui.shared.context import Services
-from absa_demo.ui.train.sharing import Sharing
+from absa_demo.ui.services import SECRET_HEADER, Services
+from absa_demo.ui.shared.events import Events
+from absa_demo.ui.shared.own_models import OwnModels, publish_as_host
 from tests.support.browser import open_tab
 from tests.support.examples import TINY
-from tests.support.server import running_app
+from tests.support.server import running_app, wait_until
 
 
 def request(client="127.0.0.1", **headers):
-    headers = {"host": "127.0.0.1:7860"} | {k.replace("_", "-"): v for k, v in headers.items()}
-    return SimpleNamespace(client=SimpleNamespace(host=client), headers=headers, session_hash="a")
+    headers = {k.replace("_", "-"): v for k, v in headers.items()}
+    headers = {"host": "127.0.0.1:7860", SECRET_HEADER: "a" * 64} | headers
+    return SimpleNamespace(client=SimpleNamespace(host=client), headers=headers)
 
 
 @pytest.fixture
-def sharing(hub, monkeypatch):
-    """The publishing handlers of a visitor who has trained a model."""
+def with_a_model(hub, monkeypatch, tmp_path):
+    """The services of a server on which the sender of a request has a model."""
     monkeypatch.setenv("HF_TOKEN", "hf_host")
     servers = []
 
-    def sharing(hosting):
+    def with_a_model(hosting, sent):
+        hosting = replace(hosting, folder=tmp_path / "workspaces")
         servers.append(services := Services(ModelStore([str(TINY)]), hosting))
-        visitor = services.visitor(request())
-        visitor.trained = "mine"
-        services.adopt(visitor, "mine", shutil.copytree(TINY, visitor.new_folder() / "mine"))
-        with gr.Blocks(analytics_enabled=False):
-            return Sharing(services)
+        visitor = services.visitor(sent)
+        visitor.models.load_zip(Path(shutil.make_archive(tmp_path / "mine", "zip", TINY)))
+        wait_until(lambda: not visitor.tasks.busy)
+        return services
 
-    yield sharing
+    yield with_a_model
     for services in servers:
-        services.visitors.close()
+        services.close()
 
 
 @pytest.mark.parametrize(
@@ -51,17 +55,21 @@ def sharing(hub, monkeypatch):
         (Hosting(), request(origin="https://demo.example")),
     ],
 )
-def test_a_visitor_never_publishes_with_the_hosts_token(sharing, hub, hosting, sent):
-    assert "Only the host" in sharing(hosting).publish_as_host("me/mine", False, sent)
+def test_a_visitor_never_publishes_with_the_hosts_token(with_a_model, hub, hosting, sent):
+    services = with_a_model(hosting, sent)
+    assert "Only the host" in publish_as_host(services.visitor(sent), "mine", "me/mine", False)
+    assert services.workspaces_of(sent).keep_seconds == 4 * 3600
     assert hub.requests == []
 
 
-def test_on_a_space_only_the_visitors_sign_in_publishes(sharing, hub):
-    space = sharing(Hosting(private=False, on_space=True, sign_in=True))
-    assert "not signed in" in space.publish_signed_in("me/mine", False, None, request())
+def test_on_a_space_only_the_visitors_sign_in_publishes(with_a_model, hub):
+    services = with_a_model(Hosting(private=False, on_space=True, sign_in=True), request())
+    with gr.Blocks(analytics_enabled=False):
+        space = OwnModels(Events(services), "train")
+    assert "not signed in" in space.publish_signed_in("mine", "me/mine", False, None, request())
     assert hub.requests == []
     sign_in = SimpleNamespace(token="hf_visitor")
-    assert "Published" in space.publish_signed_in("me/mine", False, sign_in, request())
+    assert "Published" in space.publish_signed_in("mine", "me/mine", False, sign_in, request())
     assert {token for _, _, token in hub.requests} == {"hf_visitor"}
 
 

@@ -27,12 +27,12 @@ def test_a_model_loads_from_the_hub_and_a_missing_one_says_so(page, hub):
     for name, answer in (
         (str(TINY), "Write a Hub id as owner/name"),
         ("me/typo", "me/typo was not found on the Hub"),
-        ("me/tiny@main", "me/tiny@main is loaded and selected"),
+        ("https://huggingface.co/me/tiny/tree/main", "me/tiny is loaded and selected"),
     ):
         tab.get_by_label("Hub id").fill(name)
         press(tab, "Load from the Hub")
         expect(tab.locator("#model-loaded")).to_contain_text(answer)
-    expect(page.get_by_label("Model", exact=True)).to_have_value("me/tiny@main")
+    expect(page.get_by_label("Model", exact=True)).to_have_value("me/tiny")
 
 
 def test_a_zipped_baseline_loads_scores_and_shows_what_it_lacks(page, write, tmp_path):

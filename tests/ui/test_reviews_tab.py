@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from tests.support.browser import choose, click_mark, download, drop, open_tab, press
 from tests.support.examples import MARKUP
-from tests.support.server import wait_until
 
 EXPORT = f"""Reviews of March
 Branch;Date;Stars;Review;{MARKUP}
@@ -55,6 +54,8 @@ def test_an_upload_is_analyzed_drilled_into_and_exported(page, uploaded, tmp_pat
 
 def test_a_wrong_guess_can_be_corrected_and_a_bad_file_loses_nothing(page, uploaded, write):
     choose(page, "Review text", "Branch")
+    expect(uploaded.locator(".preview td").first).to_contain_text("North")
+    uploaded.locator(".token", has_text="Review").get_by_role("button").click()
     expect(uploaded.locator(".preview td").first).to_have_text("North")
     drop(page, "reviews-file", write("broken.json", "[{"))
     expect(uploaded.get_by_role("alert")).to_contain_text("broken.json is not valid JSON")
@@ -69,10 +70,11 @@ def test_every_chart_of_the_sample_leads_to_its_sentences(page):
     for chart, mark, expected in (
         ("by-rating", ".point", "1 ★"),
         ("by-period", ".point", " from 20"),
-        ("by-group", ".heatmap-label", re.compile(r"^Food · \w")),
     ):
         click_mark(page, tab.locator(f"#{chart} {mark}").first)
         expect(title).to_contain_text(expected)
+    tab.locator("#by-group .cell").nth(1).click()
+    expect(title).to_contain_text(re.compile(r"^Food · \w"))
     tab.locator(".tinted .chip").first.click()
     expect(title).to_contain_text("complaints · “")
     page.get_by_label("In the reviews of").click()
@@ -84,7 +86,7 @@ def test_every_chart_of_the_sample_leads_to_its_sentences(page):
     assert all(branch in fact for fact in facts)
 
 
-def test_stop_keeps_what_is_done(page, write):
+def test_stop_keeps_what_is_done_and_continue_goes_on(page, write):
     tab = open_tab(page, "Reviews")
     lines = (f"Table {number} had a rude waiter. " * 8 for number in range(60_000))
     drop(page, "reviews-file", write("many.txt", "\n".join(lines)))
@@ -93,19 +95,66 @@ def test_stop_keeps_what_is_done(page, write):
     press(tab, "Stop")
     expect(tab.get_by_text(re.compile(r"[1-9][\d,]* analyzed.* not reached"))).to_be_visible()
     expect(tab.locator(".evidence").first).to_contain_text("rude waiter")
+    account = tab.locator(".account").last
+    before = account.text_content()
+    press(tab, "Continue")
+    expect(tab.locator(".working")).to_contain_text("left")
+    press(tab, "Stop")
+    expect(account).not_to_have_text(before)
+    done = [
+        int(re.search(r"([\d,]+) analyzed", text)[1].replace(",", ""))
+        for text in (before, account.text_content())
+    ]
+    assert done[0] < done[1]
 
 
-def test_data_belongs_to_one_visitor_and_goes_when_they_leave(
-    page, uploaded, visit, server_files, tmp_path
-):
-    def copies():
-        paths = [path for path in server_files.rglob("*") if path.suffix.lower() == ".csv"]
-        return [path for path in paths if b"waiter was slow" in path.read_bytes()]
+def test_every_group_and_every_sentence_can_be_reached(page, write):
+    rows = [
+        f"Branch {group},2024-03,The waiter was {'rude' if group == 7 else 'kind'} at {table}.,x"
+        for group in range(40)
+        for table in range(5 if group == 7 else 6)
+    ]
+    tab = open_tab(page, "Reviews")
+    lines = ["branch,date,review,status", *rows, "Branch 1,soon,Lovely staff.,x"]
+    drop(page, "reviews-file", write("chain.csv", "\n".join(lines)))
+    press(tab, "Analyze 240 reviews")
+    groups = tab.locator("#by-group tbody td:first-child")
+    expect(groups).to_have_count(40)
+    expect(groups.first).to_have_text("Branch 7")
+    expect(tab.locator("#by-period .xtick")).to_have_text(["Mar 2024"])
+    expect(tab.get_by_text("No date can be read").last).to_be_visible()
+    expect(tab.get_by_text("the column “status (2)” says")).to_be_visible()
 
-    press(uploaded, "Analyze 3 reviews")
-    download(page, "CSV", tmp_path)
-    assert copies()
-    other = open_tab(visit(), "Words")
-    expect(other.get_by_role("button", name="Explore 150 invented reviews")).to_be_visible()
-    page.close()
-    wait_until(lambda: not copies(), seconds=60)
+    tab.locator(".figures").get_by_role("button", name="Service").click()
+    evidence = tab.locator(".evidence").first
+    for first in (1, 51, 101, 151):
+        expect(evidence).to_contain_text(f"{first} to {first + 49} of 240 sentences")
+        press(evidence, "Next")
+    expect(evidence.locator(".passages > li")).to_have_count(40)
+
+
+def test_liked_and_disliked_are_one_review_and_a_quote_names_its_column(page, write):
+    lines = ["Liked,Disliked", "The pizza was delicious.,The waiter was rude.", "Good soup.,"]
+    tab = open_tab(page, "Reviews")
+    drop(page, "reviews-file", write("stay.csv", "\n".join(lines)))
+    expect(tab.get_by_text("“Disliked” is read as what they disliked")).to_be_visible()
+    press(tab, "Analyze 2 reviews")
+    expect(tab.locator(".evidence .facts")).to_contain_text("under “Disliked”")
+
+
+def test_the_encoding_is_shown_and_can_be_overruled(page, write):
+    tab = open_tab(page, "Reviews")
+    drop(page, "reviews-file", write("r.csv", "review\nThe crème brûlée at this café was great.\n"))
+    expect(tab.get_by_label("Encoding")).to_have_value("Unicode (UTF-8)")
+    choose(page, "Encoding", "Western European")
+    expect(tab.locator(".preview")).to_contain_text("crÃ¨me")
+
+
+def test_results_name_their_model_and_follow_the_picker(page):
+    tab = open_tab(page, "Reviews")
+    press(tab, "Try 150 invented reviews")
+    expect(tab.locator(".account").last).to_contain_text("by as-capsules-restaurants")
+    choose(page, "Model", "joint-restaurants")
+    expect(tab.locator(".account").last).to_contain_text("by joint-restaurants")
+    tab.locator(".figures").get_by_role("button", name="Price").click()
+    expect(tab.locator(".evidence h3")).to_have_text("Price")

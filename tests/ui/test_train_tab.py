@@ -1,8 +1,20 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from absa_demo import Analyzer
-from tests.support.browser import card, choose, download, drop, open_tab, press, type_review, upload
+from tests.support.browser import (
+    card,
+    choose,
+    delete_my_data,
+    download,
+    drop,
+    open_tab,
+    press,
+    type_review,
+    upload,
+)
 from tests.support.examples import MARKUP, as_xml, parking, parking_and_soup, verdicts
 
 
@@ -30,7 +42,7 @@ def test_a_new_aspect_is_learned_used_downloaded_and_published(page, visit, writ
     press(tab, "Publish on the Hugging Face Hub")
     tab.get_by_label("Repository").fill("me/parking")
     tab.get_by_role("button", name="Publish", exact=True).click()
-    expect(tab.locator("#published")).to_contain_text(f"Published at {hub.url}/me/parking")
+    expect(tab.locator("#train-published")).to_contain_text(f"Published at {hub.url}/me/parking")
     assert hub.repositories["models"]["me/parking"].private
 
     open_tab(page, "Analyze")
@@ -44,14 +56,14 @@ def test_a_new_aspect_is_learned_used_downloaded_and_published(page, visit, writ
     expect(other.get_by_role("option", name="my-model")).to_have_count(0)
 
 
-def test_one_trains_at_a_time_and_a_closed_tab_or_stop_frees_the_slot(page, visit):
+def test_one_trains_at_a_time_and_deleting_ones_data_or_stop_frees_the_slot(page, visit):
     expect(start_a_long_training(page).locator(".working")).to_contain_text("of 200")
     second = visit()
     type_review(second, "Cheap wine.")
     expect(card(second, "Price")).to_be_visible()
     tab = start_a_long_training(second)
     expect(tab.locator(".working")).to_contain_text("number 1 in the queue")
-    page.close()
+    delete_my_data(page)
     expect(tab.locator(".working")).to_contain_text("of 200")
     press(tab, "Stop")
     expect(tab.locator("#train-outcome")).to_contain_text("the best model so far was kept")
@@ -101,3 +113,27 @@ def test_markup_in_a_trained_aspect_stays_text_in_every_tab(page, write):
     expect(open_tab(page, "Words").locator("#word-lists button").first).to_be_visible()
     expect(open_tab(page, "Models")).to_contain_text("my-model")
     expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_any_own_model_can_be_downloaded_renamed_and_removed(page, write, tmp_path):
+    tab = open_tab(page, "Train")
+    drop(page, "train-files", write("train.xml", as_xml(parking())))
+    press(tab, "More settings")
+    tab.get_by_label("Epochs").fill("1")
+    for name in ("my-model is ready", "my-model (2) is ready"):
+        press(tab, "Train a model")
+        expect(tab.locator("#train-outcome")).to_contain_text(name)
+    tab.get_by_label("Continue from the model selected above").check()
+    expect(tab.get_by_label("Joint model")).to_be_disabled()
+
+    choose(page, "Your model", "my-model")
+    assert download(page, "Download the model (zip)", tmp_path).name == "my-model.zip"
+    press(tab, "Rename or remove")
+    tab.get_by_label("New name").fill("first try")
+    tab.get_by_role("button", name="Rename", exact=True).click()
+    expect(tab.get_by_text("my-model is now first-try")).to_be_visible()
+    expect(tab.get_by_label("Your model")).to_have_value("my-model (2)")
+    press(tab, "Remove for good")
+    expect(page.get_by_label("Model", exact=True)).to_have_value(re.compile("^as-capsules"))
+    expect(tab.get_by_label("Your model")).to_have_value("first-try")
+    assert download(page, "Download the model (zip)", tmp_path).name == "first-try.zip"

@@ -63,7 +63,10 @@ def test_the_filters_narrow_the_lists_and_the_lexicon(page, tab, tmp_path):
 
 
 def test_two_models_stand_side_by_side_and_reviews_shares_the_run(page, tab):
+    choose(page, "Aspect", "Service")
     choose(page, "Compare with", "joint-restaurants")
     names = ["as-capsules-restaurants", "joint-restaurants"]
     expect(tab.locator("#word-lists h4")).to_have_text(names * 2)
+    expect(page.get_by_label("Aspect", exact=True)).to_have_value("Service")
+    expect(tab.locator(".account")).to_contain_text([f"by {name}. 150 rows" for name in names])
     expect(open_tab(page, "Reviews").get_by_text("150 rows: 150 analyzed")).to_be_visible()

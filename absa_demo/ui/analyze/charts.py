@@ -87,11 +87,12 @@ def sentiment_chart(prediction: Prediction, results: list[AspectResult]) -> Plot
     names, traces = _names(prediction, results), []
     for polarity in prediction.info.polarities:
         shares = [result.sentiment[polarity] for result in results]
-        name = labelled(polarity)
+        side = prediction.info.side(polarity)
+        name = labelled(polarity, side)
         trace = bars(
             name,
             shares,
-            colour(polarity),
+            colour(polarity, side),
             text=[f"{name[0]} {share:.0%}" if share >= 0.2 else "" for share in shares],
             textposition="inside",
             insidetextanchor="middle",

@@ -10,7 +10,7 @@ from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.markup import Html, badge, join, notices, tag
 from absa_demo.ui.shared.palette import PLAIN, colour
 from absa_demo.ui.shared.widgets import pick
-from absa_demo.ui.visitors import Reading
+from absa_demo.workspace.readings import Reading
 
 _ROUGH = 0.5  # joint accuracy
 
@@ -35,6 +35,10 @@ def _offer(name: str, config: Config) -> Html:
     return tag("button.chip.offer", f"Switch to {name}{size}", data_pick=pick(model=name))
 
 
+def _badge(prediction: Prediction, result: AspectResult) -> Html:
+    return badge(str(result.polarity), side=prediction.info.side(result.polarity))
+
+
 def verdict(
     reading: Reading,
     prediction: Prediction,
@@ -51,11 +55,11 @@ def verdict(
     cards = [
         tag(
             "li.card",
-            tag("div.top", tag("strong", names[result.aspect]), badge(str(result.polarity))),
+            tag("div.top", tag("strong", names[result.aspect]), _badge(prediction, result)),
             tag("p.words", " · ".join(evidence(result)), dir="auto"),
             tag("p.muted", _sureness(result.probability)),
             dispute(result.aspect),
-            style=f"--hue:{colour(result.polarity)}",
+            style=f"--hue:{colour(result.polarity, prediction.info.side(result.polarity))}",
         )
         for result in results
         if result.detected
@@ -91,7 +95,8 @@ def by_sentence(prediction: Prediction) -> Html:
     names = list(plain_names(prediction.info.aspects).values())
     items = []
     for sentence in prediction.sentences:
-        badges = [badge(sentence.polarity(i), names[i]) for i in prediction.detected_in(sentence)]
+        found = [(sentence.polarity(i), names[i]) for i in prediction.detected_in(sentence)]
+        badges = [badge(p, name, prediction.info.side(p)) for p, name in found]
         text = tag("span", prediction.text[sentence.start : sentence.end], dir="auto")
         items.append(
             tag("li", text, tag("span.facts", *badges or [tag("span.muted", "no aspect")]))

@@ -6,9 +6,10 @@ from absa_demo.evaluation.reproduction import Runs, system_name
 from absa_demo.evaluation.reproduction.claims import claims, sharing_gains
 from absa_demo.evaluation.reproduction.tables import Cell, first_paper, second_paper
 from absa_demo.ui.models.paper_charts import comparison_chart, gains_chart
-from absa_demo.ui.shared.context import Pickers, Updates, on
+from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag
 from absa_demo.ui.shared.widgets import html_block, plot
+from absa_demo.workspace.visitor import Visitor
 
 _HELP = (
     "Trained here on each paper's protocol: SemEval-2014 restaurants for AS-Capsules, and "
@@ -24,7 +25,7 @@ def _cell(cell: Cell) -> Html:
 
 
 class PapersView:
-    def __init__(self, pickers: Pickers) -> None:
+    def __init__(self, events: Events) -> None:
         self._runs = Runs.recorded()
         self._tables = {f"AS-Capsules paper, {t.title}": t for t in first_paper(self._runs)}
         self._tables |= {f"Joint model paper: {t.title}": t for t in second_paper(self._runs)}
@@ -55,15 +56,14 @@ class PapersView:
                 html_block(heading("Who gains from sharing", help_text))
                 self._gains = plot("sharing-gains")
 
-        outputs = [self._column, self._chart, self._figures, self._gains]
-        triggers = [pickers.open_tab.change, title.input, self._column.input]
-        # Unchecked, since the column may still be one of the table before.
-        inputs = [pickers.open_tab, title, self._column]
-        on(triggers, self.draw, inputs, outputs, queue=True, preprocess=False)
+        controls, outputs = [title, self._column], [self._chart, self._figures, self._gains]
+        events.follow(View("papers", "#models", lambda _: (), self.draw, outputs, controls))
+        triggers = [control.input for control in controls]
+        events.on(triggers, self.draw, controls, [self._column, *outputs])
 
-    def draw(self, tab: str, title: str, column: str) -> Updates:
-        if tab != "models" or title not in self._tables:
-            return {self._chart: gr.skip()}
+    def draw(self, _: Visitor, title: str, column: str) -> Updates:
+        if title not in self._tables:
+            return {}
         shown = self._tables[title]
         column = column if column in shown.columns else shown.columns[0]
         rows = {system_name(system): cells for system, cells in shown.rows.items()}

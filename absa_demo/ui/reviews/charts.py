@@ -7,15 +7,21 @@ import pandas as pd
 from gradio.components.plot import PlotData
 
 from absa_demo.schema import NEGATIVE, POSITIVE
-from absa_demo.ui.shared.charts import LINE, bars, figure, label, row_axis, rows_height
+from absa_demo.ui.shared.charts import LINE, bars, figure, row_axis, rows_height
 from absa_demo.ui.shared.palette import ACCENT, COMPLAINT, GHOST, PLAIN, PRAISE, labelled
 from absa_demo.ui.shared.widgets import pick
 
 Names = Mapping[str, str]
 Row = Mapping[Any, Any]
 
-MAX_GROUPS, MAX_COLUMNS = 25, 8
-_FEW = 5  # reviews in a cell, below which it is left grey
+_FEW_PERIODS = 5
+_PERIOD_FORMATS = {
+    "day": "%e %b %Y",
+    "week": "%e %b %Y",
+    "month": "%b %Y",
+    "quarter": "Q%q %Y",
+    "year": "%Y",
+}
 _NET = {"range": [-1.08, 1.08], "tickformat": "+.1f", "zeroline": True, "zerolinecolor": LINE}
 
 
@@ -98,42 +104,6 @@ def trend_chart(table: pd.DataFrame, aspect: str, facet: str, title: str) -> Plo
     axis: dict[str, Any] = {"title": {"text": title}, "showgrid": False}
     if facet == "rating":
         axis["tickvals"] = trace["x"]
+    elif len(rows) <= _FEW_PERIODS:  # Plotly would tick between them, down to the millisecond
+        axis |= {"tickvals": trace["x"], "tickformat": _PERIOD_FORMATS[title]}
     return figure([trace], 280, axis, _NET | {"title": {"text": "net sentiment"}})
-
-
-def groups_chart(table: pd.DataFrame, names: Names) -> PlotData:
-    """The most reviewed groups against the commonest aspects."""
-    groups, aspects = (
-        table.groupby(key)["reviews"].sum().nlargest(limit).index.tolist()
-        for key, limit in (("value", MAX_GROUPS), ("aspect", MAX_COLUMNS))
-    )
-    cells = {(row["value"], row["aspect"]): row for row in table.to_dict("records")}
-
-    def grid(draw: Any) -> list[list[Any]]:
-        return [[draw(cells[g, a]) if (g, a) in cells else None for a in aspects] for g in groups]
-
-    trace = {
-        "type": "heatmap",
-        "z": grid(lambda row: row["net"] if row["reviews"] >= _FEW else 0),
-        "text": [
-            [cell or "" for cell in row]
-            for row in grid(lambda row: f"{row['net']:+.2f}<br>({row['reviews']:,})")
-        ],
-        "texttemplate": "%{text}",
-        "textfont": {"size": 11},
-        "customdata": grid(lambda row: pick(aspect=row["aspect"], by="group", value=row["value"])),
-        "hovertext": grid(lambda row: f"{label(row['value'], 60)}<br>{_describe(row)}"),
-        "hoverinfo": "text",
-        "hoverongaps": False,
-        "colorscale": [
-            [0, "rgba(221,100,18,0.8)"],
-            [0.499, "rgba(221,100,18,0.06)"],
-            [0.5, "rgba(139,147,161,0.12)"],
-            [0.501, "rgba(31,131,198,0.06)"],
-            [1, "rgba(31,131,198,0.8)"],
-        ],
-        **{"zmin": -1, "zmax": 1, "xgap": 3, "ygap": 3, "showscale": False},
-    }
-    columns = row_axis((names[aspect] for aspect in aspects), limit=18)
-    columns |= {"range": [-0.5, len(aspects) - 0.5], "side": "top"}
-    return figure([trace], 60 + 42 * len(groups), columns, row_axis(groups, limit=20))

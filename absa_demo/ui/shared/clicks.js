@@ -1,4 +1,4 @@
-// Gradio gives this script `trigger`; widgets.py puts `area` in front of it.
+// Gradio gives this script `trigger`; events.py puts `area` in front of it.
 const send = (pick) => {
   if (typeof pick !== "string") return;
   trigger("click", { pick });
@@ -12,6 +12,14 @@ const send = (pick) => {
 document.addEventListener("click", (event) => {
   send(event.target.closest(`${area} [data-pick]`)?.dataset.pick);
 });
+
+// A slider's own button would go back to the value that the page opened with, for any model.
+const reset = (event) => {
+  if (!event.target.closest(`${area} [data-testid="reset-button"]`)) return;
+  event.stopPropagation();
+  send('{"reset": true}');
+};
+document.addEventListener("click", reset, { capture: true });
 
 // Plotly drops its listeners when Gradio redraws a chart, so each change is checked.
 const onPoint = (event) => send(event.points[0]?.customdata);

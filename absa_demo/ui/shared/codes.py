@@ -4,7 +4,7 @@ import gradio as gr
 
 from absa_demo.data.labels.codes import ABSENT, MAX_CODES, UnconfirmedCodesError
 from absa_demo.schema import CONFLICT, NEGATIVE, NEUTRAL, POSITIVE
-from absa_demo.ui.shared.context import Updates
+from absa_demo.ui.shared.events import Updates
 from absa_demo.ui.shared.markup import heading
 from absa_demo.ui.shared.widgets import html_block
 
@@ -23,7 +23,7 @@ class CodesForm:
             self.confirm = gr.Button(
                 "Confirm these meanings", variant="primary", elem_classes="fit"
             )
-        self._asked = gr.State([])
+        self._asked = gr.JSON([], elem_classes="unseen")
         self.inputs = [self._asked, *self._meanings]
         self.outputs = [self._box, self._question, *self.inputs]
 

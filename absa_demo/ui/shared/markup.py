@@ -45,9 +45,10 @@ def problem(error: Exception | str) -> Html:
     return tag("p.notice.problem", str(error), role="alert")
 
 
-def badge(polarity: str, text: str | None = None) -> Html:
-    shown = labelled(polarity) if text is None else f"{labelled(polarity)[0]} {text}"
-    return tag("span.badge", shown, style=f"--hue:{colour(polarity)}", title=polarity)
+def badge(polarity: str, text: str | None = None, side: int | None = None) -> Html:
+    name = labelled(polarity, side)
+    shown = name if text is None else f"{name[0]} {text}"
+    return tag("span.badge", shown, style=f"--hue:{colour(polarity, side)}", title=polarity)
 
 
 def table(
@@ -68,9 +69,3 @@ def downloading(name: str, done: float, total: float) -> Html:
     if done >= total:
         return progress(None, f"Loading {name}")
     return progress(done / total, f"Downloading {name}: {done:,.0f} of {total:,.0f} MB")
-
-
-def time_left(seconds: float) -> str:
-    if seconds >= 90:
-        return f"about {seconds / 60:.0f} minutes left"
-    return f"about {max(1, round(seconds))} s left"

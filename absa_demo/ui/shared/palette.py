@@ -20,14 +20,16 @@ _BY_SIDE = {1: ("#56b4e9", "△"), -1: ("#e69f00", "▽")}
 _OTHERS = (("#7a6fd0", "■"), ("#a8902a", "★"), ("#3fa7a0", "✚"), ("#a06a4b", "◐"))
 
 
-def _style(polarity: str) -> tuple[str, str]:
+def _style(polarity: str, side: int | None) -> tuple[str, str]:
+    """Where no model is at hand to tell a polarity's side, its name has to."""
+    side = guess_sides([polarity])[polarity] if side is None else side
     other = _OTHERS[crc32(polarity.encode(errors="replace")) % len(_OTHERS)]
-    return _KNOWN.get(polarity) or _BY_SIDE.get(guess_sides([polarity])[polarity] or 0, other)
+    return _KNOWN.get(polarity) or _BY_SIDE.get(side or 0, other)
 
 
-def colour(polarity: str | None) -> str:
-    return ACCENT if polarity is None else _style(polarity)[0]
+def colour(polarity: str | None, side: int | None = None) -> str:
+    return ACCENT if polarity is None else _style(polarity, side)[0]
 
 
-def labelled(polarity: str) -> str:
-    return f"{_style(polarity)[1]} {polarity.replace('_', ' ')}"
+def labelled(polarity: str, side: int | None = None) -> str:
+    return f"{_style(polarity, side)[1]} {polarity.replace('_', ' ')}"

@@ -1,6 +1,6 @@
 """How a model did on labelled texts: shown after a training, and in the Models tab."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import gradio as gr
 
@@ -8,7 +8,7 @@ from absa_demo.checkpoint.scores import HEADLINE, percent
 from absa_demo.evaluation.evaluate import Evaluation
 from absa_demo.evaluation.mistakes import Mistake
 from absa_demo.text.names import plain_names
-from absa_demo.ui.shared.context import Updates
+from absa_demo.ui.shared.events import Updates
 from absa_demo.ui.shared.highlight import weighted_text
 from absa_demo.ui.shared.markup import Html, badge, heading, join, table, tag
 from absa_demo.ui.shared.widgets import html_block, plot
@@ -34,10 +34,9 @@ def score_table(
 
 
 class ScoresView:
-    def __init__(self, below_headline: Callable[[], object] = lambda: None) -> None:
+    def __init__(self) -> None:
         with gr.Column(visible=False) as self.box:
             self._headline = html_block()
-            below_headline()
             with gr.Row():
                 with gr.Column(min_width=320):
                     self._aspects = html_block()

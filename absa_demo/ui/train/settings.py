@@ -1,6 +1,7 @@
 """What to train: one visible choice, and the rest folded away."""
 
-import re
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -11,16 +12,18 @@ from absa_demo.models.presets import MANY_ASPECTS
 from absa_demo.schema import InputError
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.vectors import VECTOR_CHOICES, stand_in_vectors
-from absa_demo.ui.shared.context import Services, Updates, on
+from absa_demo.ui.shared.events import Events, Updates, View
+from absa_demo.ui.shared.widgets import whole_number
+from absa_demo.workspace.models import DEFAULT_NAME
+from absa_demo.workspace.visitor import Visitor
 
 _OWN_FILE, _NONE = "file", ""
-_DEFAULT_NAME = "my-model"
 
 
 class TrainSettings:
-    def __init__(self, services: Services) -> None:
-        self._services = services
-        self._has_gpu = choose_device(services.store.device).type != "cpu"
+    def __init__(self, events: Events) -> None:
+        self._store = events.services.store
+        self._has_gpu = choose_device(self._store.device).type != "cpu"
         systems = [key for key in SYSTEMS if key != "encoder" or self._has_gpu]
         small = gr.Radio(
             [
@@ -34,7 +37,7 @@ class TrainSettings:
         )
         with gr.Accordion("More settings", open=False):
             with gr.Row():
-                self.name = gr.Textbox(_DEFAULT_NAME, label="Name", max_length=60, max_lines=1)
+                name = gr.Textbox(DEFAULT_NAME, label="Name", max_length=60, max_lines=1)
                 epochs = gr.Number(0, label="Epochs (0: to suit the data)", precision=0)
                 seed = gr.Number(0, label="Seed", precision=0)
             with gr.Row():
@@ -63,52 +66,56 @@ class TrainSettings:
                 label="Continue from the model selected above",
                 info="It keeps its shape, its vectors and what it knows of the shared aspects.",
             )
-        self._vectors = vectors
-        self.inputs: list[Any] = [small, preset, epochs, seed, vectors, resume]
-        on([glove.upload], self.take_glove, [glove], [vectors])
+        self._vectors, self._shape = vectors, [small, preset, vectors]
+        self.inputs: list[Any] = [name, small, preset, epochs, seed, vectors, resume]
+        events.follow(View("settings", "#train", lambda _: (), self.draw, [], self.inputs))
+        events.on([resume.input], self.draw, self.inputs, self._shape)
+        events.on([control.input for control in self.inputs], _remember, self.inputs)
+        events.on_upload(glove, self.take_glove, [vectors])
 
-    def take_glove(self, upload: str, request: gr.Request) -> Updates:
-        self._services.visitor(request).replace_uploads("vectors", [upload])
+    def draw(self, _: Visitor, *values: Any) -> Updates:
+        """A model that is continued keeps its shape and its vectors, so those cannot be chosen."""
+        chosen = dict(zip(self.inputs, values, strict=True))
+        return {c: gr.update(value=chosen[c], interactive=not values[-1]) for c in self._shape}
+
+    def take_glove(self, visitor: Visitor, upload: Path) -> Updates:
+        visitor.training.take_vectors(upload)
         return {self._vectors: _OWN_FILE}
-
-    @staticmethod
-    def folder_name(typed: str) -> str:
-        return re.sub(r"[^\w-]+", "-", typed or "")[:60].strip("-") or _DEFAULT_NAME
 
     def options(
         self,
-        request: gr.Request,
+        visitor: Visitor,
         language: str,
-        model: str,
         small: str,
         preset: str,
-        epochs: int | None,
-        seed: int | None,
+        epochs: float | None,
+        seed: float | None,
         vectors: str,
         resume: bool,
     ) -> TrainingOptions:
-        services = self._services
-        source: Any = vectors
-        if vectors not in VECTOR_CHOICES:  # never a path of the visitor's choosing
-            uploaded = services.visitor(request).uploads.get("vectors")
-            if not uploaded:
-                raise InputError("Upload your GloVe file first, under More settings.")
-            source = uploaded[0]
-        elif vectors == "auto" and not resume and preset != "encoder":
-            served = (analyzer.checkpoint for analyzer in services.store.served.values())
-            source = stand_in_vectors(language, served) or vectors
-        start = services.model(model, request) if resume else None
         options = TrainingOptions(
-            preset=preset or small,
-            epochs=epochs or None,
-            seed=seed or 0,
-            vectors=source,
-            start_from=start,
-            device=services.store.device,
+            epochs=whole_number(epochs) or None, seed=whole_number(seed), device=self._store.device
         )
+        if resume:
+            options = replace(options, start_from=visitor.models.get(visitor.models.selected[0]))
+        else:
+            source = self._source(visitor, vectors, language, preset)
+            options = replace(options, preset=str(preset or small), vectors=source)
         if options.uses_transformer and not self._has_gpu:
             raise InputError(
                 "Training a transformer needs a GPU, and this server has none. On your own "
                 "machine, run `absa-demo train --preset encoder`."
             )
         return options
+
+    def _source(self, visitor: Visitor, vectors: str, language: str, preset: str) -> Any:
+        if vectors not in VECTOR_CHOICES:  # never a path of the visitor's choosing
+            return visitor.training.vectors()
+        if vectors == "auto" and preset != "encoder":
+            served = (analyzer.checkpoint for analyzer in self._store.served.values())
+            return stand_in_vectors(language, served) or vectors
+        return vectors
+
+
+def _remember(visitor: Visitor, *values: Any) -> None:
+    visitor.workspace.remember("settings", values)

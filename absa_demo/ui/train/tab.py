@@ -1,131 +1,120 @@
 """Train: watch a model learn, then use it at once."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import gradio as gr
 
-from absa_demo.evaluation.evaluate import compare
-from absa_demo.schema import InputError
-from absa_demo.training.jobs import Job
-from absa_demo.ui.shared.context import Pickers, Services, Updates, on
-from absa_demo.ui.shared.markup import heading, notices, problem, progress, tag, time_left
+from absa_demo.text.wording import time_left
+from absa_demo.training.progress import Progress
+from absa_demo.ui.shared.events import Events, Updates, View
+from absa_demo.ui.shared.markup import Html, heading, notices, problem, progress, tag
+from absa_demo.ui.shared.own_models import OwnModels
 from absa_demo.ui.shared.scores import ScoresView
-from absa_demo.ui.shared.widgets import RunStatus, html_block, plot
+from absa_demo.ui.shared.widgets import html_block, plot, shown, task_status
 from absa_demo.ui.train.charts import loss_chart, validation_chart
 from absa_demo.ui.train.data import TrainData
 from absa_demo.ui.train.settings import TrainSettings
-from absa_demo.ui.train.sharing import Sharing
+from absa_demo.workspace.training import TRAINING, Trained
+from absa_demo.workspace.visitor import Visitor
 
-_REDRAW_SECONDS = 1.0
+_INTERRUPTED = "The server was stopped during your training. Your files are here: start it again."
 
 
 class TrainTab:
-    def __init__(self, services: Services, pickers: Pickers) -> None:
-        self._services, self._pickers = services, pickers
-        if not services.hosting.training.enabled:
-            html_block(
-                tag("p.empty", "Training is turned off on this server. Run `absa-demo train`.")
-            )
+    def __init__(self, events: Events) -> None:
+        hosting = events.services.hosting
+        if not hosting.training.enabled:
+            off = "Training is turned off on this server. Run `absa-demo train`."
+            html_block(tag("p.empty", off))
             return
-        if services.hosting.sign_in:
-            html_block(
-                tag("p.muted", "To publish a model, sign in first: signing in reloads the page.")
-            )
+        if hosting.sign_in:
+            html_block(tag("p.muted", "To publish a model on the Hub, sign in."))
             gr.LoginButton(size="md", elem_classes="fit")
-        with TrainData(services).ready:
-            self._settings = TrainSettings(services)
+        with TrainData(events).ready:
+            self._settings = TrainSettings(events)
             self._start = gr.Button("Train a model", variant="primary", elem_classes="fit")
-        self._status = RunStatus()
+        with gr.Row(visible=False, elem_classes="status") as self._status:
+            self._bar = html_block(scale=5)
+            stop = gr.Button("Stop", variant="stop", scale=0, min_width=110)
         self._message = html_block(elem_id="train-outcome")
         with gr.Row(visible=False) as self._curves:
             with gr.Column(min_width=320):
                 html_block(heading("Loss", "How wrong it is. Lower is better."))
                 self._loss = plot("loss-curve")
             with gr.Column(min_width=320):
-                html_block(
-                    heading("Validation scores", "On texts set aside. The best epoch is kept.")
-                )
+                help_text = "On texts set aside. The best epoch is kept."
+                html_block(heading("Validation scores", help_text))
                 self._validation = plot()
-        self._scores = ScoresView(below_headline=lambda: Sharing(services))
+        OwnModels(events, "train")
+        self._scores = ScoresView()
 
-        outputs = [self._start, self._message, self._curves, self._loss, self._validation]
-        outputs += [*self._status.outputs, *self._scores.outputs, *pickers.outputs]
-        inputs = [pickers.model, self._settings.name, *self._settings.inputs]
-        # The queue of trainings is ours, so that each visitor can see their place in it.
-        on(
-            [self._start.click],
-            self.train,
-            inputs,
-            outputs,
-            concurrency_limit=None,
-            trigger_mode="once",
-        )
-        on([self._status.stop.click], self.stop)
+        outputs = [self._start, self._status, self._bar, self._curves, self._loss, self._validation]
+        outputs += self._scores.outputs
+        events.follow(View("training", "#train", _key, self.draw, outputs, message=self._message))
+        events.on([self._start.click], self.train, self._settings.inputs, trigger_mode="once")
+        events.on([stop.click], lambda visitor: visitor.training.stop())
 
-    def stop(self, request: gr.Request) -> None:
-        if job := self._services.visitor(request).job:
-            job.stop()
+    def train(self, visitor: Visitor, name: str, *settings: Any) -> None:
+        split = visitor.training_data.split()
+        options = self._settings.options(visitor, split.language, *settings)
+        visitor.training.start(split, options, name)
 
-    def train(
-        self, request: gr.Request, model: str, name: str, *settings: Any
-    ) -> Iterator[Updates]:
-        services, visitor = self._services, self._services.visitor(request)
-        if visitor.split is None:
-            raise InputError("Upload labelled reviews first, or use the sample.")
-        if visitor.job and not visitor.job.finished.is_set():
-            raise InputError("Your last training is still running. Stop it first.")
-        services.require_room(visitor)
-        options = self._settings.options(request, visitor.split.language, model, *settings)
-        name = TrainSettings.folder_name(name)
-        job = visitor.job = services.trainings.submit(
-            visitor.split, options, visitor.new_folder() / name
+    def draw(self, visitor: Visitor) -> Updates:
+        is_running = bool(visitor.tasks.running(TRAINING))
+        updates: Updates = {
+            self._start: gr.update(interactive=not is_running),
+            self._status: shown(is_running),
+            self._bar: "",
+            self._scores.box: shown(False),
+        }
+        if is_running:
+            history = list(job.history) if (job := visitor.training.job) else []
+            bar = _progress(history, visitor.training.trainings_ahead)
+            return updates | {self._bar: bar} | self._draw_curves(history)
+        failure = task_status(visitor.tasks.get(TRAINING))
+        if visitor.training.was_interrupted:
+            failure = problem(_INTERRUPTED)
+        scores, trained = visitor.state.trained, visitor.training.latest()
+        if failure or not (scores and trained):
+            return updates | self._draw_curves([]) | {self._message: failure}
+        return (
+            updates
+            | self._draw_curves(trained.report.history)
+            | self._conclude(scores.model, trained)
         )
-        hidden = {box: gr.update(visible=False) for box in (self._curves, self._scores.box)}
-        yield (
-            hidden
-            | self._watch(job)
-            | {self._message: "", self._start: gr.update(interactive=False)}
-        )
-        while not job.finished.wait(_REDRAW_SECONDS):
-            yield self._watch(job)
-        ended = (
-            self._watch(job) | self._status.show(None) | {self._start: gr.update(interactive=True)}
-        )
-        yield ended
-        yield ended | self._conclude(job, model, request)
 
-    def _watch(self, job: Job) -> Updates:
-        history = list(job.history)
+    def _draw_curves(self, history: list[Progress]) -> Updates:
         if not history:
-            ahead = self._services.trainings.ahead_of(job)
-            waiting = f"Waiting: you are number {ahead} in the queue, as one model trains at a time"
-            return self._status.show(progress(None, waiting if ahead else "Getting ready"))
-        step = history[-1]
-        text = f"Epoch {step.epoch:.1f} of {step.epochs}, {time_left(step.seconds_left)}"
-        return self._status.show(progress(step.epoch / step.epochs, text)) | {
-            self._curves: gr.update(visible=True),
+            return {self._curves: shown(False)}
+        return {
+            self._curves: shown(True),
             self._loss: loss_chart(history),
             self._validation: validation_chart(history),
         }
 
-    def _conclude(self, job: Job, model: str, request: gr.Request) -> Updates:
-        if job.error:
-            return {self._message: problem(job.error)}
-        if not job.report:
-            return {self._message: notices(["Stopped before there was a model to keep."])}
-        services, visitor = self._services, self._services.visitor(request)
-        name = visitor.trained = services.new_name(visitor, job.folder.name)
-        services.adopt(visitor, name, job.folder)
-        current, remark = compare(services.model(model, request), job.split.held_out)
-        evaluations = {name: job.report.evaluation} | ({model: current} if current else {})
-        told = [f"{name} is ready, and selected in the other tabs, for you alone."]
-        if job.report.ended_early:
-            why = "reached this server's time limit" if job.report.timed_out else "was stopped"
-            told.append(f"Training {why}, and the best model so far was kept.")
-        remarks = notices([f"{job.split.scored_on} {remark}"])
-        return {
-            self._message: notices([" ".join(told)], "done"),
-            **self._scores.draw(evaluations, remarks, job.split.is_invented),
-            **self._pickers.offer(services.choices(visitor), name),
-        }
+    def _conclude(self, name: str, trained: Trained) -> Updates:
+        report, evaluations = trained.report, {name: trained.report.evaluation}
+        if trained.earlier_evaluation:
+            evaluations.setdefault(trained.earlier_model, trained.earlier_evaluation)
+        told = f"{name} is ready, for you alone. The other tabs use it while it is selected above."
+        if report.ended_early:
+            why = "reached this server's time limit" if report.timed_out else "was stopped"
+            told += f" Training {why}, and the best model so far was kept."
+        remarks = notices([f"{report.scored_on} {trained.caveat}"])
+        drawn = self._scores.draw(evaluations, remarks, report.is_invented)
+        return {self._message: notices([told], "done")} | drawn
+
+
+def _key(visitor: Visitor) -> object:
+    job, state = visitor.training.job, visitor.state
+    steps = job and (len(job.history), visitor.training.trainings_ahead)
+    return visitor.tasks.report(TRAINING), steps, state.trained, state.is_training
+
+
+def _progress(history: list[Progress], ahead: int) -> Html:
+    if not history:
+        waiting = f"Waiting: you are number {ahead} in the queue, as one model trains at a time"
+        return progress(None, waiting if ahead else "Getting ready")
+    step = history[-1]
+    text = f"Epoch {step.epoch:.1f} of {step.epochs}, {time_left(step.seconds_left)}"
+    return progress(step.epoch / step.epochs, text)

@@ -1,5 +1,6 @@
 """Words: section 5 of the AS-Capsules paper, by clicking."""
 
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -11,20 +12,24 @@ from absa_demo.insights.analysis import Analysis
 from absa_demo.insights.words import WordFilter, rank_words, strongest_words
 from absa_demo.schema import InputError
 from absa_demo.text.names import plain_names
-from absa_demo.ui.reviews.view import SHOWN_SENTENCES, account_of
 from absa_demo.ui.shared.charts import not_available
-from absa_demo.ui.shared.context import Pickers, Services, Updates, after, chosen_models, on
-from absa_demo.ui.shared.highlight import passage_list
-from absa_demo.ui.shared.markup import Html, heading, join, table, tag
+from absa_demo.ui.shared.events import Events, Pick, Updates, View
+from absa_demo.ui.shared.markup import heading, join, tag
 from absa_demo.ui.shared.palette import colour, labelled
-from absa_demo.ui.shared.widgets import RunStatus, download_button, html_block, pick, picked, plot
+from absa_demo.ui.shared.results import RunStatus, account_of
+from absa_demo.ui.shared.widgets import among, html_block, plot, shown, whole_number
 from absa_demo.ui.words.charts import MAX_POINTS, words_chart
+from absa_demo.ui.words.lists import word_detail, word_lists
+from absa_demo.workspace.visitor import Visitor
 
 _ALL = ""
-_TOP = 20
-_RANKINGS = (
-    ("mean", "Rare finds", "By mean weight."),
-    ("significant", "Significant", "By mean weight × log frequency."),
+_INVITATION = (
+    "Find the words that the model attends to",
+    "Even those that occur once, and that it never met in training. Start with the sample, or "
+    "upload your own reviews in the Reviews tab.",
+)
+_CHART_HELP = (
+    "For the first model. Weight is aspect probability × attention. Click a point or a word."
 )
 
 
@@ -42,54 +47,43 @@ def _filter(
         aspect=aspect or None,
         attention=attention,
         polarity=polarity or None,
-        min_count=int(fewest or 1),
-        max_count=int(most) if most else None,
-        search=search or "",
+        min_count=max(1, whole_number(fewest)),
+        max_count=whole_number(most) or None,
+        search=str(search or ""),
         stop_words=stop_words,
         unseen_only=unseen_only,
     )
 
 
 class WordsTab:
-    def __init__(self, services: Services, pickers: Pickers, clicks: gr.HTML) -> None:
-        self._services = services
+    def __init__(self, events: Events) -> None:
         with gr.Column(elem_classes="invitation") as self.invitation:
-            html_block(
-                heading(
-                    "Find the words that the model attends to",
-                    "Even those that occur once, and that it never met in training. Start with "
-                    "the sample, or upload your own reviews in the Reviews tab.",
-                )
-            )
-            self.sample = gr.Button("Explore 150 invented reviews", variant="primary")
-        self.status = RunStatus()
+            html_block(heading(*_INVITATION))
+            sample = gr.Button("Explore 150 invented reviews", variant="primary")
+        RunStatus(events, "words", models=2)
+        message = html_block()
         with gr.Column(visible=False) as self.box:
             self.account = html_block()
             self._add_filters()
             with gr.Row():
                 with gr.Column(scale=1, min_width=340):
-                    help_text = (
-                        "For the first model. Weight is aspect probability × attention. "
-                        "Click a point or a word."
-                    )
-                    html_block(heading("How often, and how strongly", help_text))
+                    html_block(heading("How often, and how strongly", _CHART_HELP))
                     self.chart = plot("word-chart")
                 with gr.Column(scale=1, min_width=340):
                     self.lists = html_block(elem_id="word-lists")
             self.evidence = html_block("", "evidence")
-            inputs = [pickers.model, pickers.second, *self.filters]
-            download_button(
-                "Download these words as a lexicon (CSV)", self.lexicon, inputs, fit=True
-            )
+            label = "Download these words as a lexicon (CSV)"
+            events.download_button(label, _lexicon, self.filters, elem_classes="fit")
 
-        drawn = [self.chart, self.lists, self.evidence]
-        self.outputs = [self.invitation, self.box, self.account, *self.filters, *drawn]
+        outputs = [self.invitation, self.box, self.account, self.chart, self.lists, self.evidence]
+        events.follow(View("words", "#words", _key, self.draw, outputs, self.filters, message))
+        events.on([sample.click], lambda visitor: visitor.reviews.use_sample())
         # A text box sends no `input` for a deletion or a paste.
         changes = [c.change if isinstance(c, gr.Textbox) else c.input for c in self.filters]
         # The chart takes the browser longest, so the lists do not wait for it.
-        listed = on(changes, self.refilter, inputs, [self.lists, self.evidence])
-        after(listed, self.replot, inputs, [self.chart])
-        on([clicks.click], self.show_word, inputs, [self.evidence])
+        listed = events.on(changes, self.refilter, self.filters, [self.lists, self.evidence])
+        events.after(listed, self.replot, self.filters, [self.chart])
+        events.on_pick("#words", _show_word, self.filters, [self.evidence])
 
     def _add_filters(self) -> None:
         with gr.Row():
@@ -118,142 +112,89 @@ class WordsTab:
             *(self.aspect, self.attention, self.polarity, search, fewest, most, unseen, stop_words)
         ]
 
-    def draw(self, results: dict[str, Analysis]) -> Updates:
-        """Start afresh, on the commonest aspect."""
-        result = next(iter(results.values()))
-        info = result.corpus.info
-        aspect = next(iter(result.summaries.aspects()["aspect"]), _ALL)
-        aspects = [(name, key) for key, name in plain_names(info.aspects).items()]
-        polarities = [(labelled(polarity), polarity) for polarity in info.polarities]
-        values = (aspect, "aspect", _ALL, "", 1, 0, False, False)
+    def draw(
+        self, visitor: Visitor, aspect: str, attention: str, polarity: str, *rest: Any
+    ) -> Updates:
+        """Keep the filters where they still apply. At first, take the commonest aspect."""
+        results = _results(visitor)
+        boxes = {self.invitation: shown(not visitor.state.analyzed), self.box: shown(results)}
+        if not results:
+            return boxes
+        first = next(iter(results.values()))
+        aspects = [(name, key) for key, name in plain_names(first.info.aspects).items()]
+        aspects.insert(0, ("All together", _ALL))
+        polarities = [(labelled(p, first.info.side(p)), p) for p in first.info.polarities]
+        commonest = next(iter(first.summaries.aspects()["aspect"]), _ALL)
+        aspect, polarity = among(aspect, aspects, commonest), among(polarity, polarities)
+        chosen = _filter(aspect, attention, polarity, *rest)
         return {
-            **dict(zip(self.filters, values, strict=True)),
-            self.invitation: gr.update(visible=False),
-            self.box: gr.update(visible=True),
-            self.account: account_of(result),
-            self.aspect: gr.update(choices=[("All together", _ALL), *aspects], value=aspect),
-            self.polarity: gr.update(choices=[("Any", _ALL), *polarities], value=_ALL),
-            self.chart: _chart(result, _filter(*values)),
-            **self._draw(results, _filter(*values)),
+            **boxes,
+            self.account: account_of(visitor, results),
+            self.aspect: gr.update(choices=aspects, value=aspect),
+            self.polarity: gr.update(choices=[("Any", _ALL), *polarities], value=polarity),
+            self.chart: _chart(first, chosen),
+            **self._draw_lists(results, chosen),
         }
 
-    def _draw(self, results: dict[str, Analysis], chosen: WordFilter) -> Updates:
-        (model, result), *others = results.items()
-        if chosen.attention not in result.corpus.info.attentions:
+    def _draw_lists(self, results: dict[str, Analysis], chosen: WordFilter) -> Updates:
+        (model, first), *_ = results.items()
+        if not first.word_index.knows(chosen):
             return {self.lists: "", self.evidence: ""}
-        tables = {model: result.word_index.table(chosen)}
-        tables |= {
-            name: r.word_index.table(chosen) for name, r in others if r.word_index.knows(chosen)
+        indexes = {name: result.word_index for name, result in results.items()}
+        tables = {
+            name: index.table(chosen) for name, index in indexes.items() if index.knows(chosen)
         }
-        lacking = [name for name in results if name not in tables]
         notes = [
-            tag("p.muted", f"{name} has no such aspect, polarity or attention.") for name in lacking
+            tag("p.muted", f"{name} has no such aspect, polarity or attention.")
+            for name in results
+            if name not in tables
         ]
-        first = next(iter(rank_words(tables[model], "mean", 1)["word"]), None)
+        word = next(iter(rank_words(tables[model], "mean", 1)["word"]), None)
         return {
-            self.lists: join([_lists(tables), *notes]),
-            self.evidence: "" if first is None else _word(result, first, chosen),
+            self.lists: join([word_lists(tables), *notes]),
+            self.evidence: "" if word is None else word_detail(first, {"word": word}, chosen),
         }
 
-    def _results(self, model: str, second: str, request: gr.Request) -> dict[str, Analysis]:
-        visitor = self._services.visitor(request)
-        ready = [name for name in chosen_models(model, second)[1:] if name in visitor.results]
-        return {name: visitor.result(name) for name in [model, *ready]}
+    def refilter(self, visitor: Visitor, *filters: Any) -> Updates:
+        visitor.workspace.remember("words", filters)
+        results = _results(visitor)
+        return self._draw_lists(results, _filter(*filters)) if results else {}
 
-    def refilter(self, request: gr.Request, model: str, second: str, *filters: Any) -> Updates:
-        return self._draw(self._results(model, second, request), _filter(*filters))
+    def replot(self, visitor: Visitor, *filters: Any) -> Updates:
+        first = next(iter(_results(visitor).values()), None)
+        return {self.chart: _chart(first, _filter(*filters))} if first else {}
 
-    def replot(self, request: gr.Request, model: str, _second: str, *filters: Any) -> PlotData:
-        return _chart(self._services.visitor(request).result(model), _filter(*filters))
 
-    def show_word(
-        self, event: gr.EventData, request: gr.Request, model: str, second: str, *filters: Any
-    ) -> str:
-        sent, results = picked(event), self._results(model, second, request)
-        result = results.get(str(sent.get("model")), results[model])
-        return _word(result, str(sent.get("word")), _filter(*filters))
+def _key(visitor: Visitor) -> object:
+    return visitor.analyses.key(visitor.models.selected)
 
-    def lexicon(self, request: gr.Request, model: str, second: str, *filters: Any) -> str:
-        chosen = _filter(*filters)
-        tables = [
-            result.word_index.lexicon(chosen).assign(model=name)
-            for name, result in self._results(model, second, request).items()
-            if result.word_index.knows(chosen)
-        ]
-        if not tables:
-            raise InputError(f"This model has no {chosen.attention} attention (n/a).")
-        path = self._services.visitor(request).new_download("lexicon.csv")
-        write_table(pd.concat(tables).round(4), path)
-        return str(path)
+
+def _results(visitor: Visitor) -> dict[str, Analysis]:
+    """Return nothing until the first model has results."""
+    results = visitor.analyses.results(visitor.models.selected)
+    return results if visitor.models.selected[0] in results else {}
+
+
+def _show_word(visitor: Visitor, sent: Pick, *filters: Any) -> str:
+    result = _results(visitor).get(str(sent.get("model"))) or visitor.analyses.current()
+    return word_detail(result, sent, _filter(*filters))
+
+
+def _lexicon(visitor: Visitor, folder: Path, *filters: Any) -> Path:
+    chosen = _filter(*filters)
+    tables = [
+        result.word_index.lexicon(chosen).assign(model=name, reviews=result.summaries.reviews)
+        for name, result in _results(visitor).items()
+        if result.word_index.knows(chosen)
+    ]
+    if not tables:
+        raise InputError(f"This model has no {chosen.attention} attention (n/a).")
+    write_table(pd.concat(tables).round(4), path := folder / "lexicon.csv")
+    return path
 
 
 def _chart(result: Analysis, chosen: WordFilter) -> PlotData:
-    if chosen.attention not in result.corpus.info.attentions:
+    if not result.word_index.knows(chosen):
         return not_available(f"this model has no {chosen.attention} attention")
     strongest = strongest_words(result.word_index.table(chosen), MAX_POINTS)
-    return words_chart(strongest, colour(chosen.polarity))
-
-
-def _lists(tables: dict[str, pd.DataFrame]) -> Html:
-    """The two rankings side by side or, for two models, the models side by side under each."""
-    if all(words.empty for words in tables.values()):
-        return tag("p.empty", "No word passes these filters.")
-    sections = []
-    for ranking, title, help_text in _RANKINGS:
-        ranked = {name: rank_words(words, ranking, _TOP) for name, words in tables.items()}
-        common = set.intersection(*(set(words["word"]) for words in ranked.values()))
-        lists = [_list(name, words, common) for name, words in ranked.items()]
-        if len(ranked) > 1:
-            help_text += f" Both models list {len(common)}; the others are in bold."
-            columns = (
-                tag("div", tag("h4", n), shown) for n, shown in zip(ranked, lists, strict=True)
-            )
-            lists = [tag("div.pair.always", *columns)]
-        sections.append(tag("div", heading(title, help_text), *lists))
-    key = tag("p.muted", "◆ never seen in training")
-    return join([tag("div.pair" if len(tables) == 1 else "div", *sections), key])
-
-
-def _list(model: str, words: pd.DataFrame, common: set[str]) -> Html:
-    rows = [
-        [
-            tag(
-                "button.link.fills" + ("" if row["word"] in common else ".only"),
-                row["word"][:40],
-                "" if row["seen"] else tag("small", " ◆", title="never seen in training"),
-                data_pick=pick(word=row["word"], model=model),
-            ),
-            f"{row['count']:,}",
-            f"{row['weight']:.2f}",
-        ]
-        for row in words.to_dict("records")
-    ]
-    return table(["Word", "Times", "Weight"], rows, "figures.ranked")
-
-
-def _word(result: Analysis, word: str, chosen: WordFilter) -> Html:
-    names = plain_names(result.corpus.info.aspects)
-    division = result.word_index.division(word, chosen.attention)
-    rows = []
-    for aspect, total, parts in division:
-        segments = (
-            tag(
-                "span",
-                style=f"width:{share:.1%};background:{colour(polarity)}",
-                title=f"{labelled(polarity)}: {share:.0%}",
-            )
-            for polarity, _, share in parts
-        )
-        counts = (f"{labelled(polarity)[0]} {count:,}" for polarity, count, _ in parts)
-        bar = tag("div.division", *segments)
-        rows.append([names[aspect], bar, f"{total:.0%}", "  ".join(counts)])
-    passages = result.word_index.passages(word, chosen, SHOWN_SENTENCES)
-    return tag(
-        "div.pair.word-detail",
-        tag("div", tag("h3", f"“{word}” in its sentences"), passage_list(result.corpus, *passages)),
-        tag(
-            "div",
-            heading("How its weight divides", "Among all aspects, whatever the filters."),
-            table(["Aspect", "", "Share", "Times"], rows),
-        ),
-    )
+    return words_chart(strongest, colour(chosen.polarity, result.info.side(chosen.polarity)))

@@ -1,0 +1,217 @@
+"""How the page and a visitor's workspace stay in step.
+
+A handler changes the workspace, and usually draws nothing. Each part of the page is a `View` with
+a key that says what it depends on. The browser asks for all the keys now and then, and a view whose
+key has changed is drawn again. So a click, a reload, a second tab and a connection that comes back
+all take the same road.
+"""
+
+import html
+import inspect
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from importlib.resources import files
+from pathlib import Path
+from secrets import token_hex
+from typing import Any
+
+import gradio as gr
+from gradio.utils import get_upload_folder
+
+from absa_demo.schema import InputError
+from absa_demo.ui.services import Services
+from absa_demo.ui.shared.markup import problem
+from absa_demo.workspace.visitor import Visitor
+
+Updates = dict[Any, Any]  # component -> its new value
+Pick = dict[str, Any]  # what a click on a chart, a word or a chip carries
+Handler = Callable[..., Any]  # takes the Visitor, then the values of its inputs
+
+_SAVE = """(file) => {
+  if (!file) return;
+  Object.assign(document.createElement("a"), {href: file.url, download: file.orig_name}).click();
+}"""
+
+
+@contextmanager
+def explained(as_html: bool = True) -> Iterator[None]:
+    """Show a user's mistake as a message. The page renders tags in it, so there it is escaped."""
+    try:
+        yield
+    except InputError as error:
+        message = html.escape(str(error), quote=False) if as_html else str(error)
+        raise gr.Error(message, duration=20, print_exception=False) from error
+
+
+def script(name: str) -> str:
+    return (files("absa_demo.ui.shared") / name).read_text(encoding="utf-8")
+
+
+@dataclass
+class View:
+    """A part of the page that follows the workspace, while the element `area` can be seen."""
+
+    name: str
+    area: str
+    key: Callable[[Visitor], object]  # cheap, and its repr changes whenever the drawing would
+    draw: Handler
+    outputs: Sequence[Any]
+    controls: Sequence[Any] = ()  # passed to `draw`; a reload puts back what was remembered
+    message: gr.HTML | None = None  # where to say that it cannot be drawn
+    is_prefilled: bool = False  # the page opens with what an untouched workspace shows
+    drawn: gr.HTML = field(init=False)  # holds the digest of the key that the browser shows
+
+    def __post_init__(self) -> None:
+        names = f"const name = {json.dumps(self.name)}, area = {json.dumps(self.area)};\n"
+        self.drawn = gr.HTML(
+            "",
+            html_template="",
+            js_on_load=names + script("view.js"),
+            elem_classes="unseen",
+            render=False,
+        )
+
+    def digest(self, visitor: Visitor) -> str:
+        key = visitor.workspace.folder.name, self.key(visitor)
+        return blake2b(ascii(key).encode(), digest_size=8).hexdigest()
+
+    def refresh(self, visitor: Visitor, drawn: str, *values: Any) -> Updates:
+        updates: Updates = {self.drawn: self.digest(visitor)}
+        is_untouched = not drawn and not visitor.workspace.folder.exists()
+        if drawn == updates[self.drawn] or (self.is_prefilled and is_untouched):
+            return updates
+        remembered = [] if drawn else visitor.workspace.recall(self.name)
+        if remembered and len(remembered) == len(values):
+            updates |= dict(zip(self.controls, remembered, strict=True))
+            values = tuple(remembered)
+        try:
+            cleared = {self.message: ""} if self.message else {}
+            return {**updates, **cleared, **self.draw(visitor, *values)}
+        except InputError as error:
+            return updates | ({self.message: problem(error)} if self.message else {})
+
+
+class Events:
+    """Binds the page's own events, which stay out of the API's docs."""
+
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.views: list[View] = []
+        self._unseen: list[Any] = []
+
+    def on(
+        self,
+        triggers: Sequence[Any],
+        handler: Handler,
+        inputs: Sequence[Any] = (),
+        outputs: Sequence[Any] = (),
+        **options: Any,
+    ) -> Any:
+        bound = self._event(handler, inputs, outputs)
+        return gr.on(list(triggers), **bound | options)
+
+    def after(
+        self, event: Any, handler: Handler, inputs: Sequence[Any], outputs: Sequence[Any]
+    ) -> None:
+        """Bind what follows once another event has succeeded."""
+        event.success(**self._event(handler, inputs, outputs))
+
+    def on_upload(self, control: Any, handler: Handler, outputs: Sequence[Any] = ()) -> None:
+        """Give the handler a Path or, from a control that takes several files, a list of them."""
+
+        def take_upload(visitor: Visitor, sent: str | list[str]) -> Updates:
+            paths = [Path(sent)] if isinstance(sent, str) else list(map(Path, sent))
+            visitor.workspace.copies.update(paths)
+            updates = handler(visitor, paths[0] if isinstance(sent, str) else paths) or {}
+            return {control: None} | updates  # emptied, so that the next file can be dropped in
+
+        self.on([control.upload], take_upload, [control], [control, *outputs], preprocess=True)
+
+    def on_pick(
+        self, area: str, handler: Handler, inputs: Sequence[Any] = (), outputs: Sequence[Any] = ()
+    ) -> None:
+        """Bind clicks in `area` on a chart's points, and on elements with `data-pick`."""
+        source = f"const area = {json.dumps(area)};\n{script('clicks.js')}"
+        listener = gr.HTML(js_on_load=source, elem_classes="unseen", render=False)
+        self._unseen.append(listener)
+
+        def call(request: gr.Request, event: gr.EventData, *values: Any) -> Any:
+            with explained():
+                return _or_skip(handler(self.services.visitor(request), _picked(event), *values))
+
+        self.on([listener.click], handler, inputs, outputs, fn=call)
+
+    def download_button(
+        self, label: str, write: Callable[..., Path], inputs: Sequence[Any] = (), **look: Any
+    ) -> None:
+        """Add a button whose file is written when it is pressed, into the folder that it gives."""
+
+        def download(visitor: Visitor, *values: Any) -> str:
+            # Gradio serves files under its own folder in place, leaving no copy for us to miss.
+            folder = Path(get_upload_folder(), token_hex(16))
+            folder.mkdir(mode=0o700, parents=True)
+            path = write(visitor, folder, *values)
+            visitor.workspace.copies.add(path)
+            return str(path)
+
+        button = gr.Button(label, size="md", min_width=100, **look)
+        file = gr.File(interactive=False, elem_classes="unseen")
+        heavy = {"queue": True, "concurrency_limit": 2, "concurrency_id": "downloads"}
+        written = self.on([button.click], download, inputs, [file], trigger_mode="once", **heavy)
+        written.success(None, file, js=_SAVE, api_visibility="private")
+
+    def follow(self, view: View) -> View:
+        self.views.append(view)
+        self._unseen.append(view.drawn)
+        outputs = [view.drawn, *view.controls, *view.outputs, *filter(None, [view.message])]
+        inputs = [view.drawn, *view.controls]
+        self.on([view.drawn.input], view.refresh, inputs, [*dict.fromkeys(outputs)], **_ONCE)
+        return view
+
+    def add_listeners(self) -> None:
+        """Call it outside the tabs: a tab's content does not exist until the tab is opened."""
+        for listener in self._unseen:
+            listener.render()
+
+    def _event(
+        self, handler: Handler, inputs: Sequence[Any], outputs: Sequence[Any]
+    ) -> dict[str, Any]:
+        def call(request: gr.Request, *values: Any) -> Any:
+            with explained():
+                answer = handler(self.services.visitor(request), *values)
+            return _or_skip(answer) if outputs else None
+
+        return {
+            "fn": call,
+            "inputs": list(inputs),
+            "outputs": list(outputs),
+            # Or a handler could take an endpoint's name.
+            "api_name": f"page_{inspect.unwrap(handler).__name__.strip('<>')}",
+            "api_visibility": "private",
+            # Unqueued events are plain requests, which a dropped connection cannot strand.
+            "queue": False,
+            # Gradio would check choices against its own copy of the page, which we throw away.
+            "preprocess": False,
+            "show_progress": "hidden",
+            "trigger_mode": "always_last",
+        }
+
+
+_ONCE: dict[str, Any] = {"trigger_mode": "once"}
+
+
+def _or_skip(answer: Any) -> Any:
+    return gr.skip() if answer == {} else answer
+
+
+def _picked(event: gr.EventData) -> Pick:
+    try:
+        fields = json.loads(event.pick)
+    except (AttributeError, TypeError, ValueError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise InputError("That click carried nothing to show.")
+    return fields

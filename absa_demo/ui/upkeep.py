@@ -1,0 +1,46 @@
+"""Clears away what visitors leave behind, while the server runs."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import gradio as gr
+from gradio.utils import get_upload_folder
+
+from absa_demo.ui.services import Services
+from absa_demo.workspace.registry import SECONDS_IN_MEMORY
+
+KEPT_SESSIONS = 64  # Gradio's copies of a tab's contents, which only save it building them anew
+COPY_SECONDS = 300  # that Gradio keeps an upload, a download or a session
+SWEEP_SECONDS = 60
+
+
+def keep_tidy(services: Services, page: gr.Blocks) -> None:
+    def repeat() -> None:
+        while True:
+            time.sleep(SWEEP_SECONDS)
+            try:
+                sweep(services, page)
+            except OSError:
+                logging.getLogger(__name__).exception("Old data could not be cleared away.")
+
+    threading.Thread(target=repeat, daemon=True).start()
+
+
+def sweep(services: Services, page: gr.Blocks) -> None:
+    for workspaces in services.all_workspaces:
+        workspaces.sweep()
+    services.store.forget_idle(SECONDS_IN_MEMORY)
+    sessions, oldest = page.state_holder, datetime.now() - timedelta(seconds=COPY_SECONDS)
+    with sessions.lock:
+        for session, used in list(sessions.time_last_used.items()):
+            if used < oldest:
+                sessions.session_data.pop(session, None)
+                sessions.time_last_used.pop(session, None)
+    for folder in Path(get_upload_folder()).glob("*/"):  # Gradio deletes only the files in them
+        with suppress(OSError):
+            if datetime.fromtimestamp(folder.stat().st_mtime) < oldest:
+                folder.rmdir()

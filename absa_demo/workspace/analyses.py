@@ -1,0 +1,143 @@
+"""Runs the selected models over a visitor's reviews, and keeps what they found."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from absa_demo.insights.analysis import Analysis
+from absa_demo.insights.run import Run
+from absa_demo.schema import InputError
+from absa_demo.text.wording import time_left
+from absa_demo.workspace.models import Models
+from absa_demo.workspace.reviews import ReviewFiles
+from absa_demo.workspace.state import Result, ReviewFile, State
+from absa_demo.workspace.tasks import Task
+from absa_demo.workspace.workspace import Workspace
+
+ANALYZING = "analyzing"  # the kind of its task
+MAX_RESULTS = 4
+_TURNS = threading.Semaphore(8)  # among all visitors
+
+
+@dataclass(frozen=True)
+class _Order:
+    """What one model is asked to analyze."""
+
+    file: ReviewFile
+    model: str
+    aspects: tuple[str, ...]
+
+    def result_in(self, state: State) -> Result | None:
+        kept = state.results if state.analyzed == self.file else ()
+        return next((r for r in kept if (r.model, r.aspects) == (self.model, self.aspects)), None)
+
+
+class Analyses:
+    def __init__(self, workspace: Workspace, models: Models, files: ReviewFiles) -> None:
+        self._workspace, self._models, self._files = workspace, models, files
+
+    def _orders(self, models: Sequence[str]) -> list[_Order]:
+        file = self._workspace.state.analyzed
+        return [_Order(file, name, self._models.aspects_for(name)) for name in models if file]
+
+    def _unfinished(self, orders: list[_Order]) -> list[_Order]:
+        results = [order.result_in(self._workspace.state) for order in orders]
+        return [o for o, r in zip(orders, results, strict=True) if not (r and r.is_complete)]
+
+    def key(self, models: Sequence[str]) -> tuple[object, ...]:
+        """Changes whenever these models' results do."""
+        return tuple((o, o.result_in(self._workspace.state)) for o in self._orders(models))
+
+    def is_unfinished(self, models: Sequence[str]) -> bool:
+        return bool(self._unfinished(self._orders(models)))
+
+    def results(self, models: Sequence[str]) -> dict[str, Analysis]:
+        """Return what there is so far for each of these models, whole or in part."""
+        found = {order.model: self._load(order) for order in self._orders(models)}
+        return {name: analysis for name, analysis in found.items() if analysis}
+
+    def current(self) -> Analysis:
+        """Return the first model's analysis, for a click on what the page shows of it."""
+        for analysis in self.results(self._models.selected[:1]).values():
+            return analysis
+        raise InputError("These reviews have not been analyzed with this model yet.")
+
+    def _slot(self, order: _Order) -> str:
+        return f"analysis {int(order.model != self._models.selected[0])}"
+
+    def _load(self, order: _Order) -> Analysis | None:
+        workspace = self._workspace
+        if (result := order.result_in(workspace.state)) is None:
+            return None
+        reviews, folder = self._files.analyzed(order.file), workspace.item(result.item)
+        try:
+            return workspace.cached(
+                self._slot(order), result.item, lambda: Analysis.load(folder, reviews)
+            )
+        except InputError:  # damaged: it is made again from the reviews
+            workspace.update(lambda s: replace(s, results=_without(s.results, result)))
+            return None
+
+    def ensure(self, models: Sequence[str]) -> Task | None:
+        """Start what these models have not finished, and return the task that concerns them.
+
+        What was stopped, or failed, waits for `resume`.
+        """
+        tasks, orders = self._workspace.tasks, self._unfinished(self._orders(models))
+        task = tasks.get(ANALYZING)
+        if not orders or self._workspace.state.analysis_stopped:
+            return tasks.running(ANALYZING) if orders else None
+        covers = task and all(order in task.subject for order in orders)
+        if task and covers and (task.error or (task.is_running and not task.stopping.is_set())):
+            return task
+        task = Task(f"{orders[0].model}: getting ready", subject=orders)
+        return tasks.start(ANALYZING, task, self._work, _TURNS)
+
+    def stop(self) -> None:
+        """End every run, and keep what is done."""
+        if task := self._workspace.tasks.running(ANALYZING):
+            self._workspace.change(analysis_stopped=True)
+            task.stopping.set()
+
+    def resume(self) -> None:
+        self._workspace.tasks.clear(ANALYZING)
+        self._workspace.change(analysis_stopped=False)
+
+    def _work(self, task: Task) -> None:
+        for order in self._unfinished(task.subject):
+            if self._is_wanted(order, task):
+                self._run(order, task)
+
+    def _is_wanted(self, order: _Order, task: Task) -> bool:
+        """A run ends by itself once another model, file or list of aspects has taken its place."""
+        return not task.stopping.is_set() and order in self._orders(self._models.selected)
+
+    def _run(self, order: _Order, task: Task) -> None:
+        workspace = self._workspace
+        task.doing, task.share = f"{order.model}: getting ready", None
+        analyzer = self._models.prepared(order.model)
+        run = Run(analyzer, self._files.analyzed(order.file), self._load(order))
+        for _ in run.steps():
+            if not self._is_wanted(order, task):
+                break
+            done = f"{run.done:,} of {run.total:,} reviews"
+            task.doing = f"{order.model}: {done}, {time_left(run.seconds_left)}"
+            task.share = run.done / max(run.total, 1)
+        analysis = run.analysis()
+        with workspace.new_item() as item:
+            analysis.save(item)
+            result = Result(item.name, order.model, order.aspects, analysis.is_complete)
+
+            def keep(state: State) -> State:
+                if state.analyzed != order.file:
+                    return state
+                others = _without(state.results, order.result_in(state))
+                return replace(state, results=(*others, result)[-MAX_RESULTS:])
+
+            if order.model in self._models.selected:
+                workspace.cached(self._slot(order), result.item, lambda: analysis)
+            workspace.update(keep)
+
+
+def _without(results: tuple[Result, ...], dropped: Result | None) -> tuple[Result, ...]:
+    return tuple(result for result in results if result != dropped)

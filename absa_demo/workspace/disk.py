@@ -1,0 +1,67 @@
+"""The folder that holds all workspaces, and how much of it each may fill."""
+
+import os
+import shutil
+import threading
+from pathlib import Path
+
+from absa_demo.schema import InputError
+
+MEGABYTE = 1_000_000
+_BLOCK = 4096  # the least that a file or a folder takes
+
+
+def size_of(folder: Path) -> int:
+    """Return the bytes that a folder takes. Other threads may delete from it meanwhile."""
+    total = 0
+    for parent, _, names in os.walk(folder):
+        total += _BLOCK
+        for name in names:
+            try:
+                total += max(_BLOCK, Path(parent, name).stat().st_size)
+            except FileNotFoundError:
+                continue
+    return total
+
+
+def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """Replace a file whole or not at all. With `durable`, a power cut cannot undo it."""
+    staged = path.with_suffix(".new")
+    with staged.open("wb") as file:
+        file.write(content)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    staged.replace(path)
+
+
+class Disk:
+    def __init__(self, root: Path, *, megabytes_each: int, megabytes_in_all: int) -> None:
+        self.root = root
+        self.megabytes_each, self.megabytes_in_all = megabytes_each, megabytes_in_all
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._sizes = {folder: size_of(folder) for folder in root.iterdir()}
+        self._lock = threading.Lock()
+
+    def measure(self, folder: Path) -> None:
+        size = size_of(folder)
+        with self._lock:
+            self._sizes[folder] = size
+
+    def require_room(self, folder: Path, change: int = 0) -> None:
+        """Refuse if a workspace's folder, with `change` bytes more, would be past either cap."""
+        size = size_of(folder) + change
+        with self._lock:
+            others = sum(self._sizes.values()) - self._sizes.get(folder, 0)
+        if size > self.megabytes_each * MEGABYTE:
+            raise InputError(
+                f"There is no room for this: you may keep {self.megabytes_each:,} MB here. "
+                "Remove a model, or use a smaller file."
+            )
+        if others + size > self.megabytes_in_all * MEGABYTE:
+            raise InputError("This server's storage is full. Try again later.")
+
+    def remove(self, folder: Path) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        with self._lock:
+            self._sizes.pop(folder, None)

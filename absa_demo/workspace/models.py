@@ -1,0 +1,230 @@
+"""The models that one visitor can use: the served ones, and their own."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from absa_demo.checkpoint.bases import download_meter
+from absa_demo.checkpoint.config import Config
+from absa_demo.checkpoint.hub import Meter, parse_hub_id
+from absa_demo.checkpoint.storage import read_config
+from absa_demo.data.files.headers import unused_name
+from absa_demo.hosting.store import ModelStore
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.schema import InputError, ModelInfo
+from absa_demo.workspace.state import OwnModel, Scores, State
+from absa_demo.workspace.tasks import READING, Task
+from absa_demo.workspace.workspace import Workspace
+
+MAX_OWN_MODELS = 10
+DEFAULT_NAME = "my-model"
+LOADING = "loading a model"  # the kind of its task
+_CHECKPOINT = "model"  # the folder inside a model's item
+
+
+def model_name(typed: object) -> str:
+    """Return a name that is safe for a file, too."""
+    return re.sub(r"[^\w-]+", "-", str(typed or ""))[:60].strip("-") or DEFAULT_NAME
+
+
+def checkpoint_in(item: Path) -> Path:
+    return item / _CHECKPOINT
+
+
+class Models:
+    def __init__(self, workspace: Workspace, store: ModelStore, is_host: bool) -> None:
+        self._workspace, self.store, self._is_host = workspace, store, is_host
+
+    @property
+    def own(self) -> list[str]:
+        return [model.name for model in self._workspace.state.models]
+
+    @property
+    def selected(self) -> list[str]:
+        """The first model and any second one. A model that is no longer served is passed over."""
+        known = {*self.store.served, *self.own}
+        names = [name for name in self._workspace.state.selected if name in known]
+        return names or [self.store.default]
+
+    @property
+    def selection_key(self) -> tuple[object, ...]:
+        """Changes whenever the selected models would answer differently."""
+        state, names = self._workspace.state, self.selected
+        own = [model for model in state.models if model.name in names]
+        return names, own, state.aspects, self._workspace.tasks.report(LOADING)[:1]
+
+    def select(self, names: Sequence[str]) -> None:
+        names = list(dict.fromkeys(filter(None, names)))[:2]
+        if unknown := [name for name in names if name not in (*self.store.served, *self.own)]:
+            raise InputError(f"There is no model '{str(unknown[0])[:100]}' here.")
+        if names != self.selected:
+            self._workspace.change(selected=tuple(names), analysis_stopped=False)
+
+    def get(self, name: str) -> Analyzer:
+        if folder := self._folder(name):
+            return self.store.own(folder, name)
+        return self.store.get(name, as_host=self._is_host)
+
+    def aspects_for(self, name: str) -> tuple[str, ...]:
+        return ()
+
+    def prepared(self, name: str) -> Analyzer:
+        """Return a model that can answer at once. Meanwhile `downloads` shows the wait."""
+        analyzer = self.get(name)
+        if (base := analyzer.config.base) and not analyzer.checkpoint.network.encoder.is_ready:
+            self._workspace.awaited.append(base)
+            try:
+                analyzer.prepare()
+            finally:
+                self._workspace.awaited.remove(base)
+        return analyzer
+
+    def infos(self) -> list[ModelInfo]:
+        """Return what the selected models offer. A second one that cannot be had is left out."""
+        first, *others = self.selected
+        infos = [self.get(first).info]
+        with suppress(InputError):
+            infos += [self.get(name).info for name in others]
+        return infos
+
+    def downloads(self) -> list[tuple[str, float, float]]:
+        """Return each base that the visitor waits for, with its megabytes done and in all."""
+        bases = dict.fromkeys(self._workspace.awaited)
+        return [(base.repo_id, *download_meter(base).megabytes()) for base in bases]
+
+    def unload(self) -> None:
+        for folder in filter(None, map(self._folder, self.own)):
+            self.store.forget(folder)
+
+    def configs(self) -> dict[str, Config]:
+        """Return what each model is, without loading any."""
+        stored = [model for model in self._workspace.state.models if model.item]
+        own = self._workspace.cached("configs", stored, self._read_configs)
+        return {name: model.config for name, model in self.store.served.items()} | own
+
+    def _read_configs(self) -> dict[str, Config]:
+        configs = {}
+        for name in self.own:
+            if folder := self._folder(name):
+                try:
+                    configs[name] = read_config(folder)
+                except InputError:
+                    continue  # its fault is told when it is chosen
+        return configs
+
+    def _folder(self, name: str) -> Path | None:
+        items = [model.item for model in self._workspace.state.models if model.name == name]
+        return checkpoint_in(self._workspace.item(items[0])) if items and items[0] else None
+
+    def require_room(self) -> None:
+        if len(self.own) >= MAX_OWN_MODELS:
+            raise InputError(
+                f"You have {MAX_OWN_MODELS} models of your own here, which is the limit. "
+                "Remove one in the Models tab."
+            )
+
+    def with_new(self, state: State, name: str, item: str | None) -> State:
+        """Return the state with one more model, selected, under a name that is free."""
+        name = unused_name(name, [*self.store.served, *(model.name for model in state.models)])
+        return replace(
+            state,
+            models=(*state.models, OwnModel(name, item)),
+            selected=(name, *state.selected[1:]),
+            analysis_stopped=False,
+        )
+
+    def load_from_hub(self, typed: str) -> None:
+        def load(task: Task) -> None:
+            hub_id = parse_hub_id(typed)
+            is_new = hub_id not in (*self.store.served, *self.own)
+            if is_new:
+                self.require_room()
+            task.doing = hub_id
+            self.store.refresh(hub_id, as_host=self._is_host, bar=task.subject.bar)
+            if is_new:
+                self._workspace.update(lambda state: self.with_new(state, hub_id, None))
+            else:  # its results may be those of an earlier revision
+                self._workspace.update(lambda state: _without_results(state, hub_id))
+                self.select([hub_id, *self.selected[1:]])
+            task.outcome = f"{hub_id} is loaded and selected, for you alone."
+
+        self._workspace.tasks.start(LOADING, Task("the model", subject=Meter()), load)
+
+    def load_zip(self, upload: Path) -> None:
+        def load(task: Task) -> None:
+            self.require_room()
+            if upload.suffix.lower() != ".zip":
+                raise InputError(f"{upload.name} is not a zip. Zip the checkpoint's folder.")
+            with self._workspace.receive([upload]) as [copy], self._workspace.new_item() as item:
+                loaded = Analyzer.from_pretrained(self._workspace.path(copy), device="cpu")
+                loaded.save_pretrained(checkpoint_in(item))
+                name = model_name(upload.stem)
+                self.store.own(checkpoint_in(item), name)  # its base may be refused
+                state = self._workspace.update(lambda old: self.with_new(old, name, item.name))
+            task.outcome = f"{state.selected[0]} is loaded and selected, for you alone."
+
+        self._workspace.tasks.start(LOADING, Task(f"Reading {upload.name}"), load, READING)
+
+    def _require_own(self, name: str) -> None:
+        if name not in self.own:
+            raise InputError("Choose one of your own models.")
+
+    def rename(self, old: str, typed: str) -> str:
+        self._require_own(old)
+        if not self._folder(old):
+            raise InputError("A model on the Hub goes by its id there, and cannot be renamed here.")
+        if not any(map(str.isalnum, str(typed or ""))):
+            raise InputError("Type the new name first.")
+        if (new := model_name(typed)) != old and new in (*self.store.served, *self.own):
+            raise InputError(f"There is a model called {new} already.")
+
+        def renamed(name: str) -> str:
+            return new if name == old else name
+
+        def follow(scores: Scores | None) -> Scores | None:
+            return scores and replace(scores, model=renamed(scores.model))
+
+        self._workspace.update(
+            lambda state: replace(
+                state,
+                models=tuple(replace(m, name=renamed(m.name)) for m in state.models),
+                results=tuple(replace(r, model=renamed(r.model)) for r in state.results),
+                selected=tuple(map(renamed, state.selected)),
+                trained=follow(state.trained),
+                scored=follow(state.scored),
+            )
+        )
+        return new
+
+    def remove(self, name: str) -> None:
+        self._require_own(name)
+        if folder := self._folder(name):
+            self.store.forget(folder)
+        self._workspace.update(
+            lambda state: replace(
+                _without_results(state, name),
+                models=tuple(model for model in state.models if model.name != name),
+                selected=tuple(other for other in state.selected if other != name),
+                trained=None if state.trained and state.trained.model == name else state.trained,
+            )
+        )
+
+    def write_zip(self, name: str, folder: Path) -> Path:
+        """Zip one of the visitor's models, with a card that has its present name."""
+        self._require_own(name)
+        saved = folder / model_name(name)
+        self.get(name).save_pretrained(saved)
+        archive = shutil.make_archive(str(saved), "zip", folder, saved.name)
+        shutil.rmtree(saved)
+        return Path(archive)
+
+    def publish(self, name: str, repo_id: str, *, private: bool, token: str | None) -> str:
+        self._require_own(name)
+        return self.get(name).push_to_hub(repo_id, private=private, token=token)
+
+
+def _without_results(state: State, model: str) -> State:
+    return replace(state, results=tuple(r for r in state.results if r.model != model))

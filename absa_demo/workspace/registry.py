@@ -1,0 +1,81 @@
+"""All the workspaces of a server: found by their secrets, and put away when idle."""
+
+import re
+import threading
+import time
+from collections import OrderedDict
+from hashlib import sha256
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from absa_demo.schema import InputError
+from absa_demo.workspace.disk import Disk
+from absa_demo.workspace.workspace import Workspace
+
+MAX_IN_MEMORY = 24  # beside those with work running
+SECONDS_IN_MEMORY = 600
+_SECRET = re.compile(r"[0-9a-f]{64}")
+
+
+class Workspaces:
+    def __init__(self, disk: Disk, keep_seconds: float | None) -> None:
+        """With no `keep_seconds`, a workspace stays until its visitor deletes it."""
+        self.disk, self.keep_seconds = disk, keep_seconds
+        # Whoever still works on a workspace keeps it alive, so a folder never has two writers.
+        self._alive: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
+        self._recent: OrderedDict[Workspace, float] = OrderedDict()  # with the time of last use
+        self._lock = threading.RLock()
+
+    def peek(self, secret: str | None) -> Workspace:
+        """Return a secret's workspace, without counting that as a use of it."""
+        if not _SECRET.fullmatch(secret or ""):
+            raise InputError("This works only from the page. For programs, see the HTTP API.")
+        # The folder's name can reach a log, and must not give the secret away.
+        name = sha256(str(secret).encode()).hexdigest()[:32]
+        with self._lock:
+            workspace = self._alive.get(name)
+            if workspace is None:
+                workspace = self._alive[name] = Workspace(self.disk, name)
+            return workspace
+
+    def use(self, secret: str | None) -> Workspace:
+        with self._lock:
+            workspace = self.peek(secret)
+            self._recent[workspace] = time.monotonic()
+            self._recent.move_to_end(workspace)
+            if len(self._recent) > MAX_IN_MEMORY:
+                self._recent.popitem(last=False)
+        workspace.touch()
+        return workspace
+
+    def delete(self, workspace: Workspace) -> None:
+        with self._lock:
+            self._alive.pop(workspace.folder.name, None)
+            self._recent.pop(workspace, None)
+            workspace.erase()
+
+    def sweep(self) -> None:
+        """Let idle workspaces leave memory, and delete those that have been kept long enough."""
+        with self._lock:
+            for workspace in list(self._alive.values()):
+                if workspace.tasks.busy:
+                    workspace.touch()
+            for workspace, used in list(self._recent.items()):
+                if time.monotonic() - used > SECONDS_IN_MEMORY:
+                    del self._recent[workspace]
+            for folder in filter(self._has_expired, list(self.disk.root.iterdir())):
+                if expired := self._alive.get(folder.name):
+                    self.delete(expired)
+                self.disk.remove(folder)
+
+    def _has_expired(self, folder: Path) -> bool:
+        if self.keep_seconds is None or not folder.exists():
+            return False
+        return time.time() - folder.stat().st_mtime > self.keep_seconds
+
+    def close(self) -> None:
+        """Stop all work. Only workspaces that are kept without a limit outlive the server."""
+        for workspace in list(self._alive.values()):
+            workspace.tasks.stop_all()
+        if self.keep_seconds is not None:
+            self.disk.remove(self.disk.root)

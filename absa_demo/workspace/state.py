@@ -1,0 +1,110 @@
+"""The state of a workspace, and its stored form. Every later release must open it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
+
+from absa_demo.data.reviews.options import ReviewOptions
+from absa_demo.schema import InputError
+
+FORMAT, FORMAT_VERSION = "absa-demo-workspace", 1
+
+Item = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]  # the name of a folder under items/
+
+
+@dataclass(frozen=True)
+class Upload:
+    item: Item
+    name: Annotated[str, Field(pattern=r"^[^/\\]+$")]
+
+
+@dataclass(frozen=True)
+class ReviewFile:
+    upload: Upload | None  # None for the invented sample
+    options: ReviewOptions = field(default_factory=ReviewOptions)
+
+
+@dataclass(frozen=True)
+class Result:
+    """One model's analysis of the reviews."""
+
+    item: Item
+    model: str
+    aspects: tuple[str, ...]  # those that the visitor named; empty if the model has its own
+    is_complete: bool
+
+
+@dataclass(frozen=True)
+class OwnModel:
+    name: str
+    item: Item | None = None  # None for a model on the Hub, whose name is its id
+
+
+@dataclass(frozen=True)
+class LabelledFiles:
+    uploads: tuple[Upload, ...] = ()  # none for the invented sample
+    tests: tuple[Upload, ...] = ()
+    choices: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """How a model did on labelled texts, after its training or on an uploaded file."""
+
+    item: Item
+    model: str
+
+
+@dataclass(frozen=True)
+class State:
+    """New fields need defaults, so that older workspaces open."""
+
+    notice: str = ""
+    selected: tuple[str, ...] = ()  # one or two models; none means the server's first
+    models: tuple[OwnModel, ...] = ()
+    aspects: tuple[str, ...] = ()  # for a model that takes any, each as `name: hint, hint`
+    offered: ReviewFile | None = None  # uploaded, with its columns still open to correction
+    analyzed: ReviewFile | None = None
+    results: tuple[Result, ...] = ()  # of `analyzed`, the latest last
+    analysis_stopped: bool = False
+    training_files: LabelledFiles | None = None
+    vectors: Upload | None = None
+    is_training: bool = False  # left true if the server ends meanwhile
+    trained: Scores | None = None
+    scoring_files: LabelledFiles | None = None
+    scored: Scores | None = None
+
+
+_ADAPTER = TypeAdapter(State)
+
+
+def items_of(state: State) -> set[str]:
+    """Return the names of the items that the state refers to, wherever it does."""
+
+    def walk(value: object) -> Iterator[str]:
+        if isinstance(value, tuple):
+            for each in value:
+                yield from walk(each)
+        elif hasattr(value, "__dataclass_fields__"):
+            yield from filter(None, [getattr(value, "item", None)])
+            yield from walk(tuple(vars(value).values()))
+
+    return set(walk(state))
+
+
+def dump_state(state: State) -> bytes:
+    stored = {"format": FORMAT, "format_version": FORMAT_VERSION, **asdict(state)}
+    return json.dumps(stored, indent=1).encode()
+
+
+def load_state(content: bytes) -> State:
+    """Raises a ValueError if it is damaged."""
+    stored = json.loads(content)
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise ValueError("it is not a workspace")
+    if stored.get("format_version") != FORMAT_VERSION:
+        raise InputError("It was saved by a newer release of absa-demo.")
+    return _ADAPTER.validate_python(stored)

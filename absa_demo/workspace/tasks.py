@@ -1,0 +1,102 @@
+"""Work that runs behind the page, and goes on whether or not a browser is watching."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Any
+
+from absa_demo.schema import InputError
+
+READING = threading.Semaphore(2)  # turns at parsing a file, among all visitors: it takes memory
+_log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Task:
+    doing: str  # in a visitor's words: "Reading march.csv"
+    subject: Any = None  # what it works on, for those who decide whether it is still wanted
+    share: float | None = None  # done so far, where that is known
+    outcome: str = ""  # what to tell the visitor when it has succeeded
+    error: str = ""
+    stopping: threading.Event = field(default_factory=threading.Event)
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def is_running(self) -> bool:
+        return not self.finished.is_set()
+
+    @property
+    def report(self) -> tuple[object, ...]:
+        """All that a page shows of it."""
+        return self.is_running, self.doing, self.share, self.outcome, self.error
+
+
+class Tasks:
+    """One workspace's latest task of each kind. A new one stops the last, and runs after it."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, Task] = {}
+        self._lock = threading.Lock()
+
+    def get(self, kind: str) -> Task | None:
+        return self._latest.get(kind)
+
+    def running(self, kind: str) -> Task | None:
+        task = self.get(kind)
+        return task if task and task.is_running else None
+
+    def report(self, kind: str) -> tuple[object, ...]:
+        return task.report if (task := self.get(kind)) else ()
+
+    @property
+    def busy(self) -> bool:
+        return any(task.is_running for task in list(self._latest.values()))
+
+    def start(
+        self,
+        kind: str,
+        task: Task,
+        work: Callable[[Task], object],
+        turn: AbstractContextManager[object] | None = None,
+    ) -> Task:
+        """Do the work in a thread, once it has the `turn` that it shares with other visitors."""
+        with self._lock:
+            earlier, self._latest[kind] = self.get(kind), task
+        if earlier:
+            earlier.stopping.set()
+        threading.Thread(target=_run, args=(task, work, earlier, turn), daemon=True).start()
+        return task
+
+    def clear(self, kind: str) -> None:
+        """Forget how the last task ended."""
+        with self._lock:
+            if not self.running(kind):
+                self._latest.pop(kind, None)
+
+    def stop_all(self) -> None:
+        for task in list(self._latest.values()):
+            task.stopping.set()
+
+
+def _run(
+    task: Task,
+    work: Callable[[Task], object],
+    earlier: Task | None,
+    turn: AbstractContextManager[object] | None,
+) -> None:
+    try:
+        if earlier:
+            earlier.finished.wait()
+        with turn or nullcontext():
+            if not task.stopping.is_set():
+                work(task)
+    except InputError as error:
+        task.error = str(error)
+    except Exception:
+        # Or the page would wait for ever. The details may name paths, so only the host gets them.
+        _log.exception("A task failed.")
+        task.error = "That failed on the server, and nothing was changed. Its log says why."
+    finally:
+        task.finished.set()

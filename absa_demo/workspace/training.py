@@ -1,0 +1,111 @@
+"""A visitor's training, from its place in the queue to the model that it leaves."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from absa_demo.evaluation.evaluate import Evaluation, compare
+from absa_demo.schema import InputError
+from absa_demo.training.jobs import Job, TrainingQueue
+from absa_demo.training.options import TrainingOptions
+from absa_demo.training.report import TrainingReport
+from absa_demo.training.splits import Split
+from absa_demo.workspace.models import Models, checkpoint_in, model_name
+from absa_demo.workspace.state import Scores, State
+from absa_demo.workspace.tasks import Task
+from absa_demo.workspace.workspace import Workspace
+
+TRAINING = "training"  # the kind of its task, whose subject is the Job
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A finished training, beside the model that was selected before it."""
+
+    report: TrainingReport
+    earlier_model: str
+    earlier_evaluation: Evaluation | None
+    caveat: str
+
+
+_STORED = TypeAdapter(Trained)
+
+
+class Training:
+    def __init__(self, workspace: Workspace, models: Models, queue: TrainingQueue) -> None:
+        self._workspace, self._models, self._queue = workspace, models, queue
+
+    @property
+    def job(self) -> Job | None:
+        task = self._workspace.tasks.running(TRAINING)
+        return task.subject if task else None
+
+    @property
+    def trainings_ahead(self) -> int:
+        return self._queue.ahead_of(job) if (job := self.job) else 0
+
+    @property
+    def was_interrupted(self) -> bool:
+        """Whether the server ended in the middle of the last training."""
+        return self._workspace.state.is_training and not self._workspace.tasks.get(TRAINING)
+
+    def latest(self) -> Trained | None:
+        if (scores := self._workspace.state.trained) is None:
+            return None
+        return self._workspace.read_json(scores.item, _STORED.validate_python)
+
+    def take_vectors(self, path: Path) -> None:
+        with self._workspace.receive([path]) as [upload]:
+            self._workspace.change(vectors=upload)
+
+    def vectors(self) -> Path:
+        if (upload := self._workspace.state.vectors) is None:
+            raise InputError("Upload your GloVe file first, under More settings.")
+        return self._workspace.path(upload)
+
+    def start(self, split: Split, options: TrainingOptions, name: str) -> None:
+        workspace, earlier = self._workspace, self._models.selected[0]
+        if workspace.tasks.running(TRAINING):
+            raise InputError("Your last training is still running. Stop it first.")
+        self._models.require_room()
+
+        def train(task: Task) -> None:
+            workspace.change(is_training=True)
+            try:
+                with workspace.new_item() as item:
+                    job = task.subject = self._queue.submit(split, options, checkpoint_in(item))
+                    while not job.finished.wait(0.2):
+                        if task.stopping.is_set():
+                            job.cancel()
+                    self._keep(job, item, model_name(name), earlier, task)
+            finally:
+                if not task.stopping.is_set():
+                    workspace.change(is_training=False)
+
+        workspace.tasks.start(TRAINING, Task("Getting ready"), train)
+
+    def stop(self) -> None:
+        """Keep the best model so far."""
+        if job := self.job:
+            job.stop()
+
+    def _keep(self, job: Job, item: Path, name: str, earlier: str, task: Task) -> None:
+        if job.error:
+            raise InputError(job.error)
+        if not job.report:
+            task.outcome = "Stopped before there was a model to keep."
+            return
+        try:
+            evaluation, caveat = compare(self._models.get(earlier), job.split.held_out)
+        except InputError:  # it was removed meanwhile, which must not cost the new one
+            evaluation, caveat = None, ""
+        trained = Trained(job.report, earlier, evaluation, caveat)
+        with self._workspace.new_item() as report:
+            self._workspace.write_json(report, _STORED.dump_python(trained, mode="json"))
+
+            def adopt(state: State) -> State:
+                state = self._models.with_new(state, name, item.name)
+                return replace(state, trained=Scores(report.name, state.selected[0]))
+
+            self._workspace.update(adopt)

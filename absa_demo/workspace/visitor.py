@@ -1,0 +1,30 @@
+"""All that one visitor can do, in one place for the page's handlers."""
+
+from absa_demo.hosting.store import ModelStore
+from absa_demo.training.jobs import TrainingQueue
+from absa_demo.workspace.analyses import Analyses
+from absa_demo.workspace.labelled import Scoring, TrainingData
+from absa_demo.workspace.models import Models
+from absa_demo.workspace.reviews import ReviewFiles
+from absa_demo.workspace.state import State
+from absa_demo.workspace.training import Training
+from absa_demo.workspace.workspace import Workspace
+
+
+class Visitor:
+    """Made for each request. All that lasts is in its workspace."""
+
+    def __init__(
+        self, workspace: Workspace, store: ModelStore, queue: TrainingQueue, *, is_host: bool
+    ) -> None:
+        self.workspace, self.tasks, self.is_host = workspace, workspace.tasks, is_host
+        self.models = Models(workspace, store, is_host)
+        self.reviews = ReviewFiles(workspace)
+        self.analyses = Analyses(workspace, self.models, self.reviews)
+        self.training_data = TrainingData(workspace, queue.limits)
+        self.training = Training(workspace, self.models, queue)
+        self.scoring = Scoring(workspace, self.models)
+
+    @property
+    def state(self) -> State:
+        return self.workspace.state

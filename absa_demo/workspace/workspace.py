@@ -1,0 +1,180 @@
+"""One visitor's workspace: a small state, and the items that it names. See docs/workspace.md.
+
+An item is a folder that is written once: an upload, a result or a model. It counts only from the
+moment that the state names it, and the state is replaced atomically. So a crash loses at most the
+last change.
+"""
+
+import json
+import logging
+import os
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from secrets import token_hex
+from typing import Any, TypeVar
+
+from absa_demo.checkpoint.config import Base
+from absa_demo.schema import InputError
+from absa_demo.workspace.disk import Disk, size_of, write_atomically
+from absa_demo.workspace.state import State, Upload, dump_state, items_of, load_state
+from absa_demo.workspace.tasks import Tasks
+
+_STATE, _VIEWS, _ITEMS, _CONTENT = "workspace.json", "views.json", "items", "content.json"
+_MAX_VIEW_BYTES = 1_000_000
+_log = logging.getLogger(__name__)
+_T = TypeVar("_T")
+
+
+class Workspace:
+    def __init__(self, disk: Disk, name: str) -> None:
+        self._disk, self.folder = disk, disk.root / name
+        self._lock = threading.RLock()
+        self._erased = False
+        self._cache: dict[str, tuple[object, Any]] = {}
+        self.tasks = Tasks()
+        self.copies: set[Path] = set()  # that the page made of the visitor's data, elsewhere
+        self.awaited: list[Base] = []  # transformers that are being fetched for the visitor
+        self.state = State()
+        try:
+            self.state = self._read_state()
+        except (OSError, ValueError) as error:
+            self._set_aside(error)
+
+    def _read_state(self) -> State:
+        if not (self.folder / _STATE).exists() and not (self.folder / _ITEMS).exists():
+            return State()
+        state = load_state((self.folder / _STATE).read_bytes())
+        present = {path.name for path in (self.folder / _ITEMS).glob("*")}
+        if not items_of(state) <= present:
+            raise ValueError("one of its files is missing")
+        for unfinished in present - items_of(state):
+            shutil.rmtree(self.item(unfinished), ignore_errors=True)
+        return state
+
+    def _set_aside(self, error: Exception) -> None:
+        aside = self.folder.with_name(f"{self.folder.name}-damaged-{time.time_ns()}")
+        self.folder.rename(aside)
+        self._disk.measure(aside)
+        _log.warning("A workspace cannot be opened, and is set aside as %s: %s", aside, error)
+        cause = error if isinstance(error, InputError) else "It is damaged."
+        self.change(
+            notice=f"Your earlier work could not be opened. {cause} It was set aside, not "
+            "deleted: the server's log says where. You can start afresh here."
+        )
+
+    def item(self, name: str) -> Path:
+        return self.folder / _ITEMS / name
+
+    def path(self, upload: Upload) -> Path:
+        return self.item(upload.item) / upload.name
+
+    def update(self, change: Callable[[State], State]) -> State:
+        """Save a change to the latest state, and delete the items that it no longer names."""
+        with self._lock:
+            self._require_alive()
+            old, new = self.state, change(self.state)
+            dropped = [self.item(name) for name in items_of(old) - items_of(new)]
+            if items_of(new) - items_of(old) or not self.folder.exists():
+                self._disk.require_room(self.folder, -sum(map(size_of, dropped)))
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            write_atomically(self.folder / _STATE, dump_state(new))
+            self.state = new
+            for folder in dropped:
+                shutil.rmtree(folder, ignore_errors=True)
+            self._disk.measure(self.folder)
+            return new
+
+    def change(self, **fields: Any) -> State:
+        return self.update(lambda state: replace(state, **fields))
+
+    @contextmanager
+    def new_item(self) -> Iterator[Path]:
+        """Give an empty folder, which stays only if the state names it by the end of the block."""
+        folder = self.item(token_hex(16))
+        with self._lock:
+            self.change()  # items without a state would look like damage
+            folder.mkdir(parents=True)
+        try:
+            yield folder
+        finally:
+            with self._lock:
+                if self._erased:  # a writer may have made the folders again
+                    self._disk.remove(self.folder)
+                elif folder.name not in items_of(self.state):
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    @contextmanager
+    def receive(self, paths: Sequence[Path]) -> Iterator[tuple[Upload, ...]]:
+        """Copy files into new items. Visitors who upload the same file share its first path."""
+        with ExitStack() as stack:
+            uploads = []
+            for path in dict.fromkeys(paths):
+                folder = stack.enter_context(self.new_item())
+                try:
+                    shutil.copyfile(path, folder / path.name)
+                except FileNotFoundError as error:
+                    raise InputError(f"{path.name} did not arrive. Upload it again.") from error
+                uploads.append(Upload(folder.name, path.name))
+            yield tuple(uploads)
+
+    def write_json(self, item: Path, content: object) -> None:
+        write_atomically(item / _CONTENT, json.dumps(content).encode())
+
+    def read_json(self, item: str, convert: Callable[[Any], _T]) -> _T:
+        try:
+            return convert(json.loads((self.item(item) / _CONTENT).read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError("What was saved here is damaged. Please do it again.") from error
+
+    def cached(self, slot: str, key: object, make: Callable[[], _T]) -> _T:
+        """Return what `make` gives, kept in memory until the slot is asked for with another key."""
+        found = self._cache.get(slot)
+        if found is None or found[0] != key:
+            found = self._cache[slot] = key, make()
+        value: _T = found[1]
+        return value
+
+    def uncache(self, slot: str) -> None:
+        self._cache.pop(slot, None)
+
+    def remember(self, view: str, values: Sequence[object]) -> None:
+        """Keep the settings of one part of the page. As a convenience, it never fails."""
+        with self._lock, suppress(OSError, InputError):
+            content = json.dumps(self._views() | {view: list(values)}).encode()
+            if len(content) <= _MAX_VIEW_BYTES and not self._erased:
+                if not self.folder.exists():
+                    self.change()
+                write_atomically(self.folder / _VIEWS, content, durable=False)
+
+    def recall(self, view: str) -> list[Any]:
+        return list(self._views().get(view, ()))
+
+    def _views(self) -> dict[str, list[Any]]:
+        try:
+            return dict(json.loads((self.folder / _VIEWS).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def touch(self) -> None:
+        """Record a use. The folder's own time says how long the workspace has been idle."""
+        with suppress(FileNotFoundError):
+            os.utime(self.folder)
+
+    def erase(self) -> None:
+        with self._lock:
+            self._erased, self.state = True, State()
+            self.tasks.stop_all()
+            self._cache.clear()
+            for folder in list(self._disk.root.glob(f"{self.folder.name}*")):  # damaged ones too
+                self._disk.remove(folder)
+            for copy in self.copies:
+                copy.unlink(missing_ok=True)
+
+    def _require_alive(self) -> None:
+        if self._erased:
+            raise InputError("Your data was deleted.")

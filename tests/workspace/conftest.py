@@ -1,0 +1,33 @@
+import pytest
+
+from absa_demo.hosting.store import ModelStore
+from absa_demo.training.jobs import TrainingLimits, TrainingQueue
+from absa_demo.workspace.disk import Disk
+from absa_demo.workspace.registry import Workspaces
+from absa_demo.workspace.visitor import Visitor
+from tests.support.examples import TINY
+
+
+@pytest.fixture(scope="package")
+def store():
+    return ModelStore([str(TINY), "as-capsules-restaurants"], "cpu")
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Each call is a new server over the same folder."""
+
+    def start(keep_seconds=None, each=100, in_all=1000):
+        disk = Disk(tmp_path / "workspaces", megabytes_each=each, megabytes_in_all=in_all)
+        return Workspaces(disk, keep_seconds)
+
+    return start
+
+
+@pytest.fixture
+def enter(store):
+    def enter(workspaces, number=0):
+        workspace = workspaces.use(f"{number:064x}")
+        return Visitor(workspace, store, TrainingQueue(TrainingLimits()), is_host=False)
+
+    return enter

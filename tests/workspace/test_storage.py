@@ -1,0 +1,136 @@
+"""How workspaces are kept, capped, expired and deleted."""
+
+import json
+import os
+import time
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from absa_demo import InputError
+from absa_demo.workspace import registry
+from absa_demo.workspace.state import OwnModel
+
+SECRET = "ab" * 32
+
+
+def keep_file(workspace, path):
+    with workspace.receive([path]) as [upload]:
+        workspace.change(vectors=upload)
+    return workspace.path(upload)
+
+
+@pytest.mark.parametrize("secret", [None, "", "short", "../" * 21 + "a", "AB" * 32])
+def test_only_a_whole_secret_opens_a_workspace(start_server, secret):
+    with pytest.raises(InputError, match="only from the page"):
+        start_server().use(secret)
+
+
+def test_a_look_writes_nothing_and_the_secret_is_never_stored(start_server, write):
+    server = start_server()
+    workspace = server.use(SECRET)
+    assert list(server.disk.root.iterdir()) == []
+    keep_file(workspace, write("a.txt", "a"))
+    stored = [str(p) + (p.read_text() if p.is_file() else "") for p in server.disk.root.rglob("*")]
+    assert not any(SECRET[:16] in text for text in stored)
+
+
+def test_a_failed_write_leaves_the_state_as_it_was(start_server, write, monkeypatch):
+    workspace = start_server().use(SECRET)
+    kept = keep_file(workspace, write("a.txt", "a"))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: os.close(-1))
+        with pytest.raises(OSError, match="Bad file descriptor"):
+            keep_file(workspace, write("b.txt", "b"))
+    reopened = start_server().use(SECRET)
+    assert reopened.state == workspace.state
+    assert list(reopened.folder.glob("items/*/*")) == [kept]
+
+
+def test_changes_from_two_tabs_all_count(start_server):
+    server = start_server()
+
+    def add(number):
+        model = OwnModel(f"me/{number}")
+        server.use(SECRET).update(lambda state: replace(state, models=(*state.models, model)))
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(add, range(40)))
+    assert len(start_server().use(SECRET).state.models) == 40
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda state, _: state.write_text(""), "damaged"),
+        (lambda state, _: state.write_text("[]"), "damaged"),
+        (lambda state, _: state.unlink(), "damaged"),
+        (lambda _, file: file.parent.rename(file.parent.with_name("lost")), "damaged"),
+        (lambda state, _: state.write_text(state.read_text().replace("a.txt", "../a")), "damaged"),
+        (
+            lambda state, _: state.write_text(
+                json.dumps(json.loads(state.read_text()) | {"format_version": 99})
+            ),
+            "newer release",
+        ),
+    ],
+)
+def test_what_cannot_be_opened_is_set_aside_whole(start_server, write, damage, cause):
+    workspace = start_server().use(SECRET)
+    file = keep_file(workspace, write("a.txt", "precious"))
+    damage(workspace.folder / "workspace.json", file)
+    server = start_server()
+    reopened = server.use(SECRET)
+    assert cause in reopened.state.notice
+    assert [path.read_text() for path in server.disk.root.rglob("a.txt")] == ["precious"]
+    server.delete(reopened)
+    assert list(server.disk.root.iterdir()) == []
+
+
+def test_the_caps_refuse_and_lose_nothing(start_server, write):
+    server, large = start_server(each=2, in_all=3), write("large.txt", "x" * 1_600_000)
+    first = server.use(SECRET)
+    keep_file(first, large)
+    kept = keep_file(first, large)  # it takes the place of the same size
+    with pytest.raises(InputError, match="you may keep 2 MB"):
+        keep_file(first, write("larger.txt", "x" * 2_100_000))
+    assert list(first.folder.glob("items/*/*")) == [kept]
+    with pytest.raises(InputError, match="storage is full"):
+        keep_file(server.use("cd" * 32), large)
+    server.delete(first)
+    assert keep_file(server.use("cd" * 32), large).exists()
+
+
+@pytest.mark.parametrize(("keep_seconds", "is_kept"), [(4 * 3600, False), (None, True)])
+def test_only_a_shared_server_deletes_an_idle_workspace(start_server, write, keep_seconds, is_kept):
+    server = start_server(keep_seconds)
+    idle, used = (keep_file(server.use(s), write("a.txt", "a")) for s in (SECRET, "cd" * 32))
+    for folder in server.disk.root.iterdir():
+        os.utime(folder, (time.time() - 4 * 3600 - 1,) * 2)
+    server.peek(SECRET)  # as a forgotten tab does
+    server.use("cd" * 32)
+    server.sweep()
+    assert (idle.exists(), used.exists()) == (is_kept, True)
+    assert bool(server.use(SECRET).state.vectors) == is_kept
+
+
+def test_workspaces_leave_memory_when_idle_or_many(start_server, monkeypatch):
+    server = start_server()
+    held = [weakref.ref(server.use(f"{number:064x}")) for number in range(100)]
+    assert sum(bool(each()) for each in held) == registry.MAX_IN_MEMORY
+    monkeypatch.setattr(registry, "SECONDS_IN_MEMORY", -1)
+    server.sweep()
+    assert not any(each() for each in held)
+
+
+def test_work_that_ends_after_a_deletion_leaves_nothing(start_server):
+    server = start_server()
+    workspace = server.use(SECRET)
+    with workspace.new_item() as item:
+        server.delete(workspace)
+        item.mkdir(parents=True)
+        with pytest.raises(InputError, match="was deleted"):
+            workspace.change(notice="late")
+    assert list(server.disk.root.iterdir()) == []

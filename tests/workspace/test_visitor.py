@@ -1,0 +1,128 @@
+"""A visitor's runs and models, with no page."""
+
+import threading
+import weakref
+
+import pytest
+
+from absa_demo import InputError
+from absa_demo.insights.run import Run
+from absa_demo.workspace.reviews import UPLOADING
+from tests.support.examples import TINY, files_of, zipped
+from tests.support.server import wait_until
+
+BOTH = [TINY.name, "as-capsules-restaurants"]
+
+
+def settle(visitor):
+    wait_until(lambda: not visitor.tasks.busy)
+
+
+@pytest.fixture
+def visitor(start_server, enter, write):
+    visitor = enter(start_server())
+    lines = (f"Parking was easy at number {number}." for number in range(4100))
+    visitor.reviews.upload(write("many.txt", "\n".join(lines)))
+    settle(visitor)
+    visitor.reviews.confirm()
+    return visitor
+
+
+@pytest.fixture
+def pause(monkeypatch):
+    """Holds a run after its first step, until the test lets it go."""
+    reached, released, steps = threading.Event(), threading.Event(), Run.steps
+
+    def held(run):
+        for count in steps(run):
+            reached.set()
+            released.wait(60)
+            yield count
+
+    monkeypatch.setattr(Run, "steps", held)
+    return reached, released
+
+
+def analyzed(visitor):
+    return {name: r.account["analyzed"] for name, r in visitor.analyses.results(BOTH).items()}
+
+
+def test_stop_ends_every_run_and_continue_goes_on(visitor, pause):
+    visitor.models.select(BOTH)
+    visitor.analyses.ensure(BOTH)
+    assert pause[0].wait(60)
+    visitor.analyses.stop()
+    pause[1].set()
+    settle(visitor)
+    assert visitor.analyses.ensure(BOTH) is None
+    assert list(analyzed(visitor)) == BOTH[:1]
+    assert 0 < analyzed(visitor)[BOTH[0]] < 4100
+    visitor.analyses.resume()
+    visitor.analyses.ensure(BOTH).finished.wait()
+    assert analyzed(visitor) == dict.fromkeys(BOTH, 4100)
+
+
+def test_a_superseded_run_ends(visitor, pause):
+    task = visitor.analyses.ensure(BOTH[:1])
+    assert pause[0].wait(60)
+    visitor.models.select(BOTH[1:])
+    pause[1].set()
+    task.finished.wait()
+    assert analyzed(visitor)[BOTH[0]] < 4100
+    with pytest.raises(InputError, match="not been analyzed with this model"):
+        visitor.analyses.current()
+
+
+def test_a_refused_file_costs_nothing_and_a_damaged_result_is_made_again(
+    visitor, start_server, enter, write
+):
+    visitor.analyses.ensure(BOTH[:1]).finished.wait()
+    table, state = visitor.analyses.current().table(), visitor.state
+    visitor.reviews.upload(write("broken.json", "[{"))
+    settle(visitor)
+    assert "not valid JSON" in visitor.tasks.get(UPLOADING).error
+    assert visitor.state == state
+
+    for path in visitor.workspace.item(state.results[0].item).iterdir():
+        path.write_bytes(b"x")
+    later = enter(start_server())
+    assert later.analyses.results(BOTH) == {}
+    later.analyses.ensure(BOTH[:1]).finished.wait()
+    assert later.analyses.current().table().equals(table)
+
+
+def test_a_renamed_model_keeps_its_results_and_a_removed_one_leaves_nothing(visitor, write):
+    visitor.models.load_zip(write("mine.zip", zipped(files_of(TINY))))
+    settle(visitor)
+    visitor.analyses.ensure(["mine"]).finished.wait()
+    with pytest.raises(InputError, match="already"):
+        visitor.models.rename("mine", "as-capsules-restaurants")
+    assert visitor.models.rename("mine", "../new name") == "new-name"
+    assert visitor.models.selected == ["new-name"]
+    assert visitor.analyses.ensure(["new-name"]) is None
+    visitor.models.remove("new-name")
+    assert [path.name for path in visitor.workspace.folder.glob("items/*/*")] == ["many.txt"]
+
+
+def test_another_visitor_cannot_name_a_model_or_a_path(start_server, enter, write):
+    server = start_server()
+    owner, other = enter(server, 1), enter(server, 2)
+    owner.models.load_zip(write("mine.zip", zipped(files_of(TINY))))
+    settle(owner)
+    for name in ("mine", str(TINY)):
+        with pytest.raises(InputError, match="no model"):
+            other.models.select([name])
+        with pytest.raises(InputError, match="your own models"):
+            other.models.write_zip(name, server.disk.root)
+
+
+def test_a_departed_visitors_results_leave_memory(start_server, enter):
+    server = start_server()
+    visitor = enter(server)
+    visitor.reviews.use_sample()
+    visitor.analyses.ensure(BOTH[:1]).finished.wait()
+    analysis = weakref.ref(visitor.analyses.current())
+    del visitor
+    for number in range(1, 50):
+        enter(server, number)
+    wait_until(lambda: analysis() is None, seconds=10)
