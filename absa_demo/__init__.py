@@ -4,6 +4,7 @@ from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.labels.reading import read_examples
 from absa_demo.evaluation.evaluate import evaluate
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.inference.cache import SentenceCache
 from absa_demo.insights.run import analyze
 from absa_demo.schema import Example, InputError, Prediction
 from absa_demo.training.train import train
@@ -14,6 +15,7 @@ __all__ = [
     "InputError",
     "LabelChoices",
     "Prediction",
+    "SentenceCache",
     "analyze",
     "evaluate",
     "read_examples",

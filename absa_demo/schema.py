@@ -105,6 +105,7 @@ class ModelInfo:
     attentions: tuple[str, ...]
     detects: bool = True  # if not, every aspect is taken as mentioned
     sides: Sides = field(default_factory=lambda: _USUAL_SIDES, hash=False)
+    hints: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # by aspect
 
     def side(self, polarity: str | None) -> int:
         """Return 1 for praise, -1 for complaint, and 0 for anything else, such as "mixed"."""

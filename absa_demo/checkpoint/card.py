@@ -10,6 +10,11 @@ from absa_demo.checkpoint.scores import HEADLINE, percent
 from absa_demo.models.heads import SYSTEMS
 from absa_demo.text.language import language_names
 
+_NAMED_SCOPE = """\
+The aspects above are only a start: `analyzer.with_aspects(["battery", "noise"])` gives it others.
+It knows an aspect by its name alone, so results are a first pass, and weakest for abstract names,
+for names that overlap, and for texts unlike reviews."""
+
 
 def _plain(text: object) -> str:
     """Aspects and file names are users' text, and must stay text in Markdown."""
@@ -73,6 +78,11 @@ def write_card(checkpoint: Checkpoint, name: str) -> str:
     architecture, language = config.architecture, language_names(config.reads)
     system = SYSTEMS[architecture.head]
     settings = {"width": architecture.width, "cell": architecture.cell} | provenance.settings
+    scope = (
+        f"It knows only the aspects above, in {language}, and reviews like those it was trained on."
+    )
+    if config.takes_names:
+        scope = _NAMED_SCOPE
     return f"""---
 {_front_matter(config, name)}
 ---
@@ -115,7 +125,7 @@ Built on {_plain(foundation(checkpoint))}.
 
 ## Limits
 
-It knows only the aspects above, in {language}, and reviews like those it was trained on.
+{scope}
 Sarcasm and opinions that need knowledge of the world often mislead it. Attention shows where the
 model looked, which is not proof of why it decided. Its vocabulary file lists the words of its
 training texts.

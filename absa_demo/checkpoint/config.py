@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from absa_demo.data.files.source import MEGABYTE
+from absa_demo.models.heads import ANY_ASPECT
 from absa_demo.models.network import Architecture, Network, Sizes
 from absa_demo.schema import NO_POLARITY, Level, ModelInfo
 from absa_demo.text.polarities import guess_sides
@@ -63,6 +64,7 @@ class Config:
     base: Base | None = None
     # The side of each polarity (see `Sides`). Any that is not given is guessed from its name.
     sides: Mapping[str, Annotated[int, Field(ge=-1, le=1)] | None] = field(default_factory=dict)
+    hints: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of named aspects
 
     def __post_init__(self) -> None:
         guesses = guess_sides(self.polarities)
@@ -72,6 +74,11 @@ class Config:
     @property
     def reads(self) -> tuple[str, ...]:
         return self.languages or (self.language,)
+
+    @property
+    def takes_names(self) -> bool:
+        """Whether its aspects can be changed after training."""
+        return self.architecture.head == ANY_ASPECT
 
     @property
     def sizes(self) -> Sizes:
@@ -88,4 +95,6 @@ class Checkpoint:
     def info(self) -> ModelInfo:
         config, head = self.config, self.network.head
         polarities = config.polarities if head.judges else (NO_POLARITY,)
-        return ModelInfo(config.aspects, polarities, head.attentions, head.detects, config.sides)
+        return ModelInfo(
+            config.aspects, polarities, head.attentions, head.detects, config.sides, config.hints
+        )

@@ -14,6 +14,7 @@ from absa_demo.data.files.source import StrPath, read_source
 from absa_demo.schema import InputError
 
 DEFAULT_MODEL = "as-capsules-restaurants"
+ANY_ASPECT_MODEL = "any-aspect"
 
 
 def _bundle_root() -> Path:

@@ -6,6 +6,7 @@ import torch
 
 from absa_demo.checkpoint.bases import load_base
 from absa_demo.checkpoint.config import CONFIG, VOCABULARY, WEIGHTS, Config
+from absa_demo.models.encoders.naming import NamingEncoder
 from absa_demo.models.encoders.transformer import TransformerEncoder
 from absa_demo.models.encoders.words import WordEncoder
 from absa_demo.models.heads import build_head
@@ -20,7 +21,10 @@ def build_network(config: Config, vocabulary: Vocabulary) -> Network:
     head = build_head(architecture, sizes)
     if base := config.base:
         load = partial(load_base, base)
-        return Network(TransformerEncoder(architecture, sizes, base.repo_id, load), head)
+        kind = NamingEncoder if config.takes_names else TransformerEncoder
+        return Network(kind(architecture, sizes, base.repo_id, load), head)
+    if config.takes_names:
+        raise ValueError("only a base can read the names of aspects.")
     return Network(WordEncoder(architecture, sizes, vocabulary, head.reads_states), head)
 
 

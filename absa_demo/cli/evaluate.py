@@ -4,12 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from absa_demo.cli.labels import add_label_options, label_choices, print_scores
-from absa_demo.cli.options import add_model_options
+from absa_demo.cli.options import add_model_options, chosen_analyzer
 from absa_demo.cli.output import note
 from absa_demo.data.labels.description import describe
 from absa_demo.data.labels.reading import open_labels
 from absa_demo.evaluation.evaluate import examine
-from absa_demo.inference.analyzer import Analyzer
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -20,7 +19,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    analyzer = Analyzer.from_pretrained(arguments.model, device=arguments.device)
+    analyzer = chosen_analyzer(arguments, arguments.device)
+    note(*analyzer.notes)
     labels = open_labels(arguments.file, label_choices(arguments)).require()
     labelled = labels.to_score
     note(*describe(labels), f"Scored on {'the test texts' if labels.test else 'all the texts'}.")

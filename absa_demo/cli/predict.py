@@ -21,7 +21,7 @@ from absa_demo.inference.analyzer import Analyzer
 from absa_demo.insights.explain import evidence
 from absa_demo.insights.figures import FACETS, Facet, summarize, worst_first
 from absa_demo.insights.pipeline import Outputs
-from absa_demo.insights.predictions import require_detection
+from absa_demo.insights.predictions import naming_notes, require_detection
 from absa_demo.insights.table import RESULTS_PER_ASPECT
 from absa_demo.schema import InputError, Prediction, require_threshold
 
@@ -46,6 +46,7 @@ def run(arguments: Namespace) -> None:
         return
     for prediction in analyzer.predict(arguments.texts, threshold=arguments.threshold):
         _print_verdict(prediction)
+    note(*naming_notes(analyzer))
 
 
 def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:

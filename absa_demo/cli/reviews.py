@@ -11,7 +11,7 @@ from typing import get_args
 import pandas as pd
 from tqdm.auto import tqdm
 
-from absa_demo.cli.options import positive_integer
+from absa_demo.cli.options import chosen_analyzer, positive_integer
 from absa_demo.cli.output import note
 from absa_demo.data.files.export import EXPORT_SUFFIXES, require_exportable, write_frames
 from absa_demo.data.files.formats import FORMATS
@@ -54,7 +54,7 @@ def load_analyzer(arguments: Namespace) -> Analyzer:
     if arguments.output:
         require_exportable(arguments.output, source=arguments.file)
     device = "cpu" if arguments.ray else arguments.device  # workers move their own copies
-    return Analyzer.from_pretrained(arguments.model, device=device)
+    return chosen_analyzer(arguments, device)
 
 
 def open_file(arguments: Namespace) -> Reviews:

@@ -21,7 +21,7 @@ class Advisor:
     @cached_property
     def domains(self) -> frozenset[str]:
         """The kinds of review that the model was trained on. Empty turns that check off."""
-        if "en" not in self._config.reads:
+        if "en" not in self._config.reads or self._config.takes_names:
             return frozenset()
         return model_domains(self._config.aspects, self._vocabulary.training_words)
 
@@ -44,17 +44,22 @@ class Advisor:
         opening = f"This looks like {language_name(language)}, and the model"
         if self._config.languages:
             return f"{opening} was not trained on it, so expect more mistakes."
-        known, advice = language_name(self._config.language), language_advice(language, model_name)
+        known = language_name(self._config.language)
+        advice = language_advice(language, model_name, self._config.takes_names)
         return f"{opening} reads {known}, so do not trust this result. {advice}"
 
 
-def language_advice(language: str, model_name: str) -> str:
+def language_advice(language: str, model_name: str, takes_names: bool = False) -> str:
     """Return a sentence that names the other bundled models for a language."""
-    fitting = [name for name in fitting_models(language, bundled_configs()) if name != model_name]
+    models = fitting_models(language, bundled_configs(), takes_names)
+    fitting = [name for name in models if name != model_name]
     return f"Try {' or '.join(fitting)}." if fitting else "You can train a model for it."
 
 
-def fitting_models(language: str, configs: Mapping[str, Config]) -> list[str]:
+def fitting_models(
+    language: str, configs: Mapping[str, Config], takes_names: bool = False
+) -> list[str]:
     """Return the models made for the language alone or, failing that, the multilingual ones."""
-    own = [name for name, config in configs.items() if config.language == language]
-    return own or [name for name, config in configs.items() if config.languages]
+    alike = {name: config for name, config in configs.items() if config.takes_names == takes_names}
+    own = [name for name, config in alike.items() if config.language == language]
+    return own or [name for name, config in alike.items() if config.languages]

@@ -4,16 +4,24 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from itertools import islice
+from os import PathLike
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
+from absa_demo.aspects.choice import Aspects, parse_aspects, read_aspects
 from absa_demo.aspects.domains import Misfit, find_misfit, find_misfit_in_words
+from absa_demo.aspects.syntax import NamedAspect, parse_aspect
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.locate import DEFAULT_MODEL, locate
 from absa_demo.checkpoint.storage import checkpoint_files, read_checkpoint, write_folder
 from absa_demo.data.files.source import StrPath
 from absa_demo.inference.advice import Advisor
+from absa_demo.inference.cache import CachingRuntime, SentenceCache
 from absa_demo.inference.devices import choose_device
+from absa_demo.inference.naming import compute_capsules, name_aspects, overlap_notes, require_naming
 from absa_demo.inference.runtime import Runtime, TorchRuntime
 from absa_demo.inference.turns import Turns
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction, Sentence
@@ -32,6 +40,7 @@ class Analyzer:
         self.runtime: Runtime = TorchRuntime(checkpoint, self.device)
         self.advisor = Advisor(checkpoint)
         self.turns: Turns | None = None  # a server shares one among its models
+        self.cache: SentenceCache | None = None
         self._lacks = self.info.lacks()
 
     @classmethod
@@ -61,6 +70,46 @@ class Analyzer:
     def cost(self) -> float:
         """Roughly how many times longer a text takes than with a small model of five aspects."""
         return self.runtime.cost
+
+    @property
+    def takes_names(self) -> bool:
+        """Whether `with_aspects` can give it other aspects."""
+        return self.config.takes_names
+
+    @property
+    def named_aspects(self) -> tuple[NamedAspect, ...]:
+        """Not public. The aspects, each with its hints."""
+        return tuple(NamedAspect(name, self.config.hints.get(name, ())) for name in self.aspects)
+
+    @property
+    def notes(self) -> list[str]:
+        """Warnings about its aspects: the pairs of names that mean nearly the same."""
+        return overlap_notes(self.checkpoint)
+
+    def with_aspects(
+        self, aspects: Aspects | StrPath, *, cache: SentenceCache | None = None
+    ) -> "Analyzer":
+        """Return an analyzer for other aspects, which shares this one's weights.
+
+        `aspects` is a list of `name` or `name: hint, hint`, the same in one string with semicolons
+        between, the name of a ready list, or the `Path` of a text file. A `cache` keeps encoded
+        sentences, and passes on to the analyzers that are made from the result.
+        """
+        require_naming(self.checkpoint, self.name)
+        # A string never opens a file, since it may be what a visitor typed.
+        named = read_aspects(aspects) if isinstance(aspects, PathLike) else parse_aspects(aspects)
+        self.prepare()
+        analyzer = Analyzer(name_aspects(self.checkpoint, named), self.name, str(self.device))
+        analyzer.turns, analyzer.cache = self.turns, self.cache if cache is None else cache
+        if analyzer.cache is not None:
+            analyzer.runtime = CachingRuntime(analyzer.checkpoint, self.device, analyzer.cache)
+        return analyzer
+
+    def capsules(self, aspects: Iterable[str | NamedAspect]) -> NDArray[np.float32]:
+        """Not public. Return a unit vector for each of any number of aspects, to compare them."""
+        require_naming(self.checkpoint, self.name)
+        self.prepare()
+        return compute_capsules(self.checkpoint, list(map(parse_aspect, aspects))).cpu().numpy()
 
     def __repr__(self) -> str:
         return f"Analyzer({self.name!r}, {len(self.aspects)} aspects, on {self.device})"

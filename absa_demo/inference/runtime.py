@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from absa_demo.checkpoint.config import Checkpoint
-from absa_demo.models.batch import Batch, group_by_length
+from absa_demo.models.batch import Batch, Scores, group_by_length
 from absa_demo.models.network import exclusive
 from absa_demo.schema import InputError
 from absa_demo.text.vocabulary import TokenIds
@@ -90,11 +90,15 @@ class TorchRuntime:
             ) from error
         self._batch_tokens = sentences * longest // 2
 
+    def _forward(self, inputs: list[TokenIds]) -> Scores:
+        scores: Scores = self.network(Batch.of(inputs, self.device))
+        return scores
+
     @torch.inference_mode()
     def _run_batch(self, indices: list[int], inputs: list[TokenIds]) -> BatchResult:
         on_gpu = self.device.type == "cuda"
         with torch.autocast("cuda", torch.float16) if on_gpu else nullcontext():
-            scores = self.network(Batch.of(inputs, self.device))
+            scores = self._forward(inputs)
         detection_temperature, polarity_temperature = self.config.temperatures
         probabilities = (scores.detection.float() / detection_temperature).sigmoid().cpu().numpy()
         # A sentence without one known word is evidence of nothing, whatever the biases say.

@@ -40,6 +40,7 @@ class Analysis:
             aspects=self.info.aspects,
             polarities=self.info.polarities,
             sides=dict(self.info.sides),
+            hints=dict(self.info.hints),
             attentions=self.info.attentions,
             languages=self.languages,
             notes=self.model_notes,

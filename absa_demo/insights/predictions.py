@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from absa_demo.aspects.choice import FIRST_PASS
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import Part, counted, slices_of
 from absa_demo.inference.advice import language_advice
@@ -98,10 +99,16 @@ def domain_notes(analyzer: Analyzer, reviews: Reviews) -> list[str]:
     return [misfit.note] if misfit else []
 
 
+def naming_notes(analyzer: Analyzer) -> list[str]:
+    """Return what to know about results for aspects that the model has only the names of."""
+    return [*analyzer.notes, FIRST_PASS] if analyzer.takes_names else []
+
+
 def model_notes(analyzer: Analyzer, languages: Counter[str]) -> list[str]:
     """Return warnings about a run, given the reviews in each language that the model lacks."""
+    notes = [*analyzer.info.lacks(), *naming_notes(analyzer)]
     if not languages:
-        return analyzer.info.lacks()
+        return notes
     [(commonest, _)] = languages.most_common(1)
     count, where = languages.total(), language_name(commonest)
     if len(languages) > 1:
@@ -109,6 +116,6 @@ def model_notes(analyzer: Analyzer, languages: Counter[str]) -> list[str]:
     warning = (
         f"{counted(count, 'review is', 'reviews are')} in {where}, so "
         f"{'its' if count == 1 else 'their'} results are less reliable. "
-        f"{language_advice(commonest, analyzer.name)}"
+        f"{language_advice(commonest, analyzer.name, analyzer.takes_names)}"
     )
-    return [warning, *analyzer.info.lacks()]
+    return [warning, *notes]

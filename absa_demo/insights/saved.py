@@ -43,6 +43,7 @@ class Header(BaseModel):
     attentions: tuple[str, ...]
     languages: Counter[str]
     notes: list[str]
+    hints: dict[str, tuple[str, ...]] = {}
 
 
 def write_analysis(folder: Path, header: Header, corpus: Corpus) -> None:
@@ -66,7 +67,9 @@ def read_analysis(folder: Path) -> tuple[Header, Corpus]:
         tables = {name: _read_table(folder, name) for name in _COLUMNS}
     except (OSError, ValueError, KeyError, pyarrow.ArrowException) as error:
         raise InputError(f"The saved analysis cannot be opened. {error}") from error
-    info = ModelInfo(header.aspects, header.polarities, header.attentions, sides=header.sides)
+    info = ModelInfo(
+        header.aspects, header.polarities, header.attentions, sides=header.sides, hints=header.hints
+    )
     return header, Corpus(info, **tables)
 
 

@@ -41,6 +41,11 @@ class TrainingOptions:
             raise InputError(f"Epochs must be from 1 to {MAX_EPOCHS}, not {self.epochs}.")
         if not 0 <= self.seed <= _MAX_SEED:
             raise InputError(f"The seed must be from 0 to {_MAX_SEED}, not {self.seed}.")
+        if self.start_from and self.start_from.takes_names:
+            raise InputError(
+                f"Training cannot start from '{self.start_from.name}', which takes its aspects by "
+                "name. Use it as it is with your own aspects, or train a new model."
+            )
         if self.start_from and self.vectors != "auto":
             raise InputError("A model that is continued keeps its own word vectors. Choose one.")
         if self.base and (self.start_from or not self.uses_transformer):

@@ -3,7 +3,7 @@ import torch
 
 from absa_demo import Analyzer, train
 from absa_demo.checkpoint.locate import bundled_models
-from absa_demo.models.heads import SYSTEMS
+from absa_demo.models.heads import ANY_ASPECT, SYSTEMS
 from tests.support.examples import BASE_ID, numbers, parking, verdicts
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
@@ -19,7 +19,7 @@ def test_the_gpu_is_chosen_and_agrees_with_the_cpu(bundled, name):
         assert numbers(ours) == pytest.approx(numbers(theirs), abs=TOLERANCE)
 
 
-@pytest.mark.parametrize("preset", SYSTEMS)
+@pytest.mark.parametrize("preset", [system for system in SYSTEMS if system != ANY_ASPECT])
 def test_a_model_trained_on_the_gpu_saves_from_it_and_loads_on_the_cpu(
     preset, tmp_path, offer_base
 ):

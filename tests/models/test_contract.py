@@ -8,15 +8,16 @@ import torch
 from absa_demo import Analyzer, evaluate, train
 from absa_demo.checkpoint.bases import find_base
 from absa_demo.models.batch import Batch
-from absa_demo.models.heads import SYSTEMS
+from absa_demo.models.heads import ANY_ASPECT, SYSTEMS
 from absa_demo.models.network import Architecture
 from tests.support.examples import BASE_ID, numbers, parking_and_soup
 from tests.support.networks import small_network
 
+TRAINABLE = [system for system in SYSTEMS if system != ANY_ASPECT]  # which has tests of its own
 TEXTS = ["Parking was awful.", "Last night the soup was tasty, and the soup was tasty again."]
 
 
-@pytest.fixture(scope="module", params=SYSTEMS)
+@pytest.fixture(scope="module", params=TRAINABLE)
 def model(request, offer_base):
     offer_base()
     source = {"base": BASE_ID} if request.param == "encoder" else {"vectors": "none"}
@@ -54,7 +55,7 @@ def test_it_says_what_it_lacks(model, command, tmp_path):
     assert ("n/a" in notes) == (model.config.architecture.head not in whole)
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", TRAINABLE)
 def test_every_weight_gets_a_gradient_and_attention_stays_on_words(system, offer_base):
     torch.manual_seed(0)
     offer_base()

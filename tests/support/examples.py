@@ -11,6 +11,7 @@ from absa_demo import Example
 ROOT = Path(__file__).resolve().parents[2]
 TINY = ROOT / "tests" / "fixtures" / "format-1"
 ADAPTER = TINY.with_name("format-1-encoder")
+NAMED = TINY.with_name("format-1-any-aspect")  # random weights
 BASE, BASE_ID = TINY.with_name("tiny-base"), "tests/tiny-base"  # a BERT with random weights
 PIZZA = "The pizza was divine, but our waiter ignored us."
 MARKUP = "<img src=x onerror=alert(1)> ${1+1}"

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
@@ -25,6 +25,7 @@ class TransformerEncoder(Encoder):
     tokenizer: WordPieces
     cpu_cost = 20
     is_ready = False
+    base_attributes: ClassVar[tuple[str, ...]] = ("transformer", "tokenizer")
 
     def __init__(
         self,
@@ -47,9 +48,9 @@ class TransformerEncoder(Encoder):
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the base behind: another process loads its own."""
-        modules = {name: layer for name, layer in self._modules.items() if name != "transformer"}
-        unloaded = {"transformer": None, "tokenizer": None, "is_ready": False}
-        return self.__dict__ | unloaded | {"_modules": modules}
+        unloaded = dict.fromkeys(self.base_attributes)
+        modules = {name: layer for name, layer in self._modules.items() if name not in unloaded}
+        return self.__dict__ | unloaded | {"_modules": modules, "is_ready": False}
 
     @property
     def pretrained(self) -> list[nn.Parameter]:
@@ -108,13 +109,16 @@ class TransformerEncoder(Encoder):
         return weights
 
     def forward(self, batch: Batch) -> Encoded:
+        return self._encode(self.transformer, batch)
+
+    def _encode(self, transformer: Any, batch: Batch) -> Encoded:
         owners, is_punctuation = batch.words, batch.punctuation  # (B, S), for S pieces
         assert owners is not None
         assert is_punctuation is not None
         windows = zip(
             *(torch.split(each, _WINDOW, 1) for each in (batch.ids, batch.mask)), strict=True
         )
-        layers = torch.cat([self._read(*window) for window in windows], 1)  # (B, S, 2 * D)
+        layers = torch.cat([self._read(transformer, *each) for each in windows], 1)  # (B, S, 2D)
 
         def by_word(values: Tensor) -> Tensor:  # sums: (B, S, N) -> (B, T, N)
             sums = values.new_zeros(len(values), int(owners.max()) + 1, values.size(-1))
@@ -129,7 +133,7 @@ class TransformerEncoder(Encoder):
         attendable = torch.where(words.any(1, keepdim=True), words, mask)
         return Encoded(vectors, self.project(states), mask, attendable)
 
-    def _read(self, pieces: Tensor, mask: Tensor) -> Tensor:
+    def _read(self, transformer: Any, pieces: Tensor, mask: Tensor) -> Tensor:
         """Return the first layer beside the last: (B, S) -> (B, S, 2 * D)."""
         opening, closing = self.tokenizer.marks
         ends = mask.sum(1, keepdim=True) + 1
@@ -138,7 +142,7 @@ class TransformerEncoder(Encoder):
         with (
             torch.autocast(ids.device.type, torch.bfloat16) if self._in_bfloat16 else nullcontext()
         ):
-            layers = self.transformer(ids, visible.long(), output_hidden_states=True).hidden_states
+            layers = transformer(ids, visible.long(), output_hidden_states=True).hidden_states
         return torch.cat([layers[0], layers[-1]], -1)[:, 1:-1].float()
 
 

@@ -7,7 +7,10 @@ from absa_demo.models.heads import baselines
 from absa_demo.models.heads.anchored import AnchoredCapsules
 from absa_demo.models.heads.as_capsules import ASCapsules
 from absa_demo.models.heads.joint import Joint, UnsharedJoint
+from absa_demo.models.heads.named_capsules import NamedCapsules
 from absa_demo.models.network import Architecture, Head, Sizes
+
+ANY_ASPECT = "any-aspect"  # the one system without a preset: a recipe trains it
 
 
 class System(NamedTuple):
@@ -28,6 +31,7 @@ SYSTEMS = {
     "end-to-end-lstm": System(baselines.EndToEndLSTM, "End-to-end LSTM", "Schmitt et al., 2018"),
     "end-to-end-cnn": System(baselines.EndToEndCNN, "End-to-end CNN", "Schmitt et al., 2018"),
     "encoder": System(AnchoredCapsules, "AS-Capsules on a transformer", "after Wang et al., 2019"),
+    ANY_ASPECT: System(NamedCapsules, "Capsules from names", "after both papers"),
 }
 
 

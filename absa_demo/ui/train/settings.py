@@ -8,7 +8,7 @@ import gradio as gr
 
 from absa_demo.inference.devices import choose_device
 from absa_demo.models.heads import SYSTEMS
-from absa_demo.models.presets import MANY_ASPECTS
+from absa_demo.models.presets import MANY_ASPECTS, PRESETS
 from absa_demo.schema import InputError
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.vectors import VECTOR_CHOICES, stand_in_vectors
@@ -24,7 +24,7 @@ class TrainSettings:
     def __init__(self, events: Events) -> None:
         self._store = events.services.store
         self._has_gpu = choose_device(self._store.device).type != "cpu"
-        systems = [key for key in SYSTEMS if key != "encoder" or self._has_gpu]
+        systems = [key for key in SYSTEMS if key in PRESETS and (key != "encoder" or self._has_gpu)]
         small = gr.Radio(
             [
                 ("Choose for me", "small"),

@@ -1,0 +1,72 @@
+"""Gives a model other aspects, from their names."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.checkpoint.config import Checkpoint
+from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
+from absa_demo.models.encoders.naming import NamingEncoder
+from absa_demo.models.heads.named_capsules import NamedCapsules
+from absa_demo.models.network import Network, exclusive
+from absa_demo.schema import InputError
+from absa_demo.text.tokens import word_keys
+
+_NEARLY_THE_SAME = 0.75  # the cosine of two capsules
+_PAIRS_NAMED = 5
+
+
+def require_naming(checkpoint: Checkpoint, model_name: str) -> None:
+    if not checkpoint.config.takes_names:
+        raise InputError(
+            f"The model '{model_name}' has fixed aspects. To name your own, use the model "
+            f"'{ANY_ASPECT_MODEL}' or, for other languages, '{ANY_ASPECT_MODEL}-multilingual'."
+        )
+
+
+def compute_capsules(checkpoint: Checkpoint, aspects: Sequence[NamedAspect]) -> Tensor:
+    """Return a unit vector (A, D) for each aspect, from a model whose base is loaded."""
+    encoder = checkpoint.network.encoder
+    assert isinstance(encoder, NamingEncoder)
+    # One at a time and rounded as it is stored, so that neither the rest of the list nor saving
+    # changes a capsule.
+    with exclusive(checkpoint.network.device):
+        capsules = [
+            encoder.read_names([word_keys(str(aspect), checkpoint.config.reads)])
+            for aspect in aspects
+        ]
+    return torch.cat(capsules).half().float()
+
+
+def name_aspects(checkpoint: Checkpoint, aspects: Sequence[NamedAspect]) -> Checkpoint:
+    """Return a checkpoint for these aspects, which shares the encoder."""
+    head = checkpoint.network.head
+    assert isinstance(head, NamedCapsules)
+    config = replace(
+        checkpoint.config,
+        aspects=tuple(aspect.name for aspect in aspects),
+        hints={aspect.name: aspect.hints for aspect in aspects if aspect.hints},
+    )
+    head = head.with_capsules(compute_capsules(checkpoint, aspects))
+    return replace(checkpoint, config=config, network=Network(checkpoint.network.encoder, head))
+
+
+def overlap_notes(checkpoint: Checkpoint) -> list[str]:
+    """Return a warning for each of the closest pairs of aspects that mean nearly the same."""
+    head, names = checkpoint.network.head, checkpoint.config.aspects
+    if not isinstance(head, NamedCapsules):
+        return []
+    cosines = (head.capsules @ head.capsules.T).triu(1).cpu()
+    pairs = (cosines >= _NEARLY_THE_SAME).nonzero().tolist()
+    pairs.sort(key=lambda pair: -cosines[pair[0], pair[1]])
+    notes = [
+        f"'{names[first]}' and '{names[second]}' mean nearly the same to the model, so many "
+        "sentences will count under both. Remove one, or add hints that tell them apart."
+        for first, second in pairs[:_PAIRS_NAMED]
+    ]
+    if len(pairs) > _PAIRS_NAMED:
+        notes.append(f"In all, {len(pairs)} pairs of aspects overlap like this.")
+    return notes
