@@ -13,6 +13,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import ftfy
+from ftfy.badness import is_bad
 from ftfy.chardata import UTF8_DETECTOR_RE
 
 Edit = tuple[int, int, str]  # a start, an end, and what takes that place
@@ -99,7 +100,7 @@ def _entities(text: str) -> Iterator[Edit]:
 
 def _mojibake(text: str) -> Iterator[Edit]:
     """Undo UTF-8 that was read in a one-byte encoding, such as `â€™` for `’`."""
-    if text.isascii() or not UTF8_DETECTOR_RE.search(text) or not ftfy.is_bad(text):
+    if text.isascii() or not UTF8_DETECTOR_RE.search(text) or not is_bad(text):
         return
     for match in UTF8_DETECTOR_RE.finditer(text):
         if (fixed := ftfy.fix_encoding(match[0])) != match[0]:
