@@ -99,7 +99,7 @@ def _inflections(word: str) -> list[str]:
 
 def _distribution(weights: Mapping[str, float], words: Iterable[str]) -> Distribution:
     values = np.array([weights.get(word, 0) for word in words], dtype=float)
-    return values / (values.sum() or 1)
+    return values / float(values.sum() or 1)
 
 
 def fit(counts: Mapping[str, Counter[str]]) -> tuple[list[str], NDArray[np.float64]]:

@@ -1,0 +1,108 @@
+"""The things that some English reviews talk about, found from grammar alone.
+
+A topic is a noun or a pair of nouns: it follows "the" or the like and ends its phrase, as "battery"
+does in "the battery is weak". "Great" in "the great view" does not.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from absa_demo.schema import word_key
+from absa_demo.text.stop_words import is_filler
+from absa_demo.text.tokens import split_words
+
+_DETERMINERS = frozenset("the its their his her your our my this these".split())
+_POINTERS = frozenset({"this", "these"})
+
+# Words that pass for topics by their grammar.
+_OPINIONS = """
+    best worst better worse good bad great nice excellent amazing awesome perfect poor terrible
+    awful horrible fine okay ok love like hate favorite favourite problem issue trouble complaint
+    lack waste shame pity mess joke disaster disappointment pleasure nightmare downside drawback
+    pro con plus minus negative positive highlight fault flaw mistake expectation opinion review
+    star rating recommendation improvement concern hype fun
+"""
+_VAGUE = """
+    thing stuff way lot bit part kind sort type one two three first second third last next same only
+    least rest other fact reason point idea case end beginning start middle top bottom front back
+    side right left whole entire overall past future moment time minute hour day week weekend month
+    year morning afternoon evening night today life world experience amount number level difference
+    use need purchase item product unit place area home house new old original previous current
+    latest former latter following main own people person everyone everything something anything
+    nothing guy wife husband son daughter kid child children mom mum mother dad father family friend
+    sister brother parent partner boyfriend girlfriend grandson granddaughter mind name visit trip
+"""
+_NOT_TOPICS = frozenset((_OPINIONS + _VAGUE).split())
+
+_MIN_REVIEWS = 3
+_MIN_NOUN_SHARE = 0.12  # of its uses
+_MAX_POINTED_SHARE = 0.25  # "this app" is the thing reviewed, and no aspect of it
+_MAX_CAPITAL_SHARE = 0.5  # above which it is a name
+_BOUND_SHARE = 0.6  # of a word's uses; a word that is mostly in one pair gives way to the pair
+
+
+@dataclass
+class _Usage:
+    spellings: Counter[str] = field(default_factory=Counter)
+    reviews: set[int] = field(default_factory=set)
+    as_noun: int = 0
+    pointed: int = 0
+    determined: int = 0
+    capitalised: int = 0
+
+    @property
+    def is_topic(self) -> bool:
+        return (
+            len(self.reviews) >= _MIN_REVIEWS
+            and self.as_noun >= max(2, _MIN_NOUN_SHARE * self.spellings.total())
+            and self.pointed <= _MAX_POINTED_SHARE * self.determined
+            and self.capitalised <= _MAX_CAPITAL_SHARE * self.determined
+        )
+
+
+def singular(word: str) -> str:
+    """Return a key that an English noun shares with its plural. It need not be a word."""
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "xes", "ches", "shes")):
+        return word[:-2]
+    return word if word.endswith("ss") or len(word) < 3 else word.removesuffix("s")
+
+
+def find_topics(texts: Sequence[str]) -> list[str]:
+    """Return the texts' topics, those in the most reviews first."""
+    usages: dict[tuple[str, ...], _Usage] = defaultdict(_Usage)
+    for review, text in enumerate(texts):
+        for before, phrase, after in _phrases(text):
+            words = list(map(word_key, phrase))
+            usage = usages[tuple(map(singular, words))]
+            usage.spellings[" ".join(words)] += 1
+            usage.reviews.add(review)
+            if before in _DETERMINERS:
+                usage.determined += 1
+                usage.as_noun += is_filler(after) and after != "-"
+                usage.pointed += before in _POINTERS
+                usage.capitalised += phrase[0][0].isupper() and not phrase[0].isupper()
+    topics = {key: usage for key, usage in usages.items() if usage.is_topic}
+    for pair in [key for key in topics if len(key) > 1]:
+        for word in pair:
+            if len(usages[pair].reviews) >= _BOUND_SHARE * len(usages[word,].reviews):
+                topics.pop((word,), None)
+    ranked = sorted(topics.values(), key=lambda usage: -len(usage.reviews))
+    return [usage.spellings.most_common(1)[0][0] for usage in ranked]
+
+
+def _phrases(text: str) -> Iterator[tuple[str, list[str], str]]:
+    """Yield each word or pair of words that could be a topic, between its two neighbours."""
+    words = [".", *(text[start:end] for start, end in split_words(text)), "."]
+    keys = list(map(word_key, words))
+    usable = [
+        key.isalpha() and len(key) > 1 and not is_filler(key) and singular(key) not in _NOT_TOPICS
+        for key in keys
+    ]
+    for at in range(1, len(words) - 1):
+        if usable[at]:
+            yield keys[at - 1], words[at : at + 1], keys[at + 1]
+            if usable[at + 1]:
+                yield keys[at - 1], words[at : at + 2], keys[at + 2]
