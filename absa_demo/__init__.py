@@ -6,6 +6,7 @@ from absa_demo.evaluation.evaluate import evaluate
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.cache import SentenceCache
 from absa_demo.insights.run import analyze
+from absa_demo.insights.suggest import suggest_aspects
 from absa_demo.schema import Example, InputError, Prediction
 from absa_demo.training.train import train
 
@@ -19,5 +20,6 @@ __all__ = [
     "analyze",
     "evaluate",
     "read_examples",
+    "suggest_aspects",
     "train",
 ]

@@ -31,7 +31,8 @@ _FILE = f"{FORMATS}; a folder of them; or {SAMPLE_NAME}"
 _OUTPUT = f"a file to write, in the format of its extension: {', '.join(EXPORT_SUFFIXES)}"
 
 
-def add_file_options(parser: ArgumentParser, required: bool) -> None:
+def add_reading_options(parser: ArgumentParser, required: bool) -> None:
+    """Add the options that `open_file` reads."""
     parser.add_argument("--file", type=Path, required=required, help=_FILE)
     several = "repeat it for a review that spans columns; default: guessed"
     parser.add_argument("--text-column", action="append", metavar="NAME", help=several)
@@ -39,6 +40,10 @@ def add_file_options(parser: ArgumentParser, required: bool) -> None:
         parser.add_argument(f"--{role}-column", metavar="NAME", help="default: guessed")
     parser.add_argument("--date-order", choices=get_args(DateOrder), help="of dates like 2/3/2024")
     parser.add_argument("--encoding", help="such as utf-8 or cp1252; default: guessed")
+
+
+def add_file_options(parser: ArgumentParser, required: bool) -> None:
+    add_reading_options(parser, required)
     parser.add_argument("--output", type=Path, help=_OUTPUT)
     ray = "run on a Ray cluster or, with no address, on a local Ray"
     parser.add_argument("--ray", nargs="?", const=LOCAL, metavar="ADDRESS", help=ray)

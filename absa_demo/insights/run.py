@@ -107,7 +107,7 @@ def analyze(
         date_order=date_order,
         encoding=encoding,
     )
-    source = _as_table(reviews) if isinstance(reviews, pd.DataFrame) else reviews
+    source = as_table(reviews) if isinstance(reviews, pd.DataFrame) else reviews
     run = Run(analyzer, open_reviews(source, options))
     with tqdm(total=run.total, unit=" reviews", disable=not progress) as bar:
         for count in run.steps():
@@ -115,7 +115,7 @@ def analyze(
     return replace(run.analysis(), original=reviews if isinstance(reviews, pd.DataFrame) else None)
 
 
-def _as_table(frame: pd.DataFrame) -> Table:
+def as_table(frame: pd.DataFrame) -> Table:
     frame = frame.rename(columns=str).reset_index(drop=True).astype(object)
     if not frame.columns.is_unique:
         raise InputError("Two columns of the table have the same name. Rename one.")
