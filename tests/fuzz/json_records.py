@@ -11,6 +11,7 @@ SEEDS = [
     b'{"text": {"0": "Good pie.", "1": "Slow staff."}, "stars": {"0": 5, "1": NaN}}',
     b'{"text": ["Good pie.", "Slow staff."], "stars": [5, 1]}',
     b'{"columns": ["text", "stars"], "data": [["Good pie.", 5], ["Slow staff.", 1]]}',
+    b'[{"shop": "Quay", "reviews": [{"text": "Good pie.", "stars": 5}, "Dry."]}]',
     b'["Good pie.", "Slow staff."]',
 ]
 WORDS = [

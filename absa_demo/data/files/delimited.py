@@ -7,6 +7,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from absa_demo.data.files.header_rows import holds_figures
 from absa_demo.data.files.headers import names_a_text_column
 from absa_demo.data.files.source import MAX_FILE_BYTES, Source
 from absa_demo.schema import InputError
@@ -114,7 +115,8 @@ def _fit(sample: str, separator: str) -> tuple[bool, float]:
     for row in rows[:20]:
         if len(row) > 1 and any(names_a_text_column(cell, exactly=True) for cell in row):
             return True, share
-    # In prose a comma is followed by a space; in a table, by the next cell.
+    # In prose a comma is followed by a space. A table that is typed so shows itself by its figures.
     marks = sample.count(separator)
     is_prose = separator in ",;" and sample.count(separator + " ") > 0.9 * marks
-    return False, 0.0 if is_prose else share
+    has_figures = len(rows) > 2 and any(holds_figures(rows, at) for at in range(min(widths)))
+    return False, 0.0 if is_prose and not has_figures else share

@@ -105,7 +105,8 @@ def _column(rows: Sequence[Row], at: int) -> list[Any]:
     return _filled([row[at] for row in rows[:_ROWS_COMPARED] if at < len(row)])
 
 
-def _holds_figures(rows: Sequence[Row], at: int) -> bool:
+def holds_figures(rows: Sequence[Row], at: int) -> bool:
+    """Say if a column starts with mostly numbers or dates."""
     cells = _column(rows, at)
     return sum(map(_is_figure, cells)) > len(cells) / 2
 
@@ -116,7 +117,7 @@ def _names_figures(row: Row, below: Sequence[Row]) -> bool:
         not is_blank(cell)
         and cell.strip().lower() not in _MISSING
         and not re.match(r"\s*\d+ \w+$", cell)  # "5 stars"
-        and _holds_figures(below, at)
+        and holds_figures(below, at)
         for at, cell in enumerate(row)
     )
 
@@ -148,7 +149,7 @@ def _survey_header(rows: Sequence[Row]) -> tuple[Row, int] | None:
         return second, 2
     # SurveyMonkey has a question above its choices, and nothing below the respondent's number.
     has_choices = any(cell in _KINDS_OF_ANSWER for cell in second) or (
-        _holds_figures(below, 0) and any(map(is_blank, first)) and _names_figures(second, below)
+        holds_figures(below, 0) and any(map(is_blank, first)) and _names_figures(second, below)
     )
     if has_choices and is_blank(second[0]) and not is_blank(first[0]):
         return _join_choices(first, second), 2

@@ -1,6 +1,7 @@
 """Read JSON and JSON Lines as records, with nested fields as dotted columns."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -11,6 +12,7 @@ from absa_demo.data.files.source import Source
 from absa_demo.schema import InputError
 
 MAX_NESTING = 20
+_REVIEW_LIST = re.compile(r"(.*\.)?(user_?|customer_?)?reviews(_?data|_?list)?", re.IGNORECASE)
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -22,7 +24,7 @@ def read_json(source: Source) -> Iterator[Record]:
         else:
             records = iter(_records_in(_DECODER.decode(source.document("{[", "objects and lists"))))
         for record in records:
-            yield dict(_flatten(source.name, record))
+            yield from _reviews_in(source.name, dict(_flatten(source.name, record)))
     except json.JSONDecodeError as error:
         raise InputError(
             f"{source.name} is not valid JSON. Line {error.lineno}, column {error.colno}: "
@@ -60,11 +62,13 @@ def _json_lines(source: Source) -> Iterator[Any]:
 def _records_in(document: Any, depth: int = 0) -> list[Any]:
     if isinstance(document, list):
         return document
-    if not isinstance(document, dict) or any(
-        isinstance(value, str) and names_a_text_column(key, exactly=True) and key != "message"
-        for key, value in document.items()
-    ):
+    if not isinstance(document, dict) or any(_is_a_text(*field) for field in document.items()):
         return [document]
+    if _is_names_and_rows(document.get("columns"), document.get("data")):
+        return [dict(zip(document["columns"], row, strict=True)) for row in document["data"]]
+    for key, value in document.items():
+        if _REVIEW_LIST.fullmatch(key) and isinstance(value, list) and dict in map(type, value):
+            return value  # though the place's photos may be more
     values = list(document.values())
     lists = [value for value in values if isinstance(value, list)]
     are_columns = len(values) > 1 and len(lists) == len(values) and len(set(map(len, lists))) == 1
@@ -76,6 +80,31 @@ def _records_in(document: Any, depth: int = 0) -> list[Any]:
     if depth < 3:
         lists += [_records_in(value, depth + 1) for value in values if isinstance(value, dict)]
     return max(lists, key=len, default=[]) or [document]
+
+
+def _is_names_and_rows(names: Any, rows: Any) -> bool:
+    """Say if these are the two parts of pandas' "split" layout."""
+    return (
+        isinstance(names, list)
+        and isinstance(rows, list)
+        and all(isinstance(name, str) for name in names)
+        and all(isinstance(row, list) and len(row) == len(names) for row in rows)
+    )
+
+
+def _reviews_in(name: str, record: Record) -> Iterator[Record]:
+    """Yield the record or, if it is a place with a list of its reviews, a record for each."""
+    lists = [key for key, value in record.items() if isinstance(value, list)]
+    key = next((key for key in lists if _REVIEW_LIST.fullmatch(key)), None)
+    if key is None or any(_is_a_text(*field) for field in record.items()):
+        yield record
+        return
+    for review in record.pop(key):
+        yield record | dict(_flatten(name, review, (key,)))
+
+
+def _is_a_text(key: str, value: Any) -> bool:
+    return isinstance(value, str) and names_a_text_column(key, exactly=True) and key != "message"
 
 
 def _flatten(name: str, value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:

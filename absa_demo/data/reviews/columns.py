@@ -79,8 +79,13 @@ def guess_columns(table: Table, text: Sequence[str] = (), rating: str | None = N
     rest = [c for c in own if c.filled and c.name not in names and c.name != rating]
     date = _guess_date(rest)
     rest = [column for column in rest if column is not date]
-    rated = guess_rating(rest) if rating is None else samples.get(rating)
-    rest = [column for column in rest if column is not rated]
+    # A row of totals has no text, and would spoil the scale.
+    has_text = list(map(any, zip(*(column.cells for column in texts), strict=True)))
+    if rating is None:
+        rated = guess_rating([column.where(has_text) for column in rest])
+    else:
+        rated = samples[rating].where(has_text) if rating else None
+    rest = [column for column in rest if not rated or column.name != rated.name]
     return Columns(
         text=tuple(names),
         date=date.name if date else None,

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 from statistics import mean
 
@@ -37,7 +38,12 @@ _SAYS_RATING = re.compile(r"[★⭐]|\bstars?\b|(/|\bof) ?(5|10|100)$", re.IGNOR
 
 
 def parse_rating(value: str) -> float | None:
-    value = spelling_key(value[:100])
+    return _parse(value[:100])
+
+
+@lru_cache(maxsize=1024)  # a column has few different ratings
+def _parse(typed: str) -> float | None:
+    value = spelling_key(typed)
     if re.fullmatch(r"\d(\.\d+)?e\+?0+[012]?", value):  # a cell in scientific format
         return float(value)
     if match := _RATING.fullmatch(value):
@@ -70,7 +76,7 @@ def guess_rating(columns: list[ColumnSample]) -> ColumnSample | None:
         column
         for column in columns
         if (column.is_question or not column.words & (_OTHER_FIGURE_WORDS | REPLY_WORDS))
-        and len(_values(column)) >= len(column.tested) / 2
+        and column.share(lambda cell: parse_rating(cell) is not None) >= 0.5
     ]
     named = [column for column in columns if column.words & _RATING_WORDS and rating_scale(column)]
     if named:

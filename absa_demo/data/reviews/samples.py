@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import pandas as pd
 
@@ -41,9 +42,19 @@ class ColumnSample:
         """Return a few hundred filled cells, from all over the column."""
         return self.filled[:: 1 + len(self.filled) // _TESTED_CELLS]
 
+    @cached_property
+    def _tested_counts(self) -> Counter[str]:
+        return Counter(self.tested)
+
+    def where(self, rows: list[bool]) -> "ColumnSample":
+        """Return the sample of these rows or, if it has nothing in them, all of it."""
+        cells = list(compress(self.cells, rows))
+        return ColumnSample(self.name, cells) if any(cells) else self
+
     def share(self, test: Callable[[str], object]) -> float:
         """Return the share of the filled cells that pass a test."""
-        return sum(bool(test(cell)) for cell in self.tested) / max(1, len(self.tested))
+        passed = sum(count for cell, count in self._tested_counts.items() if test(cell))
+        return passed / max(1, len(self.tested))
 
 
 def sample_columns(frame: pd.DataFrame) -> list[ColumnSample]:

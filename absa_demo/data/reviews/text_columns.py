@@ -38,8 +38,8 @@ def guess_main_text(columns: list[ColumnSample]) -> ColumnSample | None:
     prose = [
         column
         for column in columns
-        if column.share(is_prose) >= 0.5
-        and (len(columns) == 1 or names_a_text_column(column.name) or not _holds_names(column))
+        if (len(columns) == 1 or names_a_text_column(column.name) or not _holds_names(column))
+        and column.share(is_prose) >= 0.5
     ]
     best = max(prose, key=lambda column: (_name_rank(column), _richness(column)), default=None)
     if best and _name_rank(best) > 0:
@@ -75,8 +75,9 @@ def other_texts(columns: list[ColumnSample], read: list[ColumnSample]) -> list[s
         column.name
         for column in columns
         if column.name not in names
-        and _may_be_a_part(column)
+        and not _holds_names(column)
         and not column.words & GROUP_WORDS.keys()
+        and _may_be_a_part(column)
         and _holds_answers(column)
         and not _repeats(column, read[-1])
     ]
@@ -121,13 +122,17 @@ def _may_be_a_part(column: ColumnSample) -> bool:
 
 
 def _is_a_part(column: ColumnSample, main: ColumnSample) -> bool:
-    if not column.filled or not _may_be_a_part(column):
-        return False
     if _names_a_title(column):
-        return _is_the_reviews_title(column, main)
+        return (
+            bool(column.filled) and _may_be_a_part(column) and _is_the_reviews_title(column, main)
+        )
     is_numbered_question = re.match(r"(?i)(q|question) ?\d", column.name)
     is_asked = column.is_question or is_numbered_question or column_side(column.name)
-    return bool(is_asked or column.words & TEXT_WORDS) and _holds_answers(column)
+    return (
+        bool(is_asked or column.words & TEXT_WORDS)
+        and _may_be_a_part(column)
+        and _holds_answers(column)
+    )
 
 
 def _holds_answers(column: ColumnSample) -> bool:

@@ -69,7 +69,9 @@ SAVED_AS = {
     "unicode.txt": delimited(separator="\t").encode("utf-16"),
     "records.json": FRAME.to_json(orient="records"),
     "wrapped.json": json.dumps({"ok": True, "data": {"items": FRAME.to_dict("records")}}),
+    "place.json": json.dumps({"photos": list("abcde"), "reviews": FRAME.to_dict("records")}),
     "pandas.json": FRAME.to_json(),
+    "split.json": FRAME.to_json(orient="split"),
     "lines.json": FRAME.to_json(orient="records", lines=True),
     "table.parquet": FRAME.to_parquet(),
     "book.xlsx": workbook(only=FRAME),
@@ -206,6 +208,15 @@ def test_the_encoding_is_reported_and_can_be_overruled(write):
     for wrong in ("klingon", "base64", "idna"):
         with pytest.raises(InputError, match=f"in the encoding '{wrong}'"):
             read_table(write("a.csv", content), encoding=wrong)
+
+
+def test_places_that_each_list_their_reviews_give_a_row_per_review(write):
+    places = [
+        {"shop": "Quay", "reviews": [{"text": "Good pie."}, {"text": "Slow staff."}]},
+        {"shop": "Mill", "reviews": []},
+    ]
+    rows = [["shop", "reviews.text"], ["Quay", "Good pie."], ["Quay", "Slow staff."]]
+    assert cells(write("a.json", json.dumps(places))) == rows
 
 
 def test_half_a_character_in_a_json_key(write):

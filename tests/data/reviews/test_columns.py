@@ -152,6 +152,16 @@ def test_the_scale_of_ratings(name, cells, scale):
     assert guess_columns(Table("a", frame)).scale == scale
 
 
+def test_a_row_of_totals_does_not_hide_the_ratings(write):
+    columns = open_reviews(write("a.csv", "text,stars\n" + "Good pie.,5\n" * 30 + ",150\n")).columns
+    assert (columns.rating, columns.scale) == ("stars", 5)
+
+
+def test_a_table_typed_with_spaces_after_its_commas_is_not_prose(write):
+    reviews = open_reviews(write("a.csv", "Why?, Stars\nGood pie., 5\nSlow staff., 2\n"))
+    assert list(reviews.rows["text"]) == ["Good pie.", "Slow staff."]
+
+
 def test_text_that_is_left_out_is_pointed_out(write):
     path = write("a.csv", "review,parking\nGood pie.,There was no space.\nDry.,It costs a lot.\n")
     assert "'parking' is not read" in open_reviews(path).notes[0].text
