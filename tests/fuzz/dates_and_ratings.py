@@ -1,6 +1,6 @@
 """Dates and ratings, a cell per line."""
 
-from absa_demo.data.reviews.dates import parse_dates
+from absa_demo.data.reviews.dates import exact_moment, parse_dates
 from absa_demo.data.reviews.ratings import guess_rating, parse_rating, rating_scale
 from absa_demo.data.reviews.samples import ColumnSample
 
@@ -17,7 +17,9 @@ def check(data):
     cells = [cell.strip() for cell in data.decode(errors="replace").split("\n")]
     for order in (None, "day-first"):
         days = parse_dates(cells, order).values
-        assert len(days) == len(cells)
+        for cell, day in zip(cells, days, strict=True):
+            moment = exact_moment(cell, day)
+            assert moment is None or moment.date() == day
         assert all(1970 <= day.year < 2100 for day in days if day)
     assert all(0 <= (parse_rating(cell) or 0) <= 1000 for cell in cells)
     assert rating_scale(ColumnSample("score", cells)) in (5, 10, 100, None)

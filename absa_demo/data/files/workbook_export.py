@@ -48,23 +48,25 @@ def _fill(book: Any, sheet: Any, rows: Iterator[Sequence[Any]], dates: DateReade
     style = cache(lambda pattern: book.add_format({"num_format": pattern}))
     names = next(rows)
     head = list(islice(rows, 1 + _SAMPLE_CELLS // max(1, len(names))))
-    readers = [dates.get(name, _iso_date) for name in names]
+    readers = [dates.get(name, lambda _: None) for name in names]
     # A review that says only "10" stays text, as the rest of its column is.
     is_typed = [
         _is_mostly_typed([row[at] for row in head], read) for at, read in enumerate(readers)
     ]
+    wide = set()
     for number, row in enumerate(chain([names], head, rows)):
         for at, cell in enumerate(row):
             may_be_typed = not isinstance(cell, str) or (number and is_typed[at])
             if may_be_typed and (typed := _typed(cell, readers[at])):
                 sheet.write(number, at, typed[0], style(typed[1]))
+                if typed[1] != "General" and len(str(cell)) > 7:
+                    wide.add(at)
             elif cell is not None and cell != "":
                 _write_text(sheet, number, at, str(cell))
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, number, len(names) - 1)
-    for at, name in enumerate(names):
-        if any(isinstance((_typed(row[at], readers[at]) or [0])[0], date) for row in head[:20]):
-            sheet.set_column(at, at, max(17, len(str(name)[:40])))  # or Excel shows #####
+    for at in wide:
+        sheet.set_column(at, at, 19)  # Excel shows ##### where a date or a long number does not fit
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
@@ -85,11 +87,12 @@ def _typed(cell: Any, read_date: Callable[[str], date | None]) -> tuple[Any, str
         return cell, "General"
     if cell is None:
         return None
-    if moment := cell if isinstance(cell, date) else read_date(str(cell).strip()):
+    text = str(cell).strip()
+    if moment := cell if isinstance(cell, date) else _iso_date(text) or read_date(text):
         has_time = isinstance(moment, datetime) and moment.time() != datetime.min.time()
-        pattern = "yyyy-mm-dd hh:mm" if has_time else "yyyy-mm-dd"
+        pattern = "yyyy-mm-dd hh:mm:ss" if has_time else "yyyy-mm-dd"
         return (moment, pattern) if moment.year > _EXCEL_FIRST_YEAR else None
-    number = _NUMBER.fullmatch(str(cell).strip())
+    number = _NUMBER.fullmatch(text)
     if not number or sum(map(str.isdigit, number[0])) > _EXCEL_DIGITS:
         return None
     # The format shows the digits as typed, so that version 1.10 does not read as 1.1.

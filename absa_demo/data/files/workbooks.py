@@ -43,7 +43,7 @@ def read_sheets(source: Source) -> dict[str, list[Row]]:
 
 
 def _titles_and_rows(source: Source) -> Generator[str | list[Any], None, None]:
-    command = [sys.executable, "-P", _READER, str(_READER_MEMORY)]
+    command = [sys.executable, "-P", str(_READER), str(_READER_MEMORY)]
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as reader:
         assert reader.stdin
         assert reader.stdout

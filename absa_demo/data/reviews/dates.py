@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Literal
 
 DateOrder = Literal["day-first", "month-first"]
@@ -23,11 +23,15 @@ _MONTH_NAMES = (
     "december diciembre décembre dezember desember dicembre dezembro aralık dec dic déc dez",
 )
 _MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_TIME = re.compile(r"t?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([ap]m)?\s*(z|[+-]\d\d:?\d\d)?")
+_TIME = re.compile(
+    r"t?(?P<hour>\d{1,2}):(?P<minute>\d\d)(:(?P<second>\d\d)([.,]\d+)?)?"
+    r"\s*(?P<half>[ap]m)?\s*(z|[+-]\d\d:?\d\d)?"
+)
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})\s*[-/.年]\s*(\d\d?)(?:\s*[-/.月]\s*(\d\d?))?(?!\d)")
 _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)(?:[-/.] ?| )(\d\d?)(?:[-/.] ?| )(\d{4}|\d\d)(?!\d)")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _NUMBER = re.compile(r"(\d{5}|\d{8,10}|\d{13})(\.\d+)?")
+_DATE_FILLERS = ("st", "nd", "rd", "th", "of", "de", "at", "年", "月", "日")
 _SPREADSHEET_EPOCH, _UNIX_EPOCH = date(1899, 12, 30), date(1970, 1, 1)
 
 
@@ -84,6 +88,28 @@ def readings(value: str) -> tuple[date | None, date | None]:
     else:
         found = _from_month_name(text)
     return found, found
+
+
+def exact_moment(value: str, day: date | None) -> datetime | None:
+    """Return the `day` that was read from a value, with its time, if they say all that it does.
+
+    An export may put this in the value's place. "May 2024" and "Stayed on 3 May 2024" give None.
+    """
+    clock = _TIME.search(value := value.lower())
+    parts = re.findall(r"\d+|[^\W\d]+", _TIME.sub(" ", value))
+    parts = [part for part in parts if part not in _DATE_FILLERS]
+    is_a_day = len(parts) == 3 or list(map(len, parts)) in ([5], [8])  # or 45376, or 20240325
+    if not day or not is_a_day or not all(part.isdigit() or part in _MONTHS for part in parts):
+        return None
+    if not clock:
+        return datetime.combine(day, time())
+    hour, minute, second = (int(clock[unit] or 0) for unit in ("hour", "minute", "second"))
+    if clock["half"]:
+        hour = hour % 12 + 12 * (clock["half"] == "pm")
+    try:
+        return datetime.combine(day, time(hour, minute, second))
+    except ValueError:
+        return None
 
 
 def parse_dates(values: Iterable[str], order: DateOrder | None = None) -> Dates:

@@ -28,7 +28,7 @@ from absa_demo.data.reviews.checks import (
     describe_guesses,
 )
 from absa_demo.data.reviews.columns import Columns
-from absa_demo.data.reviews.dates import readings
+from absa_demo.data.reviews.dates import exact_moment, readings
 from absa_demo.data.reviews.options import ReviewOptions, settle_columns
 from absa_demo.data.reviews.rows import Part, read_parts
 from absa_demo.data.reviews.stream import read_batches, sample_table, size_on_disk
@@ -87,9 +87,9 @@ class Reviews:
     def date_readers(self) -> DateReaders:
         """Return how a workbook reads the date column. A folder's files may disagree on that."""
         file = self.files[0]
-        return (
-            {file.columns.date: file.read_date} if file.columns.date and not self.is_folder else {}
-        )
+        if not file.columns.date or self.is_folder:
+            return {}
+        return {file.columns.date: lambda cell: exact_moment(cell, file.read_date(cell))}
 
     @property
     def table(self) -> Table:

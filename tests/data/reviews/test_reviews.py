@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given
@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from absa_demo import InputError
 from absa_demo.data.reviews.columns import Columns
-from absa_demo.data.reviews.dates import parse_dates
+from absa_demo.data.reviews.dates import exact_moment, parse_dates
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.ratings import parse_rating
 from absa_demo.data.reviews.reviews import open_reviews
@@ -99,6 +99,21 @@ def test_a_guess_can_be_overruled_in_any_letter_case(write):
 )
 def test_spellings_of_a_date(typed):
     assert parse_dates([typed]).values == [date(2024, 3, 25)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "moment"),
+    [
+        ("3/25/24 9:05 PM", datetime(2024, 3, 25, 21, 5)),
+        ("25.03.2024 00:10:30", datetime(2024, 3, 25, 0, 10, 30)),
+        ("Mar 25th, 2024", datetime(2024, 3, 25)),
+        ("March 2024", None),
+        ("Reviewed in Peru on March 25, 2024", None),
+        ("1711324800", None),
+    ],
+)
+def test_an_export_replaces_a_date_only_by_all_that_it_says(typed, moment):
+    assert exact_moment(typed, parse_dates([typed]).values[0]) == moment
 
 
 def test_day_and_month_are_never_guessed():
