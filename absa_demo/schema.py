@@ -116,8 +116,14 @@ class ModelInfo:
         return self.polarities != (NO_POLARITY,)
 
     def lacks(self) -> list[str]:
-        """What a baseline cannot do, for its users."""
+        """Return what the model cannot do, for its users."""
+        sideless = [name for name in self.polarities if self.sides.get(name) is None]
+        unsided = (
+            f"does not say which of its polarities {', '.join(sideless)} are good or bad, so they "
+            "count as neither praise nor complaint. Train it again, and give their sides"
+        )
         notes = {
+            unsided: not (self.judges and sideless),
             "does not detect aspects (n/a), so it judges each as if it came up": self.detects,
             "does not judge polarity (n/a)": self.judges,
             "has no attention (n/a), so it cannot point at words": self.attentions,

@@ -54,3 +54,10 @@ def test_sentences_on_one_side_agree(said, verdict, side):
     )
     [result] = Prediction("Bed", sentences, info, threshold=0.5).detected
     assert (result.polarity, info.side(result.polarity)) == (verdict, side)
+
+
+def test_a_model_says_so_when_its_polarities_have_no_known_side():
+    codes = ("0", "1", "2")
+    [note] = ModelInfo(("food",), codes, ("aspect",), sides=guess_sides(codes)).lacks()
+    assert "0, 1, 2 are good or bad" in note
+    assert not ModelInfo(("food",), codes, ("aspect",), sides={"0": -1, "1": 0, "2": 1}).lacks()
