@@ -106,6 +106,13 @@ class Summary:
         page = turns.sort_values(kind="stable").index[offset : offset + limit]
         return [self.corpus.passage(mention, None) for mention in page], len(found)
 
+    def typical_sentences(self, aspect: str, count: int) -> list[str]:
+        """Return sentences from all over an aspect's range of confidence, and not just its best."""
+        found = self._select(Selection(aspect)).sort_values("confidence", ascending=False)
+        places = {len(found) * (2 * step + 1) // (2 * count) for step in range(count)}
+        mentions = [found.index[place] for place in sorted(places) if place < len(found)]
+        return [self.corpus.passage(mention, None).text for mention in mentions]
+
     @property
     def unmatched(self) -> int:
         """Return the number of analyzed reviews that match no aspect."""

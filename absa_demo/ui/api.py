@@ -4,8 +4,10 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.hosting.replies import reply_for
 from absa_demo.hosting.store import ModelStore
+from absa_demo.inference.analyzer import Analyzer
 from absa_demo.insights.predictions import predict_rows
 from absa_demo.schema import InputError
 from absa_demo.ui.shared.events import explained
@@ -23,28 +25,47 @@ def _require_batch(texts: object) -> None:
         )
 
 
+class BlocksWithDefaults(gr.Blocks):
+    """Lets plain HTTP leave out an endpoint's last arguments, so that new ones break no caller."""
+
+    async def preprocess_data(
+        self, block_fn: Any, inputs: list[Any], *rest: Any, **named: Any
+    ) -> Any:
+        if block_fn.api_name in ("analyze", "analyze_batch") and inputs:
+            inputs = [*inputs, *[""] * (len(block_fn.inputs) - len(inputs))]
+        return await super().preprocess_data(block_fn, inputs, *rest, **named)
+
+
 def add_api(store: ModelStore) -> None:
-    def analyze(text: str, model: str = store.default) -> dict[str, Any]:
+    def load(model: str, aspects: str | list[str]) -> Analyzer:
+        if not aspects:
+            return store.get(str(model or store.default))
+        return store.get(str(model or ANY_ASPECT_MODEL)).with_aspects(aspects)
+
+    def analyze(text: str, model: str = "", aspects: str | list[str] = "") -> dict[str, Any]:
         """Find the aspects of one review, their polarities and the words behind them.
 
         Args:
             text: A sentence or a whole review, of up to 50,000 characters.
             model: A name from /models, or a public Hub id (owner/name[@revision]).
+            aspects: For any-aspect: a list, names with semicolons between, or a ready list's name.
         """
         with explained(as_html=False):
-            return reply_for(store.get(str(model or store.default)).predict([text]))[0]
+            return reply_for(load(model, aspects).predict([text]))[0]
 
-    def analyze_batch(texts: list[str], model: str = store.default) -> list[dict[str, Any]]:
+    def analyze_batch(
+        texts: list[str], model: str = "", aspects: str | list[str] = ""
+    ) -> list[dict[str, Any]]:
         """The same for many reviews: one result each, in order.
 
         Args:
             texts: Up to 1,000 reviews, with up to 1,000,000 characters in all.
             model: A name from /models, or a public Hub id (owner/name[@revision]).
+            aspects: For any-aspect: a list, names with semicolons between, or a ready list's name.
         """
         with explained(as_html=False):
             _require_batch(texts)
-            analyzer = store.get(str(model or store.default))
-            return reply_for(predict_rows(analyzer, texts))
+            return reply_for(predict_rows(load(model, aspects), texts))
 
     def models() -> list[dict[str, Any]]:
         """The served models, the default first."""
@@ -56,6 +77,7 @@ def add_api(store: ModelStore) -> None:
                 "languages": list(analyzer.config.reads),
                 "aspects": list(analyzer.aspects),
                 "polarities": list(analyzer.polarities),
+                "takes_names": analyzer.takes_names,
                 "threshold": analyzer.config.threshold,
             }
             for name, analyzer in store.served.items()

@@ -3,7 +3,8 @@
 import gradio as gr
 
 from absa_demo.ui.analyze.tab import AnalyzeTab
-from absa_demo.ui.api import add_api
+from absa_demo.ui.api import BlocksWithDefaults, add_api
+from absa_demo.ui.aspects.editor import AspectEditor
 from absa_demo.ui.footer import Footer
 from absa_demo.ui.masthead import Masthead
 from absa_demo.ui.models.tab import ModelsTab
@@ -23,7 +24,7 @@ _TABS = {
 
 
 def build_page(events: Events) -> gr.Blocks:
-    with gr.Blocks(
+    with BlocksWithDefaults(
         title="absa-demo",
         analytics_enabled=False,
         delete_cache=(SWEEP_SECONDS, COPY_SECONDS),
@@ -31,6 +32,7 @@ def build_page(events: Events) -> gr.Blocks:
     ) as page:
         gr.HTML(js_on_load=script("workspace.js"), elem_classes="unseen")
         Masthead(events)
+        AspectEditor(events)
         with gr.Tabs():
             for title, add_content in _TABS.items():
                 with gr.Tab(title, elem_id=title.lower()):

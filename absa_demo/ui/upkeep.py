@@ -13,7 +13,7 @@ from gradio.utils import get_upload_folder
 from absa_demo.ui.services import Services
 from absa_demo.workspace.registry import SECONDS_IN_MEMORY
 
-KEPT_SESSIONS = 64  # Gradio's copies of a tab's contents, which only save it building them anew
+KEPT_SESSIONS = 40  # Gradio's copies of a tab's contents, which only save it building them anew
 COPY_SECONDS = 300  # that Gradio keeps an upload, a download or a session
 SWEEP_SECONDS = 60
 

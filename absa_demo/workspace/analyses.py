@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from absa_demo.insights.analysis import Analysis
 from absa_demo.insights.run import Run
@@ -16,7 +16,7 @@ from absa_demo.workspace.workspace import Workspace
 
 ANALYZING = "analyzing"  # the kind of its task
 MAX_RESULTS = 4
-_TURNS = threading.Semaphore(8)  # among all visitors
+TURNS = threading.Semaphore(8)  # at running a model over a file, among all visitors
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,13 @@ class _Order:
     """What one model is asked to analyze."""
 
     file: ReviewFile
-    model: str
+    model: str = field(compare=False)  # its name, which may change meanwhile
+    version: str
     aspects: tuple[str, ...]
 
     def result_in(self, state: State) -> Result | None:
         kept = state.results if state.analyzed == self.file else ()
-        return next((r for r in kept if (r.model, r.aspects) == (self.model, self.aspects)), None)
+        return next((r for r in kept if (r.model, r.aspects) == (self.version, self.aspects)), None)
 
 
 class Analyses:
@@ -38,7 +39,8 @@ class Analyses:
 
     def _orders(self, models: Sequence[str]) -> list[_Order]:
         file = self._workspace.state.analyzed
-        return [_Order(file, name, self._models.aspects_for(name)) for name in models if file]
+        version, aspects = self._models.version, self._models.aspects_for
+        return [_Order(file, name, version(name), aspects(name)) for name in models if file]
 
     def _unfinished(self, orders: list[_Order]) -> list[_Order]:
         results = [order.result_in(self._workspace.state) for order in orders]
@@ -63,7 +65,7 @@ class Analyses:
         raise InputError("These reviews have not been analyzed with this model yet.")
 
     def _slot(self, order: _Order) -> str:
-        return f"analysis {int(order.model != self._models.selected[0])}"
+        return f"analysis {self._models.place(order.model)}"
 
     def _load(self, order: _Order) -> Analysis | None:
         workspace = self._workspace
@@ -90,8 +92,10 @@ class Analyses:
         covers = task and all(order in task.subject for order in orders)
         if task and covers and (task.error or (task.is_running and not task.stopping.is_set())):
             return task
-        task = Task(f"{orders[0].model}: getting ready", subject=orders)
-        return tasks.start(ANALYZING, task, self._work, _TURNS)
+        if task and task.is_running:  # what another part of the page asked for goes on afterwards
+            orders += [order for order in task.subject if order not in orders]
+        task = Task(f"{orders[0].model}: waiting to start", subject=orders)
+        return tasks.start(ANALYZING, task, self._work, TURNS)
 
     def stop(self) -> None:
         """End every run, and keep what is done."""
@@ -126,12 +130,16 @@ class Analyses:
         analysis = run.analysis()
         with workspace.new_item() as item:
             analysis.save(item)
-            result = Result(item.name, order.model, order.aspects, analysis.is_complete)
+            result = Result(item.name, order.version, order.aspects, analysis.is_complete)
 
             def keep(state: State) -> State:
-                if state.analyzed != order.file:
+                versions = {*self._models.store.served, *(own.version for own in state.models)}
+                if state.analyzed != order.file or order.version not in versions:
                     return state
+                # What the selected models need is the last to make room.
+                needed = [each.result_in(state) for each in self._orders(self._models.selected)]
                 others = _without(state.results, order.result_in(state))
+                others = tuple(sorted(others, key=needed.__contains__))
                 return replace(state, results=(*others, result)[-MAX_RESULTS:])
 
             if order.model in self._models.selected:

@@ -15,6 +15,7 @@ from absa_demo.data.files.headers import unused_name
 from absa_demo.hosting.store import ModelStore
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError, ModelInfo
+from absa_demo.workspace.sentences import sentence_cache
 from absa_demo.workspace.state import OwnModel, Scores, State
 from absa_demo.workspace.tasks import READING, Task
 from absa_demo.workspace.workspace import Workspace
@@ -52,9 +53,19 @@ class Models:
     @property
     def selection_key(self) -> tuple[object, ...]:
         """Changes whenever the selected models would answer differently."""
-        state, names = self._workspace.state, self.selected
-        own = [model for model in state.models if model.name in names]
-        return names, own, state.aspects, self._workspace.tasks.report(LOADING)[:1]
+        served = self.store.served  # the host can load one of these anew
+        return tuple(
+            (name, self.version(name), id(served.get(name)), self.aspects_for(name))
+            for name in self.selected
+        )
+
+    def version(self, name: str) -> str:
+        """Return what tells a model from any other that has had its name."""
+        return next((m.version for m in self._workspace.state.models if m.name == name), name)
+
+    def place(self, name: str) -> int:
+        """Return 0 for the first model, and 1 for any other: memory is kept for two."""
+        return int(name != self.selected[0])
 
     def select(self, names: Sequence[str]) -> None:
         names = list(dict.fromkeys(filter(None, names)))[:2]
@@ -68,11 +79,17 @@ class Models:
             return self.store.own(folder, name)
         return self.store.get(name, as_host=self._is_host)
 
+    def takes_names(self, name: str) -> bool:
+        if name in self.store.served:
+            return self.store.served[name].takes_names
+        return any(m.takes_names for m in self._workspace.state.models if m.name == name)
+
     def aspects_for(self, name: str) -> tuple[str, ...]:
-        return ()
+        """Return the aspects that the visitor has named, if the model takes them."""
+        return self._workspace.state.aspects if self.takes_names(name) else ()
 
     def prepared(self, name: str) -> Analyzer:
-        """Return a model that can answer at once. Meanwhile `downloads` shows the wait."""
+        """Return a model with the visitor's aspects, ready to answer. `downloads` shows a wait."""
         analyzer = self.get(name)
         if (base := analyzer.config.base) and not analyzer.checkpoint.network.encoder.is_ready:
             self._workspace.awaited.append(base)
@@ -80,14 +97,29 @@ class Models:
                 analyzer.prepare()
             finally:
                 self._workspace.awaited.remove(base)
-        return analyzer
+        if not analyzer.takes_names:
+            return analyzer
+        aspects = self.aspects_for(name) or analyzer.named_aspects
+        cache = sentence_cache(self._workspace, self.place(name))
+        return self._workspace.cached(
+            f"named {self.place(name)}",
+            (analyzer, name, aspects),
+            lambda: analyzer.with_aspects(aspects, cache=cache),
+        )
+
+    def overlaps(self) -> list[str]:
+        """Return warnings about named aspects that mean nearly the same."""
+        with suppress(InputError):  # its base cannot be had, which the open tab says
+            for name in filter(self.takes_names, self.selected):
+                return self.prepared(name).notes
+        return []
 
     def infos(self) -> list[ModelInfo]:
-        """Return what the selected models offer. A second one that cannot be had is left out."""
-        first, *others = self.selected
-        infos = [self.get(first).info]
-        with suppress(InputError):
-            infos += [self.get(name).info for name in others]
+        """Return what the selected models offer. One that cannot be had is left out."""
+        infos = []
+        for name in self.selected:
+            with suppress(InputError):
+                infos.append(self.prepared(name).info)
         return infos
 
     def downloads(self) -> list[tuple[str, float, float]]:
@@ -126,29 +158,31 @@ class Models:
                 "Remove one in the Models tab."
             )
 
-    def with_new(self, state: State, name: str, item: str | None) -> State:
+    def with_new(self, state: State, model: OwnModel) -> State:
         """Return the state with one more model, selected, under a name that is free."""
-        name = unused_name(name, [*self.store.served, *(model.name for model in state.models)])
+        name = unused_name(model.name, [*self.store.served, *(own.name for own in state.models)])
         return replace(
             state,
-            models=(*state.models, OwnModel(name, item)),
-            selected=(name, *state.selected[1:]),
+            models=(*state.models, replace(model, name=name)),
+            selected=(name, *(other for other in state.selected[1:] if other != name)),
             analysis_stopped=False,
         )
 
     def load_from_hub(self, typed: str) -> None:
         def load(task: Task) -> None:
             hub_id = parse_hub_id(typed)
-            is_new = hub_id not in (*self.store.served, *self.own)
-            if is_new:
+            if hub_id not in (*self.store.served, *self.own):
                 self.require_room()
             task.doing = hub_id
-            self.store.refresh(hub_id, as_host=self._is_host, bar=task.subject.bar)
-            if is_new:
-                self._workspace.update(lambda state: self.with_new(state, hub_id, None))
-            else:  # its results may be those of an earlier revision
-                self._workspace.update(lambda state: _without_results(state, hub_id))
-                self.select([hub_id, *self.selected[1:]])
+            loaded = self.store.refresh(hub_id, as_host=self._is_host, bar=task.subject.bar)
+
+            def adopt(state: State) -> State:
+                state = self._without(state, hub_id)  # an earlier revision, and its results
+                if hub_id in self.store.served:
+                    return replace(state, selected=(hub_id, *state.selected[1:]))
+                return self.with_new(state, OwnModel(hub_id, takes_names=loaded.takes_names))
+
+            self._workspace.update(adopt)
             task.outcome = f"{hub_id} is loaded and selected, for you alone."
 
         self._workspace.tasks.start(LOADING, Task("the model", subject=Meter()), load)
@@ -159,14 +193,15 @@ class Models:
             if upload.suffix.lower() != ".zip":
                 raise InputError(f"{upload.name} is not a zip. Zip the checkpoint's folder.")
             with self._workspace.receive([upload]) as [copy], self._workspace.new_item() as item:
-                loaded = Analyzer.from_pretrained(self._workspace.path(copy), device="cpu")
-                loaded.save_pretrained(checkpoint_in(item))
-                name = model_name(upload.stem)
-                self.store.own(checkpoint_in(item), name)  # its base may be refused
-                state = self._workspace.update(lambda old: self.with_new(old, name, item.name))
+                with READING:
+                    loaded = Analyzer.from_pretrained(self._workspace.path(copy), device="cpu")
+                    loaded.save_pretrained(checkpoint_in(item))
+                model = OwnModel(model_name(upload.stem), item.name, loaded.takes_names)
+                self.store.own(checkpoint_in(item), model.name)  # its base may be refused
+                state = self._workspace.update(lambda old: self.with_new(old, model))
             task.outcome = f"{state.selected[0]} is loaded and selected, for you alone."
 
-        self._workspace.tasks.start(LOADING, Task(f"Reading {upload.name}"), load, READING)
+        self._workspace.tasks.start(LOADING, Task(f"Reading {upload.name}"), load)
 
     def _require_own(self, name: str) -> None:
         if name not in self.own:
@@ -191,7 +226,6 @@ class Models:
             lambda state: replace(
                 state,
                 models=tuple(replace(m, name=renamed(m.name)) for m in state.models),
-                results=tuple(replace(r, model=renamed(r.model)) for r in state.results),
                 selected=tuple(map(renamed, state.selected)),
                 trained=follow(state.trained),
                 scored=follow(state.scored),
@@ -203,13 +237,22 @@ class Models:
         self._require_own(name)
         if folder := self._folder(name):
             self.store.forget(folder)
-        self._workspace.update(
-            lambda state: replace(
-                _without_results(state, name),
-                models=tuple(model for model in state.models if model.name != name),
+
+        def drop(state: State) -> State:
+            is_latest = state.trained and state.trained.model == name
+            return replace(
+                self._without(state, name),
                 selected=tuple(other for other in state.selected if other != name),
-                trained=None if state.trained and state.trained.model == name else state.trained,
+                trained=None if is_latest else state.trained,
             )
+
+        self._workspace.update(drop)
+
+    def _without(self, state: State, name: str) -> State:
+        return replace(
+            state,
+            models=tuple(model for model in state.models if model.name != name),
+            results=tuple(result for result in state.results if result.model != self.version(name)),
         )
 
     def write_zip(self, name: str, folder: Path) -> Path:
@@ -224,7 +267,3 @@ class Models:
     def publish(self, name: str, repo_id: str, *, private: bool, token: str | None) -> str:
         self._require_own(name)
         return self.get(name).push_to_hub(repo_id, private=private, token=token)
-
-
-def _without_results(state: State, model: str) -> State:
-    return replace(state, results=tuple(r for r in state.results if r.model != model))

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from absa_demo.aspects.domains import Misfit
 from absa_demo.checkpoint.config import Config
 from absa_demo.inference.advice import fitting_models
 from absa_demo.inference.analyzer import Analyzer
@@ -18,6 +19,7 @@ class Reading:
     seconds: float
     config: Config
     offers: dict[str, Config]  # models that fit the text's language, where this one does not
+    misfit: Misfit | None  # set if the text is not of the model's domain
 
 
 def read(name: str, analyzer: Analyzer, text: str, others: dict[str, Config]) -> Reading:
@@ -25,9 +27,10 @@ def read(name: str, analyzer: Analyzer, text: str, others: dict[str, Config]) ->
     [prediction] = analyzer.predict([text])
     seconds = time.perf_counter() - started
     language = prediction.other_language
-    fitting = fitting_models(language, others) if language else []
+    fitting = fitting_models(language, others, analyzer.takes_names) if language else []
     offers = {other: others[other] for other in fitting if other != name}
-    return Reading(name, prediction, analyzer.device.type, seconds, analyzer.config, offers)
+    misfit = None if language else analyzer.check_domain([text])
+    return Reading(name, prediction, analyzer.device.type, seconds, analyzer.config, offers, misfit)
 
 
 def readings(visitor: Visitor, text: str) -> tuple[list[Reading], str]:

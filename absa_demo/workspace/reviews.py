@@ -24,7 +24,7 @@ class ReviewFiles:
         """Read a file and guess its columns. If it is refused, the earlier file stays."""
 
         def read(task: Task) -> None:
-            with self._workspace.receive([path]) as [upload], READING:
+            with self._workspace.receive([path]) as [upload]:
                 file = ReviewFile(upload)
                 table = self._table(file)
                 try:
@@ -94,7 +94,9 @@ class ReviewFiles:
         upload, encoding = file.upload, file.options.encoding
         if upload is None:
             return sample_reviews()
-        path = self._workspace.path(upload)
-        return self._workspace.cached(
-            "table", (upload, encoding), lambda: read_table(path, MAX_ROWS, encoding)
-        )
+
+        def read() -> Table:
+            with READING:
+                return read_table(self._workspace.path(upload), MAX_ROWS, encoding)
+
+        return self._workspace.cached("table", (upload, encoding), read)

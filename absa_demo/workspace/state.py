@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from secrets import token_hex
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
@@ -32,7 +33,7 @@ class Result:
     """One model's analysis of the reviews."""
 
     item: Item
-    model: str
+    model: str  # a served model's name, or the `version` of an own one
     aspects: tuple[str, ...]  # those that the visitor named; empty if the model has its own
     is_complete: bool
 
@@ -41,6 +42,9 @@ class Result:
 class OwnModel:
     name: str
     item: Item | None = None  # None for a model on the Hub, whose name is its id
+    takes_names: bool = False  # whether the visitor names its aspects
+    # It outlasts a new name, and changes with each load from the Hub.
+    version: str = field(default_factory=lambda: token_hex(16))
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,14 @@ class State:
     selected: tuple[str, ...] = ()  # one or two models; none means the server's first
     models: tuple[OwnModel, ...] = ()
     aspects: tuple[str, ...] = ()  # for a model that takes any, each as `name: hint, hint`
+    earlier_aspects: tuple[str, ...] = ()  # for Undo
     offered: ReviewFile | None = None  # uploaded, with its columns still open to correction
     analyzed: ReviewFile | None = None
     results: tuple[Result, ...] = ()  # of `analyzed`, the latest last
     analysis_stopped: bool = False
     training_files: LabelledFiles | None = None
     vectors: Upload | None = None
-    is_training: bool = False  # left true if the server ends meanwhile
+    training_failure: str = ""  # why the last training left no model
     trained: Scores | None = None
     scoring_files: LabelledFiles | None = None
     scored: Scores | None = None

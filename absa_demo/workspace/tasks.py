@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,7 +59,7 @@ class Tasks:
         kind: str,
         task: Task,
         work: Callable[[Task], object],
-        turn: AbstractContextManager[object] | None = None,
+        turn: threading.Semaphore | None = None,
     ) -> Task:
         """Do the work in a thread, once it has the `turn` that it shares with other visitors."""
         with self._lock:
@@ -84,12 +84,16 @@ def _run(
     task: Task,
     work: Callable[[Task], object],
     earlier: Task | None,
-    turn: AbstractContextManager[object] | None,
+    turn: threading.Semaphore | None,
 ) -> None:
     try:
         if earlier:
             earlier.finished.wait()
-        with turn or nullcontext():
+        with ExitStack() as held:
+            while turn and not task.stopping.is_set():
+                if turn.acquire(timeout=0.2):
+                    held.callback(turn.release)
+                    break
             if not task.stopping.is_set():
                 work(task)
     except InputError as error:

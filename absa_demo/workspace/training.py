@@ -12,11 +12,12 @@ from absa_demo.training.options import TrainingOptions
 from absa_demo.training.report import TrainingReport
 from absa_demo.training.splits import Split
 from absa_demo.workspace.models import Models, checkpoint_in, model_name
-from absa_demo.workspace.state import Scores, State
+from absa_demo.workspace.state import OwnModel, Scores, State
 from absa_demo.workspace.tasks import Task
 from absa_demo.workspace.workspace import Workspace
 
 TRAINING = "training"  # the kind of its task, whose subject is the Job
+_INTERRUPTED = "Your training was cut short on the server. Your files are here: start it again."
 
 
 @dataclass(frozen=True)
@@ -45,17 +46,14 @@ class Training:
     def trainings_ahead(self) -> int:
         return self._queue.ahead_of(job) if (job := self.job) else 0
 
-    @property
-    def was_interrupted(self) -> bool:
-        """Whether the server ended in the middle of the last training."""
-        return self._workspace.state.is_training and not self._workspace.tasks.get(TRAINING)
-
     def latest(self) -> Trained | None:
         if (scores := self._workspace.state.trained) is None:
             return None
         return self._workspace.read_json(scores.item, _STORED.validate_python)
 
     def take_vectors(self, path: Path) -> None:
+        if self._workspace.tasks.running(TRAINING):  # it may be about to read the earlier file
+            raise InputError("Wait until your training has ended.")
         with self._workspace.receive([path]) as [upload]:
             self._workspace.change(vectors=upload)
 
@@ -71,17 +69,17 @@ class Training:
         self._models.require_room()
 
         def train(task: Task) -> None:
-            workspace.change(is_training=True)
+            workspace.change(training_failure=_INTERRUPTED)  # stands if nothing replaces it
             try:
                 with workspace.new_item() as item:
                     job = task.subject = self._queue.submit(split, options, checkpoint_in(item))
                     while not job.finished.wait(0.2):
                         if task.stopping.is_set():
                             job.cancel()
-                    self._keep(job, item, model_name(name), earlier, task)
-            finally:
-                if not task.stopping.is_set():
-                    workspace.change(is_training=False)
+                    if not task.stopping.is_set():
+                        self._keep(job, item, model_name(name), earlier)
+            except InputError as error:
+                workspace.change(training_failure=str(error))
 
         workspace.tasks.start(TRAINING, Task("Getting ready"), train)
 
@@ -90,14 +88,11 @@ class Training:
         if job := self.job:
             job.stop()
 
-    def _keep(self, job: Job, item: Path, name: str, earlier: str, task: Task) -> None:
-        if job.error:
-            raise InputError(job.error)
+    def _keep(self, job: Job, item: Path, name: str, earlier: str) -> None:
         if not job.report:
-            task.outcome = "Stopped before there was a model to keep."
-            return
+            raise InputError(job.error or "Stopped before there was a model to keep.")
         try:
-            evaluation, caveat = compare(self._models.get(earlier), job.split.held_out)
+            evaluation, caveat = compare(self._models.prepared(earlier), job.split.held_out)
         except InputError:  # it was removed meanwhile, which must not cost the new one
             evaluation, caveat = None, ""
         trained = Trained(job.report, earlier, evaluation, caveat)
@@ -105,7 +100,8 @@ class Training:
             self._workspace.write_json(report, _STORED.dump_python(trained, mode="json"))
 
             def adopt(state: State) -> State:
-                state = self._models.with_new(state, name, item.name)
-                return replace(state, trained=Scores(report.name, state.selected[0]))
+                state = self._models.with_new(state, OwnModel(name, item.name))
+                scores = Scores(report.name, state.selected[0])
+                return replace(state, trained=scores, training_failure="")
 
             self._workspace.update(adopt)

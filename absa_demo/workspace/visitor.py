@@ -3,6 +3,7 @@
 from absa_demo.hosting.store import ModelStore
 from absa_demo.training.jobs import TrainingQueue
 from absa_demo.workspace.analyses import Analyses
+from absa_demo.workspace.aspects import AspectList
 from absa_demo.workspace.labelled import Scoring, TrainingData
 from absa_demo.workspace.models import Models
 from absa_demo.workspace.reviews import ReviewFiles
@@ -20,6 +21,7 @@ class Visitor:
         self.workspace, self.tasks, self.is_host = workspace, workspace.tasks, is_host
         self.models = Models(workspace, store, is_host)
         self.reviews = ReviewFiles(workspace)
+        self.aspects = AspectList(workspace, self.models, self.reviews)
         self.analyses = Analyses(workspace, self.models, self.reviews)
         self.training_data = TrainingData(workspace, queue.limits)
         self.training = Training(workspace, self.models, queue)

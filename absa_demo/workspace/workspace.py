@@ -36,8 +36,9 @@ class Workspace:
         self._lock = threading.RLock()
         self._erased = False
         self._cache: dict[str, tuple[object, Any]] = {}
+        self._making: dict[str, threading.Lock] = {}
+        self._copies: set[Path] = set()
         self.tasks = Tasks()
-        self.copies: set[Path] = set()  # that the page made of the visitor's data, elsewhere
         self.awaited: list[Base] = []  # transformers that are being fetched for the visitor
         self.state = State()
         try:
@@ -79,7 +80,10 @@ class Workspace:
             self._require_alive()
             old, new = self.state, change(self.state)
             dropped = [self.item(name) for name in items_of(old) - items_of(new)]
-            if items_of(new) - items_of(old) or not self.folder.exists():
+            added = items_of(new) - items_of(old)
+            if not all(self.item(name).exists() for name in added):
+                raise InputError("Another file has taken this one's place. Please try again.")
+            if added or not self.folder.exists():
                 self._disk.require_room(self.folder, -sum(map(size_of, dropped)))
             self.folder.mkdir(mode=0o700, exist_ok=True)
             write_atomically(self.folder / _STATE, dump_state(new))
@@ -133,14 +137,20 @@ class Workspace:
 
     def cached(self, slot: str, key: object, make: Callable[[], _T]) -> _T:
         """Return what `make` gives, kept in memory until the slot is asked for with another key."""
-        found = self._cache.get(slot)
-        if found is None or found[0] != key:
-            found = self._cache[slot] = key, make()
+        # Several parts of the page ask at once after a reload, and one making serves them all.
+        with self._making.setdefault(slot, threading.Lock()):
+            found = self._cache.get(slot)
+            if found is None or found[0] != key:
+                found = self._cache[slot] = key, make()
         value: _T = found[1]
         return value
 
-    def uncache(self, slot: str) -> None:
-        self._cache.pop(slot, None)
+    def add_copy(self, path: Path) -> None:
+        """Note a file elsewhere that holds the visitor's data, to delete it with the workspace."""
+        with self._lock:
+            self._copies.add(path)
+            if self._erased:
+                path.unlink(missing_ok=True)
 
     def remember(self, view: str, values: Sequence[object]) -> None:
         """Keep the settings of one part of the page. As a convenience, it never fails."""
@@ -172,7 +182,7 @@ class Workspace:
             self._cache.clear()
             for folder in list(self._disk.root.glob(f"{self.folder.name}*")):  # damaged ones too
                 self._disk.remove(folder)
-            for copy in self.copies:
+            for copy in self._copies:
                 copy.unlink(missing_ok=True)
 
     def _require_alive(self) -> None:

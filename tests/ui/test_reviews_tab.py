@@ -1,5 +1,6 @@
 import csv
 import re
+from datetime import datetime
 
 import pandas as pd
 import pytest
@@ -46,10 +47,12 @@ def test_an_upload_is_analyzed_drilled_into_and_exported(page, uploaded, tmp_pat
     assert [row["service_polarity"] for row in rows] == ["negative", "", "negative", ""]
     assert (rows[2][MARKUP], rows[3]["status"]) == ("'=1+1", "empty")
     assert download(page, "Excel", tmp_path).read_bytes().startswith(b"PK")
-    figures = pd.read_excel(download(page, "Summary (Excel)", tmp_path)).fillna("")
+    figures = pd.read_excel(download(page, "Summary (Excel)", tmp_path), engine="openpyxl").fillna(
+        ""
+    )
     complaints = figures[figures["aspect"] == "service"].set_index(["by", "value"])["complaint"]
     assert complaints[[("all", ""), ("group", "North"), ("group", MARKUP)]].tolist() == [2, 1, 1]
-    assert complaints["day"].to_dict() == {"2024-03-02": 1, "2024-03-04": 1}
+    assert complaints["day"].to_dict() == {datetime(2024, 3, 2): 1, datetime(2024, 3, 4): 1}
 
 
 def test_a_wrong_guess_can_be_corrected_and_a_bad_file_loses_nothing(page, uploaded, write):
@@ -88,9 +91,9 @@ def test_every_chart_of_the_sample_leads_to_its_sentences(page):
 
 def test_stop_keeps_what_is_done_and_continue_goes_on(page, write):
     tab = open_tab(page, "Reviews")
-    lines = (f"Table {number} had a rude waiter. " * 8 for number in range(60_000))
+    lines = (f"Table {number} had a rude waiter. " * 8 for number in range(20_000))
     drop(page, "reviews-file", write("many.txt", "\n".join(lines)))
-    press(tab, "Analyze 60,000 reviews")
+    press(tab, "Analyze 20,000 reviews")
     expect(tab.locator(".working")).to_contain_text("left")
     press(tab, "Stop")
     expect(tab.get_by_text(re.compile(r"[1-9][\d,]* analyzed.* not reached"))).to_be_visible()

@@ -49,6 +49,16 @@ def test_a_failed_write_leaves_the_state_as_it_was(start_server, write, monkeypa
     assert list(reopened.folder.glob("items/*/*")) == [kept]
 
 
+def test_a_late_change_cannot_name_a_file_that_is_gone(start_server, write):
+    workspace = start_server().use(SECRET)
+    keep_file(workspace, write("a.txt", "a"))
+    replaced = workspace.state.vectors
+    kept = keep_file(workspace, write("b.txt", "b"))
+    with pytest.raises(InputError, match="taken this one's place"):
+        workspace.change(vectors=replaced)
+    assert kept.exists()
+
+
 def test_changes_from_two_tabs_all_count(start_server):
     server = start_server()
 

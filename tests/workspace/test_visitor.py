@@ -1,5 +1,6 @@
 """A visitor's runs and models, with no page."""
 
+import json
 import threading
 import weakref
 
@@ -7,6 +8,7 @@ import pytest
 
 from absa_demo import InputError
 from absa_demo.insights.run import Run
+from absa_demo.workspace.readings import readings
 from absa_demo.workspace.reviews import UPLOADING
 from tests.support.examples import TINY, files_of, zipped
 from tests.support.server import wait_until
@@ -126,3 +128,27 @@ def test_a_departed_visitors_results_leave_memory(start_server, enter):
     for number in range(1, 50):
         enter(server, number)
     wait_until(lambda: analysis() is None, seconds=10)
+
+
+def test_a_removed_models_run_is_not_taken_for_its_namesakes(visitor, write, pause):
+    archive = write("mine.zip", zipped(files_of(TINY)))
+    visitor.models.load_zip(archive)
+    settle(visitor)
+    visitor.analyses.ensure(["mine"])
+    assert pause[0].wait(60)
+    visitor.models.remove("mine")
+    pause[1].set()
+    settle(visitor)
+    assert visitor.state.results == ()
+
+
+def test_a_hub_model_that_is_loaded_again_answers_anew(start_server, enter, hub):
+    visitor, thresholds = enter(start_server()), []
+    for threshold in (0.4, 0.6):
+        config = json.loads((TINY / "config.json").read_text()) | {"threshold": threshold}
+        hub.add("me/tiny", files_of(TINY) | {"config.json": json.dumps(config).encode()})
+        visitor.models.load_from_hub("me/tiny")
+        settle(visitor)
+        [reading], _ = readings(visitor, "Parking was easy.")
+        thresholds.append(reading.prediction.threshold)
+    assert (thresholds, visitor.models.own) == ([0.4, 0.6], ["me/tiny"])

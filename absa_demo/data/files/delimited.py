@@ -15,7 +15,7 @@ from absa_demo.schema import InputError
 _SEPARATORS = "\t;|,"  # on a tie the one that is rarer in prose wins
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 300_000, 300
 _MAX_CELL_LINES = 50_000
-_EXCEL_HINT = re.compile(r'"?sep=([^" \n])"?\n', re.IGNORECASE)
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _MARKDOWN_FENCE = re.compile(r"```\w*\n")
 _INSIDE_QUOTES = re.compile(r'(?:[^"]|"")*+')
 _QUOTED = re.compile(rf'"({_INSIDE_QUOTES.pattern})"')

@@ -6,7 +6,9 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.aspects.ready import find_ready_list, ready_lists
 from absa_demo.checkpoint.config import Config
+from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.insights.explain import disagreements, ranked
 from absa_demo.schema import InputError, ModelInfo
 from absa_demo.text.names import plain_names
@@ -27,6 +29,7 @@ from absa_demo.workspace.visitor import Visitor
 
 _ALL = ""
 _LOWEST, _HIGHEST = 0.01, 0.99  # of the threshold
+_OTHER_DOMAINS = ("apps", "courses", "employers", "hotels", "products")
 _NO_EXAMPLES = ("The pizza was divine, but our waiter ignored us.",)
 
 
@@ -34,12 +37,29 @@ def _examples(config: Config) -> Sequence[str]:
     return config.provenance.examples[:6] or _NO_EXAMPLES
 
 
-def _example_buttons(config: Config) -> str:
+def _example_buttons(config: Config, can_name: bool) -> str:
     buttons = (
         tag("button.chip", text[:80], data_pick=pick(example=number), title=text)
         for number, text in enumerate(_examples(config))
     )
-    return tag("div.chips", tag("span.muted", "Try"), *buttons)
+    others = (
+        tag(
+            "button.chip",
+            ready.description,
+            data_pick=pick(aspects=name, example=True),
+            title=ready.example,
+        )
+        for name, ready in ready_lists().items()
+        if name in _OTHER_DOMAINS
+    )
+    return join(
+        [
+            "" if config.takes_names else tag("div.chips", tag("span.muted", "Try"), *buttons),
+            tag("div.chips", tag("span.muted", "Name any aspects, as for"), *others)
+            if can_name
+            else "",
+        ]
+    )
 
 
 def _choices(infos: list[ModelInfo]) -> list[Choices]:
@@ -81,7 +101,7 @@ class _Panel:
 class AnalyzeTab:
     def __init__(self, events: Events) -> None:
         store = events.services.store
-        model = store.served[store.default]
+        model, self._can_name = store.served[store.default], ANY_ASPECT_MODEL in store.served
         example, threshold = _examples(model.config)[0], model.config.threshold
 
         with gr.Row(elem_classes="ask"):
@@ -95,7 +115,7 @@ class AnalyzeTab:
                 elem_id="review",
             )
             button = gr.Button("Analyze", variant="primary", scale=0, min_width=140)
-        self.examples = html_block(_example_buttons(model.config))
+        self.examples = html_block(_example_buttons(model.config, self._can_name))
         self.message = html_block()
         with gr.Row(elem_classes="readings"):
             self.panels = [_Panel(1), _Panel(2)]
@@ -151,7 +171,10 @@ class AnalyzeTab:
         names = visitor.models.selected
         infos = visitor.models.infos()
         config = visitor.models.get(names[0]).config
-        updates: Updates = {self.examples: _example_buttons(config), self._meant_for: names[0]}
+        updates: Updates = {
+            self.examples: _example_buttons(config, self._can_name),
+            self._meant_for: names[0],
+        }
         if was != names[0]:
             threshold = updates[self.threshold] = config.threshold
             earlier = visitor.models.configs().get(was, config)
@@ -184,11 +207,19 @@ class AnalyzeTab:
     def take_offer(
         self, visitor: Visitor, sent: Pick, text: str, threshold: Any, *rest: str
     ) -> Updates:
-        """A click on an example, on a model that fits the text, or on the threshold's reset."""
+        """Take a click on an example, on an offer, or on the threshold's reset."""
         models = visitor.models
         if offered := sent.get("model"):
             models.select([str(offered), *models.selected[1:]])
             return {}
+        if "aspects" in sent:
+            ready = find_ready_list(str(sent["aspects"]))
+            visitor.aspects.switch_to(ready.name if ready else None)
+            if not (ready and sent.get("example")):
+                return {}
+            return {self.text: ready.example} | self.analyze(
+                visitor, ready.example, threshold, *rest
+            )
         config = models.get(models.selected[0]).config
         if sent.get("reset"):
             threshold = config.threshold
@@ -210,7 +241,13 @@ class AnalyzeTab:
             results = ranked(prediction, like=predictions[0])
             updates[panel.answer] = join(
                 [
-                    verdict(reading, prediction, results, disagreements(prediction, other)),
+                    verdict(
+                        reading,
+                        prediction,
+                        results,
+                        disagreements(prediction, other),
+                        self._can_name,
+                    ),
                     highlighted(prediction, *lit),
                     tag("p.muted", "This model has no such attention.") if lacks else "",
                     by_sentence(prediction),

@@ -7,12 +7,17 @@ from absa_demo.checkpoint.config import Config
 from absa_demo.insights.explain import evidence
 from absa_demo.schema import AspectResult, Prediction
 from absa_demo.text.names import plain_names
+from absa_demo.ui.aspects.offer import offer
 from absa_demo.ui.shared.markup import Html, badge, join, notices, tag
 from absa_demo.ui.shared.palette import PLAIN, colour
 from absa_demo.ui.shared.widgets import pick
 from absa_demo.workspace.readings import Reading
 
 _ROUGH = 0.5  # joint accuracy
+_FIRST_PASS = (
+    "A first pass: the model knows these aspects only by their names, so it will miss some "
+    "mentions and misplace others."
+)
 
 
 def _sureness(probability: float) -> str:
@@ -23,6 +28,8 @@ def _sureness(probability: float) -> str:
 
 def _caveat(config: Config) -> Html:
     """A weak model sounds as sure as a strong one, so say which this is."""
+    if config.takes_names:
+        return tag("p.muted", _FIRST_PASS)
     accuracy = next(iter(config.provenance.scores.values()), {}).get("joint_accuracy")
     if accuracy is None or accuracy >= _ROUGH:
         return Html()
@@ -44,6 +51,7 @@ def verdict(
     prediction: Prediction,
     results: list[AspectResult],
     disputed: Mapping[str, str | None],
+    can_name: bool,
 ) -> Html:
     names = plain_names(prediction.info.aspects)
 
@@ -81,7 +89,10 @@ def verdict(
         [
             tag("div.byline", tag("h3", reading.model), tag("span.muted", timing)),
             _caveat(reading.config),
-            notices(prediction.notes),
+            notices(
+                n for n in prediction.notes if not (reading.misfit and n == reading.misfit.note)
+            ),
+            offer(reading.misfit, can_name),
             tag("div.chips", *offers) if offers else "",
             "" if cards else tag("p.empty", blank),
             tag("ul.cards", *cards, *missed),

@@ -67,7 +67,7 @@ class ColumnsForm:
         events.follow(View("columns", "#reviews", _key, self.draw, outputs, message=self._message))
         corrected = [self._message, self._start]
         events.on([control.input for control in form], self.correct, form, corrected)
-        events.on([self._start.click], lambda visitor: visitor.reviews.confirm())
+        events.on([self._start.click], self.confirm)
 
     def draw(self, visitor: Visitor) -> Updates:
         state = visitor.state
@@ -93,6 +93,9 @@ class ColumnsForm:
                 value=f"Analyze {counted(count, 'review')}", interactive=count > 0
             ),
         }
+
+    def confirm(self, visitor: Visitor) -> None:
+        visitor.reviews.confirm()
 
     def correct(self, visitor: Visitor, text: list[str], *form: Any) -> Updates:
         date, rating, group, date_order, encoding = form

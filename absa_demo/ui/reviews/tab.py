@@ -4,6 +4,7 @@ import gradio as gr
 
 from absa_demo.data.files.formats import FORMATS
 from absa_demo.data.files.source import MAX_FILE_BYTES, MEGABYTE
+from absa_demo.ui.aspects.offer import FileOffer
 from absa_demo.ui.reviews.columns import ColumnsForm
 from absa_demo.ui.reviews.view import ReviewsView
 from absa_demo.ui.shared.events import Events, Updates, View
@@ -23,6 +24,7 @@ class ReviewsTab:
                 html_block(tag("p.muted", f"Drop in an export as it is: {FORMATS}. {limits}"))
                 sample = gr.Button("Try 150 invented reviews", variant="primary")
         self._message = html_block()
+        FileOffer(events, "reviews")
         ColumnsForm(events)
         RunStatus(events, "reviews", models=1)
         ReviewsView(events)

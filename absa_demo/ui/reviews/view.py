@@ -18,7 +18,7 @@ from absa_demo.ui.reviews.tables import figures_table, groups_table, top_words
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, join, notices, tag
 from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list
-from absa_demo.ui.shared.results import account_of
+from absa_demo.ui.shared.results import account_of, results_key
 from absa_demo.ui.shared.widgets import among, html_block, pick, plot, shown, whole_number
 from absa_demo.workspace.visitor import Visitor
 
@@ -146,7 +146,7 @@ class ReviewsView:
 
 
 def _key(visitor: Visitor) -> object:
-    return visitor.analyses.key(visitor.models.selected[:1])
+    return results_key(visitor, models=1)
 
 
 def _has(summary: Summary, facet: str) -> bool:

@@ -1,4 +1,12 @@
 // Gradio gives this script `trigger`; events.py puts `area` in front of it.
+// Areas may lie inside each other, and a click belongs to the nearest.
+const areas = (window.absaPickAreas ??= []);
+areas.push(area);
+const nearest = (target, selector) => {
+  const found = target.closest(selector);
+  return found?.closest(areas.join())?.matches(area) ? found : null;
+};
+
 const send = (pick) => {
   if (typeof pick !== "string") return;
   trigger("click", { pick });
@@ -9,8 +17,25 @@ const send = (pick) => {
   if (top > innerHeight - 120 || top < -120) panel.scrollIntoView({ behavior: "smooth" });
 };
 
-document.addEventListener("click", (event) => {
-  send(event.target.closest(`${area} [data-pick]`)?.dataset.pick);
+// A list of boxes is sent whole, as it stands.
+const sendRows = (list) => {
+  const values = (row) => [...row.querySelectorAll("[data-field]")].map((box) => box.value);
+  send(JSON.stringify({ rows: [...list.children].map(values) }));
+};
+
+document.addEventListener("click", ({ target }) => {
+  send(nearest(target, "[data-pick]")?.dataset.pick);
+  const row = nearest(target, "[data-remove]")?.parentElement;
+  if (!row) return;
+  // An empty row is no aspect. So it stays out of any change that is sent before the redraw.
+  for (const box of row.querySelectorAll("[data-field]")) box.value = "";
+  sendRows(row.parentElement);
+});
+document.addEventListener("change", ({ target }) => {
+  if (target.matches(`${area} [data-field]`)) sendRows(target.closest("ul"));
+});
+document.addEventListener("keydown", ({ target, key, isComposing }) => {
+  if (key === "Enter" && !isComposing && target.matches(`${area} [data-field]`)) target.blur();
 });
 
 // A slider's own button would go back to the value that the page opened with, for any model.

@@ -7,8 +7,8 @@ all take the same road.
 """
 
 import html
-import inspect
 import json
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -124,7 +124,8 @@ class Events:
 
         def take_upload(visitor: Visitor, sent: str | list[str]) -> Updates:
             paths = [Path(sent)] if isinstance(sent, str) else list(map(Path, sent))
-            visitor.workspace.copies.update(paths)
+            for path in paths:
+                visitor.workspace.add_copy(path)
             updates = handler(visitor, paths[0] if isinstance(sent, str) else paths) or {}
             return {control: None} | updates  # emptied, so that the next file can be dropped in
 
@@ -153,8 +154,12 @@ class Events:
             # Gradio serves files under its own folder in place, leaving no copy for us to miss.
             folder = Path(get_upload_folder(), token_hex(16))
             folder.mkdir(mode=0o700, parents=True)
-            path = write(visitor, folder, *values)
-            visitor.workspace.copies.add(path)
+            try:
+                path = write(visitor, folder, *values)
+            except BaseException:
+                shutil.rmtree(folder, ignore_errors=True)
+                raise
+            visitor.workspace.add_copy(path)
             return str(path)
 
         button = gr.Button(label, size="md", min_width=100, **look)
@@ -168,7 +173,14 @@ class Events:
         self._unseen.append(view.drawn)
         outputs = [view.drawn, *view.controls, *view.outputs, *filter(None, [view.message])]
         inputs = [view.drawn, *view.controls]
-        self.on([view.drawn.input], view.refresh, inputs, [*dict.fromkeys(outputs)], **_ONCE)
+        self.on(
+            [view.drawn.input],
+            view.refresh,
+            inputs,
+            [*dict.fromkeys(outputs)],
+            api_name=f"page_draw_{view.name}",
+            trigger_mode="once",
+        )
         return view
 
     def add_listeners(self) -> None:
@@ -189,7 +201,7 @@ class Events:
             "inputs": list(inputs),
             "outputs": list(outputs),
             # Or a handler could take an endpoint's name.
-            "api_name": f"page_{inspect.unwrap(handler).__name__.strip('<>')}",
+            "api_name": f"page_{handler.__name__.strip('<>')}",
             "api_visibility": "private",
             # Unqueued events are plain requests, which a dropped connection cannot strand.
             "queue": False,
@@ -198,9 +210,6 @@ class Events:
             "show_progress": "hidden",
             "trigger_mode": "always_last",
         }
-
-
-_ONCE: dict[str, Any] = {"trigger_mode": "once"}
 
 
 def _or_skip(answer: Any) -> Any:

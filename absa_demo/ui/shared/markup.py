@@ -30,7 +30,7 @@ def tag(name: str, *children: object, **attributes: object) -> Html:
         for key, value in named.items()
         if value is not None
     )
-    return Html(f"<{name}{written}>{join(children)}</{name}>")
+    return Html(f"<{name}{written}>" + ("" if name == "input" else f"{join(children)}</{name}>"))
 
 
 def heading(title: str, help_text: str = "") -> Html:

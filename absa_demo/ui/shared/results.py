@@ -13,6 +13,11 @@ from absa_demo.workspace.visitor import Visitor
 INVENTED = "These reviews are invented: a language model wrote them, about no real restaurant."
 
 
+def results_key(visitor: Visitor, models: int) -> object:
+    is_offered = visitor.state.offered == visitor.state.analyzed
+    return visitor.analyses.key(visitor.models.selected[:models]), is_offered
+
+
 def account_of(visitor: Visitor, results: dict[str, Analysis]) -> Html:
     """Name the file, and say for each model how much of it was analyzed."""
     is_sample = visitor.state.analyzed and visitor.state.analyzed.upload is None
@@ -26,6 +31,9 @@ def account_of(visitor: Visitor, results: dict[str, Analysis]) -> Html:
         for name, r in results.items()
     ]
     notes = {note: None for r in results.values() for note in r.notes_about("file", "model")}
+    # An offer stands above the results, in place of the note that was written for the command.
+    if visitor.state.offered == visitor.state.analyzed and (misfit := visitor.aspects.misfit()):
+        notes.pop(misfit.note, None)
     return join([*lines, notices([INVENTED] if is_sample else []), notices(notes)])
 
 

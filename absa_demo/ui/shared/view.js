@@ -3,7 +3,10 @@ const RETRY_MS = 4000;
 let asked, askedAt;
 addEventListener("workspace-keys", ({ detail: keys }) => {
   const isDue = keys[name] !== asked || Date.now() - askedAt > RETRY_MS;
-  if (keys[name] !== props.value && isDue && document.querySelector(area)?.offsetParent) {
+  const place = document.querySelector(area);
+  // Drawing would wipe out what is being typed.
+  const isEdited = place?.querySelector("[data-field]:focus");
+  if (keys[name] !== props.value && isDue && place?.offsetParent && !isEdited) {
     [asked, askedAt] = [keys[name], Date.now()];
     trigger("input");
   }
@@ -11,6 +14,12 @@ addEventListener("workspace-keys", ({ detail: keys }) => {
 // The workspace may have moved on while this was being drawn.
 watch("value", () => {
   asked = undefined;
+  // Gradio keeps the boxes that it redraws, and a browser keeps what was typed in them.
+  requestAnimationFrame(() => {
+    for (const box of document.querySelectorAll(`${area} [data-field]:not(:focus)`)) {
+      box.value = box.defaultValue;
+    }
+  });
   setTimeout(() => dispatchEvent(new Event("workspace-ask")));
 });
 dispatchEvent(new Event("workspace-ask"));

@@ -56,6 +56,7 @@ async function ask() {
 }
 addEventListener("workspace-ask", () => askSoon());
 document.addEventListener("visibilitychange", () => askSoon());
+document.addEventListener("focusout", ({ target }) => target.dataset?.field && askSoon());
 
 document.addEventListener("click", async ({ target }) => {
   if (target.closest("#delete-my-data")) {

@@ -10,14 +10,12 @@ from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, notices, problem, progress, tag
 from absa_demo.ui.shared.own_models import OwnModels
 from absa_demo.ui.shared.scores import ScoresView
-from absa_demo.ui.shared.widgets import html_block, plot, shown, task_status
+from absa_demo.ui.shared.widgets import html_block, plot, shown
 from absa_demo.ui.train.charts import loss_chart, validation_chart
 from absa_demo.ui.train.data import TrainData
 from absa_demo.ui.train.settings import TrainSettings
 from absa_demo.workspace.training import TRAINING, Trained
 from absa_demo.workspace.visitor import Visitor
-
-_INTERRUPTED = "The server was stopped during your training. Your files are here: start it again."
 
 
 class TrainTab:
@@ -71,9 +69,7 @@ class TrainTab:
             history = list(job.history) if (job := visitor.training.job) else []
             bar = _progress(history, visitor.training.trainings_ahead)
             return updates | {self._bar: bar} | self._draw_curves(history)
-        failure = task_status(visitor.tasks.get(TRAINING))
-        if visitor.training.was_interrupted:
-            failure = problem(_INTERRUPTED)
+        failure = problem(why) if (why := visitor.state.training_failure) else ""
         scores, trained = visitor.state.trained, visitor.training.latest()
         if failure or not (scores and trained):
             return updates | self._draw_curves([]) | {self._message: failure}
@@ -108,7 +104,7 @@ class TrainTab:
 def _key(visitor: Visitor) -> object:
     job, state = visitor.training.job, visitor.state
     steps = job and (len(job.history), visitor.training.trainings_ahead)
-    return visitor.tasks.report(TRAINING), steps, state.trained, state.is_training
+    return visitor.tasks.report(TRAINING), steps, state.trained
 
 
 def _progress(history: list[Progress], ahead: int) -> Html:

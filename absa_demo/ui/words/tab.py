@@ -12,11 +12,12 @@ from absa_demo.insights.analysis import Analysis
 from absa_demo.insights.words import WordFilter, rank_words, strongest_words
 from absa_demo.schema import InputError
 from absa_demo.text.names import plain_names
+from absa_demo.ui.aspects.offer import FileOffer
 from absa_demo.ui.shared.charts import not_available
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import heading, join, tag
 from absa_demo.ui.shared.palette import colour, labelled
-from absa_demo.ui.shared.results import RunStatus, account_of
+from absa_demo.ui.shared.results import RunStatus, account_of, results_key
 from absa_demo.ui.shared.widgets import among, html_block, plot, shown, whole_number
 from absa_demo.ui.words.charts import MAX_POINTS, words_chart
 from absa_demo.ui.words.lists import word_detail, word_lists
@@ -60,6 +61,7 @@ class WordsTab:
         with gr.Column(elem_classes="invitation") as self.invitation:
             html_block(heading(*_INVITATION))
             sample = gr.Button("Explore 150 invented reviews", variant="primary")
+        FileOffer(events, "words")
         RunStatus(events, "words", models=2)
         message = html_block()
         with gr.Column(visible=False) as self.box:
@@ -166,7 +168,7 @@ class WordsTab:
 
 
 def _key(visitor: Visitor) -> object:
-    return visitor.analyses.key(visitor.models.selected)
+    return results_key(visitor, models=2)
 
 
 def _results(visitor: Visitor) -> dict[str, Analysis]:

@@ -1,0 +1,1 @@
+"""The aspects that a visitor names, and the offer to name them."""
