@@ -7,9 +7,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks.speed import page, size, throughput
+from benchmarks.speed import page, size, throughput, visitors
 
-PARTS = ("throughput", "page", "size")
+PARTS = ("throughput", "page", "aspects", "visitors", "size")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
@@ -20,6 +20,8 @@ sentences = arguments.data / "restaurants-2014/train.xml"
 parts = {
     "throughput": throughput.measure(sentences, arguments.baseline),
     "page": page.measure(sentences, arguments.data / "exports/zomato-8bit.csv"),
+    "aspects": visitors.measure_aspects(arguments.data / "exports/smart-speakers.tsv"),
+    "visitors": visitors.measure_memory(sentences),
     "size": size.measure(sentences),
 }
 for name in arguments.only:

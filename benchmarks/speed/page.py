@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -53,20 +54,26 @@ def _time_clicks(title: str, controls: list[Locator], answer: str) -> str:
 
 
 @contextmanager
-def _running_app() -> Iterator[tuple[str, float]]:
-    """Its address, and the seconds that it took to answer."""
+def running_app(*options: str) -> Iterator[tuple[str, float, int]]:
+    """Give its address, the seconds that it took to answer, and its process id."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     url, started = f"http://127.0.0.1:{port}", time.perf_counter()
-    command = [sys.executable, str(_APP), "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as app, httpx2.Client() as client:
+    command = [sys.executable, str(_APP), "--host", "127.0.0.1", "--port", str(port), *options]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, env=os.environ | {"ABSA_DEMO_WORKSPACES": folder}
+        ) as app,
+        httpx2.Client() as client,
+    ):
         try:
             while app.poll() is None:
                 with suppress(httpx2.ConnectError):
                     client.get(url).raise_for_status()
                     break
                 time.sleep(0.05)
-            yield url, time.perf_counter() - started
+            yield url, time.perf_counter() - started, app.pid
         finally:
             app.terminate()
 
@@ -77,7 +84,7 @@ def _time_start() -> str:
     imports = best_seconds(lambda: subprocess.run(importing, check=True, env=quiet))
     starts = []
     for _ in range(3):
-        with _running_app() as (_, seconds):
+        with running_app() as (_, seconds, _):
             starts.append(seconds)
     return f"Start: {min(starts):.1f} s, against {imports:.1f} s to import gradio and torch"
 
@@ -130,7 +137,7 @@ def _time_analysis(browser: Browser, url: str, labelled: Path) -> Iterator[str]:
 
 def measure(labelled: Path, reviews: Path) -> Iterator[str]:
     yield _time_start()
-    with _running_app() as (url, _), sync_playwright() as playwright:
+    with running_app() as (url, _, _), sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         yield from _time_filters(chromium, url, reviews)
         yield from _time_analysis(chromium, url, labelled)
