@@ -1,8 +1,8 @@
 """The aspects that are worth trying on some reviews, chosen by their words alone."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from absa_demo.aspects.domains import likeliest_list
 from absa_demo.aspects.ready import ReadyList, ready_lists
@@ -11,20 +11,22 @@ from absa_demo.aspects.topics import find_topics, singular
 from absa_demo.text.stop_words import is_filler
 from absa_demo.text.tokens import word_keys
 
-_TOPICS_TRIED = 40
+_TOPICS_TRIED = 30
+# Reviewers use these for one thing, though a model may not see it. The commonest is the name.
+_SYNONYMS = """
+    story, plot, storyline, tale; writing, writing style, prose, writer; taste, flavor, flavour;
+    smell, scent, fragrance, aroma, odor; packaging, package, packing; color, colour;
+    illustrations, pictures, photos, images; instructions, directions, manual; material, fabric;
+    service, customer service, customer support; decor, decoration, interior; terrace, balcony;
+    selection, variety, range; explanations, descriptions; graphics, visuals; acting, cast, actors
+"""
 
 
-@dataclass(frozen=True)
-class Candidates:
-    """Aspects with distinct names, from the most trusted source to the least."""
+class Candidates(NamedTuple):
+    """Aspects with distinct names."""
 
     listed: Sequence[NamedAspect]  # the ready list that the reviews look like
-    borrowed: Sequence[NamedAspect]  # from the other lists
-    own: Sequence[NamedAspect]  # topics of the reviews
-
-    @property
-    def aspects(self) -> list[NamedAspect]:
-        return [*self.listed, *self.borrowed, *self.own][:MAX_ASPECTS]
+    further: Sequence[NamedAspect]  # from the other lists, and then the reviews' own topics
 
 
 def stems(text: str) -> frozenset[str]:
@@ -36,21 +38,33 @@ def find_candidates(texts: Sequence[str]) -> Candidates:
     """Return the candidates for English reviews."""
     ready = likeliest_list(texts)
     listed = ready.aspects if ready else ()
-    taken = {stems(phrase) for aspect in listed for phrase in (aspect.name, *aspect.hints)}
-    taken |= {frozenset({word}) for aspect in listed for word in stems(aspect.name)}
-    # "Hotel" is in most reviews of one, and is no aspect of it.
-    subjects = stems(ready.description) if ready else frozenset()
-    topics = [t for t in find_topics(texts) if stems(t) not in taken and not stems(t) <= subjects]
-    topics = topics[:_TOPICS_TRIED]
+    taken = {word for aspect in listed for word in stems(str(aspect))}
+    topics = [topic for topic in find_topics(texts) if not stems(topic) <= taken]
 
     counts = Counter(word for text in texts for word in stems(text))
-    borrowed = {}
-    for topic in topics:
-        if options := [a for a in _other_aspects(ready) if stems(a.name) == stems(topic)]:
+    borrowed, own = [], []
+    for topic in _merge_synonyms(topics)[:_TOPICS_TRIED]:
+        if options := [a for a in _other_aspects(ready) if stems(a.name) == stems(topic.name)]:
             trimmed = [_with_hints_in_use(aspect, counts) for aspect in options]
-            borrowed[topic] = max(trimmed, key=lambda aspect: len(aspect.hints))
-    own = [NamedAspect(topic) for topic in topics if topic not in borrowed]
-    return Candidates(listed, list(borrowed.values()), own)
+            borrowed.append(max(trimmed, key=lambda aspect: len(aspect.hints)))
+        else:
+            own.append(topic)
+    return Candidates(listed, [*borrowed, *own])
+
+
+def _merge_synonyms(topics: Sequence[str]) -> list[NamedAspect]:
+    """Make an aspect of each topic, with its later synonyms as hints."""
+    groups = [[stems(name) for name in group.split(",")] for group in _SYNONYMS.split(";")]
+    firsts = {name: group[0] for group in groups for name in group}
+    merged = defaultdict(list)
+    for topic in topics:
+        merged[firsts.get(stems(topic), stems(topic))].append(topic)
+    return [NamedAspect(name, tuple(hints)) for name, *hints in merged.values()]
+
+
+def distinct_ready_aspects() -> list[NamedAspect]:
+    """Return one aspect for each name in the ready lists."""
+    return list({aspect.name: aspect for aspect in _other_aspects(None)}.values())[:MAX_ASPECTS]
 
 
 def _other_aspects(ready: ReadyList | None) -> Iterator[NamedAspect]:

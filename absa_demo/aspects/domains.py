@@ -104,6 +104,12 @@ def find_misfit_in_words(domains: frozenset[str], texts: Sequence[Sequence[str]]
     return _describe(_likeliest(away), domains, texts)
 
 
+def are_english(texts: Sequence[str]) -> bool:
+    """Tell whether at least half of the texts are in English."""
+    sample = _sample_words(texts)
+    return 2 * sum(map(domain_words().is_english, sample)) >= len(sample)
+
+
 def likeliest_list(texts: Sequence[str]) -> ReadyList | None:
     """Return the ready list that the texts look like, if there is one."""
     table = domain_words()

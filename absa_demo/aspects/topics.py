@@ -1,7 +1,8 @@
 """The things that some English reviews talk about, found from grammar alone.
 
 A topic is a noun or a pair of nouns: it follows "the" or the like and ends its phrase, as "battery"
-does in "the battery is weak". "Great" in "the great view" does not.
+does in "the battery is weak", and "great" in "the great view" does not. It is also judged now and
+then, by "is" after it or an opinion before it, which "the door" in most reviews is not.
 """
 
 from collections import Counter, defaultdict
@@ -15,10 +16,19 @@ from absa_demo.text.tokens import split_words
 _DETERMINERS = frozenset("the its their his her your our my this these".split())
 _POINTERS = frozenset({"this", "these"})
 
+_LINKING_VERBS = frozenset(
+    "is was are were seems seemed feels felt looks looked works worked lasts lasted could".split()
+)
+_JUDGEMENTS = frozenset(
+    """
+    best worst better worse good bad great nice excellent amazing awesome perfect poor terrible
+    awful horrible fine decent lovely wonderful fantastic superb beautiful weak strong
+    """.split()
+)
+
 # Words that pass for topics by their grammar.
 _OPINIONS = """
-    best worst better worse good bad great nice excellent amazing awesome perfect poor terrible
-    awful horrible fine okay ok love like hate favorite favourite problem issue trouble complaint
+    okay ok love like hate favorite favourite problem issue trouble complaint
     lack waste shame pity mess joke disaster disappointment pleasure nightmare downside drawback
     pro con plus minus negative positive highlight fault flaw mistake expectation opinion review
     star rating recommendation improvement concern hype fun
@@ -32,13 +42,18 @@ _VAGUE = """
     latest former latter following main own people person everyone everything something anything
     nothing guy wife husband son daughter kid child children mom mum mother dad father family friend
     sister brother parent partner boyfriend girlfriend grandson granddaughter mind name visit trip
+    money worth job work deal buy choice option gift addition value touch spot sense guess ever now lady girl man woman
 """
-_NOT_TOPICS = frozenset((_OPINIONS + _VAGUE).split())
+_THINGS_REVIEWED = """
+    app application device phone laptop machine book novel movie film game class course hotel stay
+    restaurant shop store company business bank airline hospital clinic salon spa school property
+"""
+_NOT_TOPICS = _JUDGEMENTS | frozenset((_OPINIONS + _VAGUE + _THINGS_REVIEWED).split())
 
 _MIN_REVIEWS = 3
-_MIN_NOUN_SHARE = 0.12  # of its uses
+_MIN_NOUN_SHARE, _MIN_JUDGED_SHARE = 0.12, 0.12  # of its uses
 _MAX_POINTED_SHARE = 0.25  # "this app" is the thing reviewed, and no aspect of it
-_MAX_CAPITAL_SHARE = 0.5  # above which it is a name
+_MAX_CAPITAL_SHARE = 0.3  # above which it is a name
 _BOUND_SHARE = 0.6  # of a word's uses; a word that is mostly in one pair gives way to the pair
 
 
@@ -47,6 +62,7 @@ class _Usage:
     spellings: Counter[str] = field(default_factory=Counter)
     reviews: set[int] = field(default_factory=set)
     as_noun: int = 0
+    judged: int = 0
     pointed: int = 0
     determined: int = 0
     capitalised: int = 0
@@ -56,6 +72,8 @@ class _Usage:
         return (
             len(self.reviews) >= _MIN_REVIEWS
             and self.as_noun >= max(2, _MIN_NOUN_SHARE * self.spellings.total())
+            and self.judged >= max(2, _MIN_JUDGED_SHARE * self.spellings.total())
+            and self.determined > 0
             and self.pointed <= _MAX_POINTED_SHARE * self.determined
             and self.capitalised <= _MAX_CAPITAL_SHARE * self.determined
         )
@@ -79,9 +97,12 @@ def find_topics(texts: Sequence[str]) -> list[str]:
             usage = usages[tuple(map(singular, words))]
             usage.spellings[" ".join(words)] += 1
             usage.reviews.add(review)
+            ends_phrase = (is_filler(after) and after != "-") or after in _LINKING_VERBS
+            is_judged = before in _JUDGEMENTS and ends_phrase
+            usage.as_noun += is_judged or (before in _DETERMINERS and ends_phrase)
+            usage.judged += is_judged or after in _LINKING_VERBS
             if before in _DETERMINERS:
                 usage.determined += 1
-                usage.as_noun += is_filler(after) and after != "-"
                 usage.pointed += before in _POINTERS
                 usage.capitalised += phrase[0][0].isupper() and not phrase[0].isupper()
     topics = {key: usage for key, usage in usages.items() if usage.is_topic}

@@ -8,20 +8,20 @@ from absa_demo.cli.options import MODEL_HELP, add_device_and_json
 from absa_demo.cli.output import note, print_json, printable
 from absa_demo.cli.reviews import add_reading_options, open_file
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.suggest import suggest
+from absa_demo.insights.suggest import model_for, suggest
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_reading_options(parser, required=True)
-    parser.add_argument(
-        "--model", default=ANY_ASPECT_MODEL, help=f"{MODEL_HELP}; default: %(default)s"
-    )
+    default = f"default: {ANY_ASPECT_MODEL}, or its multilingual form for other languages"
+    parser.add_argument("--model", help=f"{MODEL_HELP}; {default}")
     add_device_and_json(parser)
 
 
 def run(arguments: Namespace) -> None:
     texts = open_file(arguments).sample
-    suggestions = suggest(Analyzer.from_pretrained(arguments.model, device=arguments.device), texts)
+    model = model_for(texts) if arguments.model is None else arguments.model
+    suggestions = suggest(Analyzer.from_pretrained(model, device=arguments.device), texts)
     if arguments.json:
         print_json([suggestion.to_dict() for suggestion in suggestions])
     else:

@@ -1,36 +1,41 @@
 """Proposes aspects for some reviews: candidates come from their words, and a model tries them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from absa_demo.aspects.candidates import Candidates, find_candidates, stems
-from absa_demo.aspects.domains import spread
+from absa_demo.aspects.candidates import Candidates, distinct_ready_aspects, find_candidates
+from absa_demo.aspects.domains import are_english, spread
+from absa_demo.aspects.ready import ready_lists
 from absa_demo.aspects.syntax import NamedAspect
-from absa_demo.aspects.topics import singular
-from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
+from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, bundled_configs
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import open_reviews, stream_reviews
+from absa_demo.inference.advice import fitting_models, language_advice
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.naming import require_naming
+from absa_demo.insights.aspect_trial import Trial
 from absa_demo.insights.run import as_table
-from absa_demo.schema import InputError, Prediction, Sentence
+from absa_demo.schema import InputError
+from absa_demo.text.language import language_name, main_language
+from absa_demo.text.tokens import has_words
 
 MAX_SUGGESTIONS = 15
-_REVIEWS_READ, _CHARACTERS_READ = 1000, 70_000  # for their words, and by the model
-_REVIEW_CHARACTERS = 2000
-_MIN_SHARE, _MIN_REVIEWS = 0.01, 3
+_REVIEWS_READ, _REVIEW_CHARACTERS = 1000, 2000  # for their words
+_CHARACTERS_TRIED, _CHARACTERS_A_TEXT = 55_000, 50  # by the model, whose time grows with both
+
+# Of the sentences where the model finds an aspect, so many must hold its name or a hint.
+# With fewer, it is a catch-all, or the model is finding something else.
+_MIN_NAMED, _MIN_NAMED_IF_LISTED = 0.25, 0.1
+_MIN_FURTHER_SHARE = 0.03  # of the reviews; rarer topics are mostly chance
 _COVERED = 0.6  # of a topic's sentences; if one aspect has so many, the topic is part of it
-_SYNONYMS = 0.62  # the cosine of two capsules
-_OPINION_ATTENTION = 0.4
-_EXAMPLE_WORDS = range(6, 26)
+_SYNONYMS = 0.55  # the cosine of two names' capsules
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,93 +75,82 @@ def suggest_aspects(
         opened = open_reviews(table, ReviewOptions(text=("text",)))
     else:
         raise InputError("There are no reviews. Give a DataFrame, a file or a list of texts.")
-    return suggest(analyzer or Analyzer.from_pretrained(ANY_ASPECT_MODEL), opened.sample)
+    return suggest(analyzer or Analyzer.from_pretrained(model_for(opened.sample)), opened.sample)
 
 
 def suggest(analyzer: Analyzer, texts: Sequence[str]) -> list[Suggestion]:
     """Propose aspects for the texts, of which it reads a sample, with a model that takes names."""
     require_naming(analyzer.checkpoint, analyzer.name)
-    texts = [text[:_REVIEW_CHARACTERS] for text in spread(texts, _REVIEWS_READ)]
-    candidates = find_candidates(texts)
-    if not candidates.aspects:
+    texts = [text[:_REVIEW_CHARACTERS] for text in spread(texts, _REVIEWS_READ) if has_words(text)]
+    if not texts:
         return []
-    texts = spread(texts, len(texts) * _CHARACTERS_READ // sum(map(len, texts)))
-    trial = _Trial(analyzer.with_aspects(candidates.aspects).predict(texts))
-    return _choose(candidates, trial, analyzer.capsules(a.name for a in candidates.aspects))
-
-
-class _Trial:
-    """What a model found of each candidate in each sentence."""
-
-    def __init__(self, predictions: list[Prediction]) -> None:
-        self._predictions = predictions
-        self._sentences = [(p, sentence) for p in predictions for sentence in p.sentences]
-        self._reviews = np.array([n for n, p in enumerate(predictions) for _ in p.sentences])
-        self._words = [list(map(singular, p.words(sentence))) for p, sentence in self._sentences]
-        self._probabilities = np.array([sentence.probabilities for _, sentence in self._sentences])
-        self.detected = self._probabilities >= predictions[0].threshold  # (sentences, candidates)
-
-    def reviews(self, candidate: int) -> int:
-        return len(np.unique(self._reviews[self.detected[:, candidate]]))
-
-    def share(self, candidate: int) -> float:
-        return self.reviews(candidate) / len(self._predictions)
-
-    def is_common(self, candidate: int) -> bool:
-        enough = min(_MIN_REVIEWS, 1 + len(self._predictions) // 20)
-        return self.reviews(candidate) >= enough and self.share(candidate) >= _MIN_SHARE
-
-    def naming(self, *phrases: str) -> NDArray[np.bool_]:
-        """Tell which sentences hold all the words of one of the phrases."""
-        wanted = [stems(phrase) for phrase in phrases]
-        return np.array([any(w.issubset(words) for w in wanted) for words in self._words])
-
-    def is_opinion(self, candidate: int, name: str) -> bool:
-        """Tell whether the model takes the name itself for the judgement, as with "great"."""
-        wanted, weights = stems(name), []
-        for at in np.flatnonzero(self.naming(name)):
-            attention = self._sentences[at][1].attention(candidate, "sentiment")
-            words = zip(self._words[at], attention, strict=True)
-            weights.append(sum(weight for word, weight in words if word in wanted))
-        return bool(weights) and float(np.mean(weights)) >= _OPINION_ATTENTION
-
-    def example(self, candidate: int, aspect: NamedAspect) -> str:
-        """Return a sentence of a handy length that is surely about the aspect, and little else."""
-        naming, probabilities = self.naming(aspect.name, *aspect.hints), self._probabilities
-        clarity = probabilities[:, candidate] / (1 + probabilities.mean(1))
-        best = max(
-            np.flatnonzero(self.detected[:, candidate]),
-            key=lambda at: (naming[at], len(self._words[at]) in _EXAMPLE_WORDS, clarity[at]),
+    language = _language(texts)
+    if language != "en" and not analyzer.config.languages and language != analyzer.config.language:
+        advice = language_advice(language, analyzer.name, takes_names=True)
+        raise InputError(
+            f"These reviews are in {language_name(language)}, which the model "
+            f"'{analyzer.name}' does not read. {advice}"
         )
-        return _quote(*self._sentences[best])
-
-
-def _quote(prediction: Prediction, sentence: Sentence) -> str:
-    return prediction.text[sentence.start : sentence.end]
-
-
-def _choose(
-    candidates: Candidates, trial: _Trial, capsules: NDArray[np.float32]
-) -> list[Suggestion]:
-    """Keep the list's aspects that come up, and then each further one that adds something."""
-    aspects = candidates.aspects
-    common = [n for n in range(len(aspects)) if trial.is_common(n)]
-    chosen = [n for n in common if n < len(candidates.listed)]
-    for n in common[len(chosen) :]:
-        name = aspects[n].name
-        its_own = trial.naming(name) & trial.detected[:, n]
-        if its_own.sum() < 2 or trial.is_opinion(n, name):
-            continue
-        is_covered = (trial.detected[its_own][:, chosen].mean(0) >= _COVERED).any()
-        is_synonym = (capsules[chosen] @ capsules[n] >= _SYNONYMS).any()
-        if not (is_covered or is_synonym):
-            chosen.append(n)
+    cost = sum(len(text) + _CHARACTERS_A_TEXT for text in texts)
+    tried = spread(texts, len(texts) * _CHARACTERS_TRIED // cost)
+    if language != "en":
+        trial, chosen = _choose_a_list(analyzer, tried)
+    elif any(candidates := find_candidates(texts)):
+        trial, chosen = _choose_by_words(analyzer, candidates, tried)
+    else:
+        return []
+    commonest = sorted(chosen, key=trial.share, reverse=True)[:MAX_SUGGESTIONS]
     return [
-        Suggestion(
-            aspects[n].name,
-            aspects[n].hints,
-            share=trial.share(n),
-            example=trial.example(n, aspects[n]),
-        )
-        for n in sorted(chosen, key=trial.share, reverse=True)[:MAX_SUGGESTIONS]
+        Suggestion(each.name, each.hints, share=trial.share(each), example=trial.example(each))
+        for each in commonest
     ]
+
+
+def model_for(texts: Sequence[str]) -> str:
+    """Return the name of the bundled model that can propose aspects for these texts."""
+    fitting = fitting_models(_language(texts), bundled_configs(), takes_names=True)
+    return fitting[0] if fitting else ANY_ASPECT_MODEL
+
+
+def _language(texts: Sequence[str]) -> str:
+    return "en" if are_english(texts) else main_language(spread(texts, 100))
+
+
+def _choose_by_words(
+    analyzer: Analyzer, candidates: Candidates, texts: Sequence[str]
+) -> tuple[Trial, list[NamedAspect]]:
+    """Keep the list's aspects that come up, and then each further one that adds something."""
+    trial = Trial(analyzer, [*candidates.listed, *candidates.further], texts)
+    chosen = [
+        aspect
+        for aspect in candidates.listed
+        if trial.is_common(aspect) and trial.named_share(aspect) >= _MIN_NAMED_IF_LISTED
+    ]
+    further = [
+        aspect
+        for aspect in candidates.further
+        if trial.is_common(aspect)
+        and trial.share(aspect) >= _MIN_FURTHER_SHARE
+        and trial.named_share(aspect) >= _MIN_NAMED
+        and not trial.is_opinion(aspect)
+    ]
+    meanings = {aspect: analyzer.capsules([aspect.name])[0] for aspect in chosen + further}
+    for aspect in further:
+        if not any(
+            trial.overlap(aspect, other) >= _COVERED
+            or meanings[aspect] @ meanings[other] >= _SYNONYMS
+            for other in chosen
+        ):
+            chosen.append(aspect)
+    return trial, chosen
+
+
+def _choose_a_list(analyzer: Analyzer, texts: Sequence[str]) -> tuple[Trial, list[NamedAspect]]:
+    """Choose without the words, which tell nothing in another language: the model picks a list."""
+    votes = Trial(analyzer, distinct_ready_aspects(), texts).likeliest()
+    lists = ready_lists().values()
+    # A name such as "price", which most lists have, says little about which of them fits.
+    spread_over = Counter(aspect.name for ready in lists for aspect in ready.aspects)
+    best = max(lists, key=lambda r: sum(votes[a.name] / spread_over[a.name] for a in r.aspects))
+    trial = Trial(analyzer, best.aspects, texts)
+    return trial, list(filter(trial.is_common, best.aspects))
