@@ -42,7 +42,8 @@ _VAGUE = """
     latest former latter following main own people person everyone everything something anything
     nothing guy wife husband son daughter kid child children mom mum mother dad father family friend
     sister brother parent partner boyfriend girlfriend grandson granddaughter mind name visit trip
-    money worth job work deal buy choice option gift addition value touch spot sense guess ever now lady girl man woman
+    money worth job work deal buy choice option gift addition value touch spot sense guess ever now
+    lady girl man woman
 """
 _THINGS_REVIEWED = """
     app application device phone laptop machine book novel movie film game class course hotel stay
