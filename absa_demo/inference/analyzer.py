@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -19,7 +20,7 @@ from absa_demo.checkpoint.locate import DEFAULT_MODEL, locate
 from absa_demo.checkpoint.storage import checkpoint_files, read_checkpoint, write_folder
 from absa_demo.data.files.source import StrPath
 from absa_demo.inference.advice import Advisor
-from absa_demo.inference.cache import CachingRuntime, SentenceCache
+from absa_demo.inference.cache import CachingRuntime, SentenceCache, derived
 from absa_demo.inference.devices import choose_device
 from absa_demo.inference.naming import compute_capsules, name_aspects, overlap_notes, require_naming
 from absa_demo.inference.runtime import Runtime, TorchRuntime
@@ -99,8 +100,11 @@ class Analyzer:
         # A string never opens a file, since it may be what a visitor typed.
         named = read_aspects(aspects) if isinstance(aspects, PathLike) else parse_aspects(aspects)
         self.prepare()
-        analyzer = Analyzer(name_aspects(self.checkpoint, named), self.name, str(self.device))
-        analyzer.turns, analyzer.cache = self.turns, self.cache if cache is None else cache
+        cache = self.cache if cache is None else cache
+        analyzer = Analyzer(
+            name_aspects(self.checkpoint, named, cache), self.name, str(self.device)
+        )
+        analyzer.turns, analyzer.cache, analyzer.advisor = self.turns, cache, self.advisor
         if analyzer.cache is not None:
             analyzer.runtime = CachingRuntime(analyzer.checkpoint, self.device, analyzer.cache)
         return analyzer
@@ -165,7 +169,8 @@ class Analyzer:
         for text in texts:
             if splits:
                 give_way()
-            splits.append(read_words(text, config.level, config.language, config.reads))
+            read = partial(read_words, text, config.level, config.language, config.reads)
+            splits.append(derived(self.cache, self.checkpoint, "words", text, read))
         return splits
 
     def _run(self, inputs: list[Words], give_way: Callable[[], None]) -> list[Sentence]:
@@ -190,7 +195,8 @@ class Analyzer:
         self, text: str, split: list[Words], sentences: tuple[Sentence, ...]
     ) -> Prediction:
         keys, notes = [key for words in split for key in words.keys], list(self._lacks)
-        if language := self.advisor.other_language(text, keys):
+        identify = partial(self.advisor.other_language, text, keys)
+        if language := derived(self.cache, self.checkpoint, "language", text, identify):
             notes.insert(0, self.advisor.language_note(language, self.name))
         elif misfit := find_misfit_in_words(self.advisor.domains, [keys]):
             notes.insert(0, misfit.note)

@@ -4,8 +4,8 @@ import random
 import threading
 import weakref
 from array import array
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor
@@ -20,6 +20,8 @@ from absa_demo.schema import InputError
 from absa_demo.text.vocabulary import TokenIds
 
 _ENTRY_BYTES = 1500  # what Python and torch need for an entry, beside its numbers
+_DERIVED_BYTES_PER_CHARACTER, _DERIVED_SHARE = 40, 0.25
+_T = TypeVar("_T")
 
 
 class _Entry(NamedTuple):
@@ -43,6 +45,8 @@ class SentenceCache:
         self.used_bytes = 0
         self._entries: dict[bytes, _Entry] = {}
         self._keys: list[bytes] = []
+        self._derived: dict[tuple[str, str], Any] = {}
+        self._derived_bytes = 0
         self._encoder: weakref.ref[Encoder] | None = None
         self._chooser, self._lock = random.Random(0), threading.RLock()
 
@@ -55,14 +59,31 @@ class SentenceCache:
     def clear(self) -> None:
         with self._lock:
             self._entries, self._keys, self.used_bytes = {}, [], 0
+            self._derived, self._derived_bytes = {}, 0
+
+    def _belong_to(self, encoder: Encoder) -> None:
+        if self._encoder is None or self._encoder() is not encoder:
+            self.clear()
+            self._encoder = weakref.ref(encoder)
+
+    def derive(self, encoder: Encoder, kind: str, text: str, make: Callable[[], _T]) -> _T:
+        """Not public. Keep what else no list of aspects changes, such as a text's words."""
+        with self._lock:
+            self._belong_to(encoder)
+            if (kind, text) not in self._derived:
+                size = _ENTRY_BYTES + _DERIVED_BYTES_PER_CHARACTER * len(text)
+                if self._derived_bytes + size > _DERIVED_SHARE * self.megabytes * MEGABYTE:
+                    return make()
+                self._derived[kind, text] = make()
+                self._derived_bytes += size
+            found: _T = self._derived[kind, text]
+            return found
 
     def encode(self, encoder: Encoder, inputs: Sequence[TokenIds], device: torch.device) -> Encoded:
         """Not public. Return the sentences' states, and run the encoder only on the new ones."""
         keys = [array("i", [*tokens.ids, *tokens.words]).tobytes() for tokens in inputs]
         with self._lock:
-            if self._encoder is None or self._encoder() is not encoder:
-                self.clear()
-                self._encoder = weakref.ref(encoder)
+            self._belong_to(encoder)
             found = {key: self._entries[key] for key in keys if key in self._entries}
             if new := {k: tokens for k, tokens in zip(keys, inputs, strict=True) if k not in found}:
                 encoded = encoder(Batch.of(list(new.values()), device))
@@ -76,9 +97,20 @@ class SentenceCache:
         self._keys.append(key)
         self.used_bytes += entry.size(key)
         # At random: dropping the oldest would keep nothing of use from a file that does not fit.
-        while self.used_bytes > self.megabytes * MEGABYTE:
+        while self._keys and self.used_bytes + self._derived_bytes > self.megabytes * MEGABYTE:
             dropped = self._keys.pop(self._chooser.randrange(len(self._keys)))
             self.used_bytes -= self._entries.pop(dropped).size(dropped)
+
+
+def derived(
+    cache: SentenceCache | None,
+    checkpoint: Checkpoint,
+    kind: str,
+    text: str,
+    make: Callable[[], _T],
+) -> _T:
+    """Return what `make` gives for a text, from the cache if there is one."""
+    return make() if cache is None else cache.derive(checkpoint.network.encoder, kind, text, make)
 
 
 def _entry(encoded: Encoded, row: int) -> _Entry:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -9,6 +10,7 @@ from torch import Tensor
 from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
+from absa_demo.inference.cache import SentenceCache, derived
 from absa_demo.models.encoders.naming import NamingEncoder
 from absa_demo.models.heads.named_capsules import NamedCapsules
 from absa_demo.models.network import Network, exclusive
@@ -41,7 +43,9 @@ def compute_capsules(checkpoint: Checkpoint, aspects: Sequence[NamedAspect]) -> 
     return torch.cat(capsules).half().float()
 
 
-def name_aspects(checkpoint: Checkpoint, aspects: Sequence[NamedAspect]) -> Checkpoint:
+def name_aspects(
+    checkpoint: Checkpoint, aspects: Sequence[NamedAspect], cache: SentenceCache | None = None
+) -> Checkpoint:
     """Return a checkpoint for these aspects, which shares the encoder."""
     head = checkpoint.network.head
     assert isinstance(head, NamedCapsules)
@@ -50,7 +54,12 @@ def name_aspects(checkpoint: Checkpoint, aspects: Sequence[NamedAspect]) -> Chec
         aspects=tuple(aspect.name for aspect in aspects),
         hints={aspect.name: aspect.hints for aspect in aspects if aspect.hints},
     )
-    head = head.with_capsules(compute_capsules(checkpoint, aspects))
+
+    def capsule(aspect: NamedAspect) -> Tensor:
+        compute = partial(compute_capsules, checkpoint, [aspect])
+        return derived(cache, checkpoint, "capsule", str(aspect), compute)
+
+    head = head.with_capsules(torch.cat(list(map(capsule, aspects))))
     return replace(checkpoint, config=config, network=Network(checkpoint.network.encoder, head))
 
 

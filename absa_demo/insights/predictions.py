@@ -19,9 +19,9 @@ _CHUNK_CHARACTERS = 120_000  # about half a second for a small model, so that St
 _CHUNK_TEXTS = 2000
 
 
-def chunks(texts: Sequence[str], analyzer: Analyzer) -> Iterator[slice]:
+def chunks(texts: Sequence[str], analyzer: Analyzer, scale: int = 1) -> Iterator[slice]:
     """Yield the runs of texts that the model is given at once."""
-    return slices_of(texts, _CHUNK_TEXTS, int(_CHUNK_CHARACTERS / analyzer.cost))
+    return slices_of(texts, _CHUNK_TEXTS, int(scale * _CHUNK_CHARACTERS / analyzer.cost))
 
 
 def predict_rows(

@@ -20,6 +20,8 @@ from absa_demo.insights.pipeline import Outputs, analyze_part
 from absa_demo.insights.predictions import chunks, domain_notes, model_notes, require_detection
 from absa_demo.schema import ANALYZED, DUPLICATE, NOT_REACHED, InputError
 
+_QUICK_SECONDS, _MAX_SCALE = 0.3, 16
+
 
 class Run:
     """Folds the parts' results into an Analysis. It can be left after any step, and go on later."""
@@ -55,13 +57,20 @@ class Run:
 
     def steps(self) -> Iterator[int]:
         """Analyze the remaining reviews a chunk at a time, and yield the number in each chunk."""
-        started, read = time.monotonic(), 0
+        started, read, scale = time.monotonic(), 0, 1
         characters = self._lengths.iloc[self.done :].sum()
         for part in self._reviews.parts():
-            remaining = part[int(part.rows.index.searchsorted(self._next_row)) :]
-            for cut in chunks(remaining.rows["text"].tolist(), self._analyzer):
-                chunk, before = remaining[cut], self.done
+            while self._next_row <= part.rows.index[-1]:
+                remaining = part[int(part.rows.index.searchsorted(self._next_row)) :]
+                cut = next(chunks(remaining.rows["text"].tolist(), self._analyzer, scale))
+                chunk, before, begun = remaining[cut], self.done, time.monotonic()
                 result = analyze_part(self._analyzer, Outputs(corpus=True), chunk)
+                # A chunk has a fixed cost, which counts where its sentences come from a cache.
+                scale = (
+                    min(4 * scale, _MAX_SCALE)
+                    if time.monotonic() - begun < _QUICK_SECONDS
+                    else max(1, scale // 2)
+                )
                 assert result.corpus is not None
                 self._corpora.append(result.corpus)
                 self._languages += result.totals.languages

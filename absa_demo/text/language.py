@@ -7,6 +7,7 @@ from itertools import islice
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 _NAMES = {
+    "am": "Amharic",
     "ar": "Arabic", "cs": "Czech", "da": "Danish", "de": "German", "el": "Greek", "en": "English",
     "es": "Spanish", "fi": "Finnish", "fr": "French", "he": "Hebrew", "hi": "Hindi",
     "id": "Indonesian", "it": "Italian", "ja": "Japanese", "ko": "Korean", "ms": "Malay",

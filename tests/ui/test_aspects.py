@@ -60,7 +60,7 @@ def test_analyze_takes_named_aspects_which_stay_text_and_are_kept(visit, app_wit
     type_review(page, SCREEN)
     press(page, "Analyze it for")
     expect(card(page, "Battery")).to_contain_text("negative")
-    press(page, "a hotel")
+    page.locator("#analyze").get_by_role("button", name="hotels").click()
     expect(page.locator("#reading-1 .lit")).not_to_have_text(SCREEN)
 
     press(page, "Edit your")

@@ -45,7 +45,7 @@ def _example_buttons(config: Config, can_name: bool) -> str:
     others = (
         tag(
             "button.chip",
-            ready.description,
+            name,
             data_pick=pick(aspects=name, example=True),
             title=ready.example,
         )
@@ -55,7 +55,7 @@ def _example_buttons(config: Config, can_name: bool) -> str:
     return join(
         [
             "" if config.takes_names else tag("div.chips", tag("span.muted", "Try"), *buttons),
-            tag("div.chips", tag("span.muted", "Name any aspects, as for"), *others)
+            tag("div.chips", tag("span.muted", "Other kinds of review"), *others)
             if can_name
             else "",
         ]
