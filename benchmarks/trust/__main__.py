@@ -13,6 +13,7 @@ from absa_demo.checkpoint.scores import percent
 from absa_demo.evaluation.calibration import calibration_error
 from absa_demo.evaluation.metrics import Answer, score
 from benchmarks.papers.protocols import with_opinions
+from benchmarks.recipes.any_aspect.sets import SEMEVAL_2014
 from benchmarks.trust.behaviours import pass_rate, suite
 from benchmarks.trust.faithfulness import removal_drops
 
@@ -55,16 +56,22 @@ def behaviours(models: Models, data: Path) -> None:
 
 
 def comparison(models: Models, data: Path) -> None:
-    from benchmarks.trust.zero_shot import MODEL, zero_shot  # imports transformers
+    from benchmarks.trust.zero_shot import (
+        MODEL,
+        RESTAURANT_TOPICS,
+        zero_shot,
+    )  # imports transformers
 
     def ours(model: Analyzer, examples: Sequence[Example]) -> list[Answer]:
         return [Answer.of(prediction) for prediction in model.predict(e.text for e in examples)]
 
     examples = _sample(data, "", _COMPARED_TEXTS)
     systems: dict[str, Callable[[Sequence[Example]], list[Answer]]] = {
-        name: partial(ours, model) for name, model in models.items() if name not in _OTHER_SETS
+        name: partial(ours, model)
+        for name, model in models.items()
+        if name not in _OTHER_SETS and not model.takes_names  # which have no "General"
     }
-    for name, answer in (systems | {MODEL: zero_shot()}).items():
+    for name, answer in (systems | {MODEL: zero_shot(RESTAURANT_TOPICS)}).items():
         answer(examples[:1])  # loads it
         started = time.perf_counter()
         answers = answer(examples)
@@ -74,13 +81,29 @@ def comparison(models: Models, data: Path) -> None:
         row(f"`{name}`", *(percent(scores[metric]) for metric in metrics), f"{rate:,.1f}")
 
 
+def names(models: Models, data: Path) -> None:
+    from benchmarks.trust.names import compare  # imports transformers
+
+    for cells in compare({name: m for name, m in models.items() if m.takes_names}, data):
+        row(*cells)
+
+
+def _load(name: str) -> Analyzer:
+    """Load a bundled model. One that takes names is given the four that SemEval-2014 names."""
+    model = Analyzer.from_pretrained(name)
+    return model.with_aspects(list(SEMEVAL_2014)) if model.takes_names else model
+
+
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (calibration, highlights, behaviours, comparison)}
+    checks = {
+        check.__name__: check for check in (calibration, highlights, behaviours, comparison, names)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))
+    parser.add_argument("--models", nargs="+", default=list(bundled_models()))
     arguments = parser.parse_args()
-    bundled = {name: Analyzer.from_pretrained(name) for name in bundled_models()}
+    bundled = {name: _load(name) for name in arguments.models}
     for chosen in arguments.only:
         print(f"\n{chosen}")
         checks[chosen](bundled, arguments.data)

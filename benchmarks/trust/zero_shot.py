@@ -1,6 +1,8 @@
 """What a user would pick instead: the `zero-shot-classification` pipeline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
 
 from transformers import pipeline
 
@@ -10,7 +12,7 @@ from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE
 from benchmarks.recipes.restaurant_data import GENERAL
 
 MODEL = "facebook/bart-large-mnli"
-_TOPICS = {
+RESTAURANT_TOPICS = {
     "the food": "food",
     "the service": "service",
     "the price": "price",
@@ -19,14 +21,22 @@ _TOPICS = {
 }
 
 
-def zero_shot() -> Callable[[Sequence[Example]], list[Answer]]:
-    """One question per aspect, at the usual 0.5, then three about each that is found."""
-    classify = pipeline("zero-shot-classification", model=MODEL, batch_size=len(_TOPICS))
+@cache
+def load_pipeline() -> Any:
+    return pipeline("zero-shot-classification", model=MODEL, batch_size=8)
+
+
+def zero_shot(topics: Mapping[str, str]) -> Callable[[Sequence[Example]], list[Answer]]:
+    """Ask one question per aspect, at the usual 0.5, then three about each that is found.
+
+    `topics` maps the words that the questions use to the aspects.
+    """
+    classify = load_pipeline()
 
     def answer(example: Example) -> Answer:
         about = classify(
             example.text,
-            list(_TOPICS),
+            list(topics),
             hypothesis_template="This review is about {}.",
             multi_label=True,
         )
@@ -35,16 +45,16 @@ def zero_shot() -> Callable[[Sequence[Example]], list[Answer]]:
         }
         # Polarity accuracy also counts the labelled aspects that were not found.
         asked = [
-            t for t, aspect in _TOPICS.items() if t in found or aspect in (example.labels or ())
+            t for t, aspect in topics.items() if t in found or aspect in (example.labels or ())
         ]
         polarities = {
-            _TOPICS[topic]: classify(
+            topics[topic]: classify(
                 example.text,
                 [POSITIVE, NEUTRAL, NEGATIVE],
                 hypothesis_template=f"The opinion of {topic} is {{}}.",
             )["labels"][0]
             for topic in asked
         }
-        return Answer({_TOPICS[topic]: polarities[_TOPICS[topic]] for topic in found}, polarities)
+        return Answer({topics[topic]: polarities[topics[topic]] for topic in found}, polarities)
 
     return lambda examples: [answer(example) for example in examples]

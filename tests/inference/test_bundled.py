@@ -4,10 +4,12 @@ import pytest
 from huggingface_hub import ModelCard
 
 from absa_demo import Analyzer, analyze, evaluate, read_examples
+from absa_demo.aspects.ready import ready_lists
 from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.text.tokens import word_keys
 from benchmarks.papers.protocols import as_published
 from benchmarks.papers.yelp_words import shared_with_paper
+from benchmarks.recipes.any_aspect import scoring
 from benchmarks.trust.faithfulness import removal_drops
 from tests.support.examples import PIZZA, verdicts
 
@@ -21,6 +23,10 @@ FLOORS = {
     "joint-cameras-zh": (0.355, 0.82, 0.18),
     "joint-phones-zh": (0.225, 0.69, 0.1),
 }
+# For the models that take names: detection F1 and pair F1, on SemEval-2014 and on OpoSum.
+NAMED_FLOORS = {
+    "any-aspect": ((0.885, 0.79), (0.60, 0.44)),
+}
 OTHER_SETS = {
     "joint-laptops": "laptops-2016-reviews",
     "joint-cameras-zh": "cameras-2016-zh",
@@ -29,10 +35,10 @@ OTHER_SETS = {
 
 
 def test_every_bundled_model_has_floors():
-    assert FLOORS.keys() == bundled_models().keys()
+    assert FLOORS.keys() | NAMED_FLOORS.keys() == bundled_models().keys()
 
 
-@pytest.mark.parametrize("name", bundled_models())
+@pytest.mark.parametrize("name", FLOORS)
 def test_a_model_scores_what_its_card_states_and_reaches_its_floors(data, bundled, name):
     model = bundled(name)
     stated = next(iter(model.config.provenance.scores.values()))
@@ -47,6 +53,39 @@ def test_a_model_scores_what_its_card_states_and_reaches_its_floors(data, bundle
         assert scores["detection_ece"] <= 0.03
         assert scores["polarity_ece"] <= 0.05
         assert verdicts(model, PIZZA) == {"food": "positive", "service": "negative"}
+
+
+@pytest.mark.parametrize("name", NAMED_FLOORS)
+def test_from_names_alone_a_model_scores_what_its_card_states_and_reaches_its_floors(
+    data, bundled, name
+):
+    model, folder = bundled(name), bundled_models()[name]
+    tests = {"SemEval-2014": [scoring.restaurants(data)], "OpoSum": scoring.products(data).values()}
+    for (title, sets), floors in zip(tests.items(), NAMED_FLOORS[name], strict=True):
+        scores = scoring.mean_scores([each.examine(model) for each in sets])
+        [stated] = [s for key, s in model.config.provenance.scores.items() if title in key]
+        assert scores == pytest.approx(stated, abs=0.005)
+        assert scores["detection_f1"] >= floors[0]
+        assert scores["pair_f1"] >= floors[1]
+    assert ModelCard.load(folder / "README.md").data.eval_results
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 4e6
+
+
+@pytest.mark.parametrize("name", NAMED_FLOORS)
+def test_named_aspects_are_told_apart_and_lit_on_the_right_words(bundled, name):
+    model = bundled(name)
+    gadget = model.with_aspects(["screen", "battery", "price"])
+    [prediction] = gadget.predict("The screen is gorgeous, but the battery is terrible.")
+    assert {
+        r.aspect: (r.polarity, r.aspect_words[0].word, r.sentiment_words[0].word)
+        for r in prediction.detected
+    } == {
+        "screen": ("positive", "screen", "gorgeous"),
+        "battery": ("negative", "battery", "terrible"),
+    }
+    assert model.notes == gadget.notes == []
+    assert len(model.with_aspects(["cost", "battery", "price"]).notes) == 1
+    assert not [note for ready in ready_lists() for note in model.with_aspects(ready).notes]
 
 
 @pytest.mark.parametrize("name", bundled_models())

@@ -1,0 +1,1 @@
+"""The recipe of the models whose aspects the user names."""

@@ -1,0 +1,133 @@
+"""What one step of training asks of which sentences, and the right answers."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from benchmarks.recipes.any_aspect.sentences import (
+    POLARITIES,
+    Mention,
+    Sentence,
+    joined_sentences,
+)
+from benchmarks.recipes.any_aspect.sets import LabelledSet
+from benchmarks.recipes.any_aspect.topics import topics
+
+NO_POLARITY = -1
+_MENTIONED_TOPIC, _MENTIONED_TERM, _ABSENT, _UNRELATED = 2.0, 1.0, 1.0, 0.1  # weights in the loss
+_RELATED_SHARE = 0.03  # the nearest pairs of topics, which say how near is too near for a negative
+_JOINED_SHARE, _UNLABELLED_SHARE = 0.2, 0.25
+_NOISE = 0.6
+
+
+@dataclass(frozen=True)
+class Targets:
+    capsules: Tensor  # (A, D), of the names that are asked about
+    mentioned: Tensor  # (B, A), 1 or 0
+    weights: Tensor  # (B, A), 0 where the answer is unknown
+    polarities: Tensor  # (B, A)
+    words: dict[str, Tensor]  # for each attention (B, A, T), 1 where it should rest
+
+
+def draw_sentences(
+    sentences: Mapping[str, list[Sentence]],
+    sets: Sequence[LabelledSet],
+    count: int,
+    chooser: random.Random,
+) -> list[Sentence]:
+    """Draw from each set by its share, and repeat a sentence only when its set is used up."""
+    drawn, total = [], sum(each.share for each in sets)
+    for each in sets:
+        wanted = int(count * each.share / total)
+        labelled = [s for s in sentences[each.name] if s.topics or s.terms]
+        others = [s for s in sentences[each.name] if not (s.topics or s.terms)]
+        chooser.shuffle(others)
+        pool = labelled + others[: int(len(labelled) * _UNLABELLED_SHARE / (1 - _UNLABELLED_SHARE))]
+        chooser.shuffle(pool)
+        joined = joined_sentences(pool, int(wanted * _JOINED_SHARE))
+        drawn += joined + [pool[i % len(pool)] for i in range(wanted - len(joined))]
+    chooser.shuffle(drawn)
+    return drawn
+
+
+class Questions:
+    """Asks a batch about every topic, and about the terms of its own sentences."""
+
+    def __init__(
+        self,
+        sentences: Sequence[Sentence],
+        sets: Sequence[LabelledSet],
+        read_names: Callable[[list[str]], Tensor],
+    ) -> None:
+        kinds = {each.kind for each in sets}
+        self._wordings = {n: t.wordings() for n, t in topics().items() if t.kinds & kinds}
+        counts = Counter(term for sentence in sentences for term in sentence.terms)
+        self._terms = {term for term, count in counts.items() if count > 1}
+        names = sorted(self._terms.union(*self._wordings.values()))
+        self._all_capsules = read_names(names)
+        self._capsules = dict(zip(names, self._all_capsules, strict=True))
+        self._meanings = {
+            name: functional.normalize(self._stack(topics()[name].names).sum(0), dim=0)
+            for name in self._wordings
+        }
+        self._topic_meanings = torch.stack(list(self._meanings.values()))
+        similarities = self._topic_meanings @ self._topic_meanings.T
+        self._related = similarities.quantile(1 - _RELATED_SHARE)
+
+    def _stack(self, names: Sequence[str]) -> Tensor:
+        return torch.stack([self._capsules[name] for name in names])
+
+    def ask(self, sentences: Sequence[Sentence], chooser: random.Random) -> Targets:
+        terms = sorted({term for sentence in sentences for term in sentence.terms} & self._terms)
+        names = [chooser.choice(wordings) for wordings in self._wordings.values()] + terms
+        topic_columns = {name: column for column, name in enumerate(self._wordings)}
+        term_columns = {term: column for column, term in enumerate(terms, len(topic_columns))}
+        capsules = self._stack(names)
+        meanings = torch.cat([self._topic_meanings, capsules[len(topic_columns) :]])
+        shape = len(sentences), len(names)
+        longest = max(len(sentence.words) for sentence in sentences)
+        targets = Targets(
+            capsules=self._blur(capsules),
+            mentioned=torch.zeros(shape),
+            weights=torch.stack([_UNRELATED * self._unrelated(s, meanings) for s in sentences]),
+            polarities=torch.full(shape, NO_POLARITY),
+            words={name: torch.zeros(*shape, longest) for name in ("aspect", "sentiment")},
+        )
+        for row, sentence in enumerate(sentences):
+            words, weights = set(sentence.words), targets.weights[row]
+            weights[[term_columns[term] for term in terms if words & set(term.split())]] = 0
+            weights[[topic_columns[name] for name in sentence.unsure & topic_columns.keys()]] = 0
+            weights[[topic_columns[name] for name in sentence.absent]] = _ABSENT
+            for name, mention in sentence.topics.items():
+                _record(targets, (row, topic_columns[name]), mention, _MENTIONED_TOPIC)
+            for term in sentence.terms.keys() & term_columns.keys():
+                _record(targets, (row, term_columns[term]), sentence.terms[term], _MENTIONED_TERM)
+        return targets
+
+    def _unrelated(self, sentence: Sentence, meanings: Tensor) -> Tensor:
+        """Nobody looked for other sets' names here, so only distant ones count as absent."""
+        present = (sentence.topics.keys() | sentence.unsure) & self._meanings.keys()
+        own = [self._meanings[name] for name in present]
+        own += [self._capsules[term] for term in sentence.terms.keys() & self._terms]
+        if not own:
+            return torch.ones(len(meanings))
+        return ((meanings @ torch.stack(own).T).amax(1) < self._related).float()
+
+    def _blur(self, capsules: Tensor) -> Tensor:
+        """Move each capsule a little, as another wording would, so that none is memorised."""
+        towards, away = self._all_capsules[torch.randint(len(self._capsules), (2, len(capsules)))]
+        shift = _NOISE * torch.rand(len(capsules), 1) * (towards - away)
+        return functional.normalize(capsules + shift, dim=-1)
+
+
+def _record(targets: Targets, cell: tuple[int, int], mention: Mention, weight: float) -> None:
+    targets.mentioned[cell], targets.weights[cell] = 1, weight
+    if mention.polarity:
+        targets.polarities[cell] = POLARITIES.index(mention.polarity)
+    targets.words["aspect"][cell][list(mention.topic_words)] = 1
+    targets.words["sentiment"][cell][list(mention.opinion_words)] = 1
