@@ -8,8 +8,7 @@ import multiprocessing
 import os
 import shutil
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -133,9 +132,6 @@ class Job:
             shutil.rmtree(self.folder, ignore_errors=True)
 
 
-OnFinish = Callable[[Job], object]
-
-
 class TrainingQueue:
     """Runs jobs in turn, whether or not a page is watching."""
 
@@ -144,17 +140,8 @@ class TrainingQueue:
         self._jobs: list[Job] = []
         self._lock = threading.Lock()
 
-    def submit(
-        self,
-        split: Split,
-        options: TrainingOptions,
-        folder: Path,
-        on_finish: OnFinish = lambda job: None,
-    ) -> Job:
-        """Queue a training that saves its model as the new folder `folder`.
-
-        However the job ends, its own thread calls `on_finish` and then sets `job.finished`.
-        """
+    def submit(self, split: Split, options: TrainingOptions, folder: Path) -> Job:
+        """Queue a training that saves its model as the new folder `folder`."""
         self.limits.check(split)
         job = Job(split, options, folder)
         with self._lock:
@@ -163,7 +150,7 @@ class TrainingQueue:
                 raise InputError(f"{MAX_WAITING} trainings are waiting already. Try again later.")
             self._jobs = [*ahead, job]
         turns = [other.finished for other in ahead]
-        threading.Thread(target=self._run, args=(job, turns, on_finish), daemon=True).start()
+        threading.Thread(target=self._run, args=(job, turns), daemon=True).start()
         return job
 
     def ahead_of(self, job: Job) -> int:
@@ -177,17 +164,14 @@ class TrainingQueue:
         for job in jobs:
             job.finished.wait()
 
-    def _run(self, job: Job, turns: list[threading.Event], on_finish: OnFinish) -> None:
-        with ExitStack() as ending:  # each of these runs, last first, even if another fails
-            ending.callback(job.finished.set)
-            ending.callback(self._forget, job)
-            ending.callback(on_finish, job)
-            ending.callback(job.conclude)
+    def _run(self, job: Job, turns: list[threading.Event]) -> None:
+        try:
             while turns and not job.cancelled:
                 if turns[0].wait(0.2):
                     turns.pop(0)
             job.run(self.limits.max_seconds)
-
-    def _forget(self, job: Job) -> None:
-        with self._lock:
-            self._jobs = [other for other in self._jobs if other is not job]
+        finally:
+            job.conclude()
+            with self._lock:
+                self._jobs = [other for other in self._jobs if other is not job]
+            job.finished.set()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from absa_demo.checkpoint.config import MAX_ASPECTS, MAX_POLARITIES
+from absa_demo.data.labels.codes import Doubt
 from absa_demo.data.labels.examples import LabelledSet
 from absa_demo.data.sample import is_sample
 from absa_demo.evaluation.matching import match_aspects
@@ -30,7 +31,7 @@ class Split:
     label_counts: Counter[tuple[str, str]]  # (aspect, polarity), before validation is set aside
     report: list[str]
     sides: Sides  # of the polarities, the test texts' too
-    warnings: list[str]
+    warnings: list[Doubt]
 
     @property
     def held_out(self) -> list[Example]:
@@ -112,15 +113,15 @@ def split_data(labelled: LabelledSet, test: LabelledSet | None = None) -> Split:
     )
 
 
-def _unknown_sides(labelled: LabelledSet) -> list[str]:
+def _unknown_sides(labelled: LabelledSet) -> list[Doubt]:
     unknown = [name for name, side in labelled.sides.items() if side is None]
     if not unknown:
         return []
-    return [
+    message = (
         f"Is each of these polarities good, bad or neither: {', '.join(unknown)}? Until you say, "
-        f"summaries count it as neither praise nor complaint. "
-        f"Say it like this: --sides='{unknown[0]}=good'"
-    ]
+        "summaries count it as neither praise nor complaint."
+    )
+    return [Doubt(message, f"--sides='{unknown[0]}=good'")]
 
 
 def _require_trainable(
@@ -135,7 +136,7 @@ def _require_trainable(
     if len({example.level for example in examples}) > 1:
         raise InputError(
             "Some files label sentences and others whole reviews. Train on one kind at a time, "
-            "or say with --level that all are of one kind."
+            "or choose one level for all (--level)."
         )
     for kind, side, limit in (("aspects", 0, MAX_ASPECTS), ("polarities", 1, MAX_POLARITIES)):
         names = sorted({pair[side] for pair in counts})

@@ -89,7 +89,7 @@ def require_savable(folder: Path) -> None:
 
 def prepare_split(data: Data, test: Data | None, choices: LabelChoices, *, progress: bool) -> Split:
     """Read and split the data. With `progress`, standard error shows how it was understood."""
-    labels = open_labels(data, choices, test).require()
+    labels = open_labels(data, choices, test, by_name=test is None).require()
     if progress:
         tell(describe(labels))
     split = split_data(labels.training, labels.test)

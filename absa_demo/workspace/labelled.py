@@ -8,9 +8,10 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from absa_demo.data.files.archives import MAX_ARCHIVE_FILES
+from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.labels.codes import UnconfirmedCodesError
-from absa_demo.data.labels.examples import LabelledSet
-from absa_demo.data.labels.reading import labelled_sample, read_labelled
+from absa_demo.data.labels.reading import Labels, open_labels
+from absa_demo.data.sample import sample_labels
 from absa_demo.evaluation.evaluate import Evaluation, examine, require_quick
 from absa_demo.schema import InputError
 from absa_demo.training.jobs import TrainingLimits
@@ -20,11 +21,29 @@ from absa_demo.workspace.state import LabelledFiles, Scores, Upload
 from absa_demo.workspace.tasks import READING, Task
 from absa_demo.workspace.workspace import Workspace
 
-READING_LABELS, SCORING = "reading labels", "scoring"  # the kinds of their tasks
+# The kinds of their tasks.
+READING_LABELS, READING_TESTS, SCORING = "reading labels", "reading tests", "scoring"
 
 
-def _read(workspace: Workspace, uploads: Sequence[Upload], files: LabelledFiles) -> LabelledSet:
-    return read_labelled(*map(workspace.path, uploads), codes=files.choices)
+def _open(workspace: Workspace, slot: str, files: LabelledFiles) -> Labels:
+    def read() -> Labels:
+        data = list(map(workspace.path, files.uploads)) or sample_labels()
+        tests = list(map(workspace.path, files.tests)) or None
+        with READING:
+            return open_labels(data, files.choices, tests).without_stale_choices()
+
+    return workspace.cached(slot, files, read)
+
+
+def _require(labels: Labels) -> Labels:
+    if labels.problem:  # said without the command's options, since the page has a form for them
+        raise InputError(labels.problem)
+    return labels.require()
+
+
+def _can_be_corrected(labels: Labels) -> bool:
+    """Say if the form has a choice of columns or files that could make refused data usable."""
+    return len(labels.files) > 1 or any(file.columns for file in labels.files)
 
 
 class TrainingData:
@@ -32,16 +51,37 @@ class TrainingData:
         self._workspace, self._limits = workspace, limits
 
     def upload(self, paths: Sequence[Path]) -> None:
-        """With no files, take the invented sample."""
+        """With no files, take the invented sample. Files that are beyond help change nothing."""
         if len(paths) > MAX_ARCHIVE_FILES:
             raise InputError(f"Upload at most {MAX_ARCHIVE_FILES:,} files.")
-        self._change(paths, LabelledFiles)
+
+        def accept(uploads: tuple[Upload, ...]) -> LabelledFiles:
+            files = LabelledFiles(uploads)
+            labels = self._labels(files)
+            if not (uploads and _can_be_corrected(labels)):
+                self._split(files)
+            return files
+
+        self._change(READING_LABELS, paths, accept)
 
     def set_tests(self, paths: Sequence[Path]) -> None:
-        self._change(paths, lambda uploads: replace(self._files(), tests=uploads))
+        """Replace the test files that were added. Any that are refused change nothing."""
 
-    def confirm_codes(self, codes: dict[str, str]) -> None:
-        self._change([], lambda _: replace(self._files(), choices=self._files().choices | codes))
+        def accept(tests: tuple[Upload, ...]) -> LabelledFiles:
+            files = replace(self._files(), tests=tests)
+            if tests:
+                with suppress(UnconfirmedCodesError):  # the page asks
+                    self._split(files)
+            return files
+
+        self._change(READING_TESTS, paths, accept)
+
+    def choose(self, choices: LabelChoices) -> None:
+        self._workspace.change(training_files=replace(self._files(), choices=choices))
+        self._clear_messages()
+
+    def labels(self) -> Labels:
+        return self._labels(self._files())
 
     def split(self) -> Split:
         return self._split(self._files())
@@ -52,30 +92,33 @@ class TrainingData:
         return files
 
     def _change(
-        self, paths: Sequence[Path], make: Callable[[tuple[Upload, ...]], LabelledFiles]
+        self,
+        kind: str,
+        paths: Sequence[Path],
+        accept: Callable[[tuple[Upload, ...]], LabelledFiles],
     ) -> None:
-        """Files that are refused change nothing."""
-
         def read(_: Task) -> None:
-            with self._workspace.receive(paths) as uploads, READING:
-                files = make(uploads)
-                with suppress(UnconfirmedCodesError):  # the page asks
-                    self._split(files)
-                self._workspace.change(training_files=files)
+            with self._workspace.receive(paths) as uploads:
+                self._workspace.change(training_files=accept(uploads))
 
-        self._workspace.tasks.start(READING_LABELS, Task("Reading the labels"), read)
+        self._clear_messages()
+        self._workspace.tasks.start(kind, Task("Reading the labels"), read)
+
+    def _clear_messages(self) -> None:
+        for kind in (READING_LABELS, READING_TESTS):
+            self._workspace.tasks.clear(kind)
+
+    def _labels(self, files: LabelledFiles) -> Labels:
+        return _open(self._workspace, "training labels", files)
 
     def _split(self, files: LabelledFiles) -> Split:
-        def read() -> Split:
-            workspace = self._workspace
-            split = split_data(
-                _read(workspace, files.uploads, files) if files.uploads else labelled_sample(),
-                _read(workspace, files.tests, files) if files.tests else None,
-            )
+        def make() -> Split:
+            labels = _require(self._labels(files))
+            split = split_data(labels.training, labels.test)
             self._limits.check(split)
             return split
 
-        return self._workspace.cached("split", files, read)
+        return self._workspace.cached("split", files, make)
 
 
 @dataclass(frozen=True)
@@ -93,36 +136,46 @@ class Scoring:
 
     def upload(self, path: Path) -> None:
         with self._workspace.receive([path]) as uploads:
-            self._workspace.change(scoring_files=LabelledFiles(uploads))
-        self._start()
+            self._start(LabelledFiles(uploads))
 
-    def confirm_codes(self, codes: dict[str, str]) -> None:
-        if (files := self._workspace.state.scoring_files) is None:
-            raise InputError("Upload a labelled file first.")
-        self._workspace.change(scoring_files=replace(files, choices=codes))
-        self._start()
+    def choose(self, choices: LabelChoices) -> None:
+        self._start(replace(self._files(), choices=choices))
+
+    def labels(self) -> Labels:
+        return _open(self._workspace, "scoring labels", self._files())
 
     def latest(self) -> Scored | None:
         if (scores := self._workspace.state.scored) is None:
             return None
         return self._workspace.read_json(scores.item, _STORED.validate_python)
 
-    def _start(self) -> None:
+    def _files(self) -> LabelledFiles:
+        if (files := self._workspace.state.scoring_files) is None:
+            raise InputError("Upload a labelled file first.")
+        return files
+
+    def _start(self, files: LabelledFiles) -> None:
         workspace, name = self._workspace, self._models.selected[0]
+        workspace.change(scoring_files=files, scored=None)
 
         def score(task: Task) -> None:
-            files = workspace.state.scoring_files or LabelledFiles()
             try:
-                labelled = _read(workspace, files.uploads, files)
-            except UnconfirmedCodesError as question:
-                task.subject = question.with_traceback(None)
+                labelled = _require(self.labels()).to_score
+            except UnconfirmedCodesError:  # the page asks
                 return
             analyzer = self._models.get(name)
             require_quick(analyzer, labelled.examples)
-            account = f"{', '.join(labelled.files)}: {' '.join(labelled.account())}"
-            scored = Scored(examine(analyzer, labelled.examples), account)
+            with READING:
+                evaluation = examine(analyzer, labelled.examples, sides=labelled.sides)
+            if task.stopping.is_set():  # the files or the choices have changed
+                return
+            lines = [*labelled.account(), *(doubt.message for doubt in labelled.warnings)]
+            scored = Scored(evaluation, f"{', '.join(labelled.files)}: {' '.join(lines)}")
             with workspace.new_item() as item:
                 workspace.write_json(item, _STORED.dump_python(scored, mode="json"))
                 workspace.change(scored=Scores(item.name, name))
 
-        workspace.tasks.start(SCORING, Task(f"Scoring {name}"), score, READING)
+        workspace.tasks.start(SCORING, Task(f"Scoring {name}"), score)
+
+
+LabelledData = TrainingData | Scoring

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from secrets import token_hex
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
+from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.schema import InputError
 
@@ -51,7 +52,7 @@ class OwnModel:
 class LabelledFiles:
     uploads: tuple[Upload, ...] = ()  # none for the invented sample
     tests: tuple[Upload, ...] = ()
-    choices: dict[str, Any] = field(default_factory=dict)
+    choices: LabelChoices = field(default_factory=LabelChoices)
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,9 @@ BRIEF = TrainingOptions(epochs=1, vectors="none", device="cpu")
 def submit(tmp_path):
     jobs = []
 
-    def submit(queue, options, **hooks):
+    def submit(queue, options):
         (home := tmp_path / str(len(jobs))).mkdir()
-        jobs.append(queue.submit(SPLIT, options, home / "model", **hooks))
+        jobs.append(queue.submit(SPLIT, options, home / "model"))
         return jobs[-1]
 
     yield submit
@@ -36,10 +36,8 @@ def submit(tmp_path):
 def test_one_trains_at_a_time_and_every_ending_frees_the_slot(submit, tmp_path):
     queue = TrainingQueue(TrainingLimits())
     failing = TrainingOptions(vectors=tmp_path / "missing.txt")
-    ended = []
     left, dropped, failed, stopped = (
-        submit(queue, options, on_finish=ended.append)
-        for options in (ENDLESS, BRIEF, failing, ENDLESS)
+        submit(queue, options) for options in (ENDLESS, BRIEF, failing, ENDLESS)
     )
     wait_until(lambda: left.history)
     assert [queue.ahead_of(job) for job in (left, dropped, failed, stopped)] == [0, 1, 2, 3]
@@ -51,7 +49,6 @@ def test_one_trains_at_a_time_and_every_ending_frees_the_slot(submit, tmp_path):
     wait_until(lambda: stopped.history)
     stopped.stop()
     wait_until(stopped.finished.is_set)
-    assert set(ended) == {left, dropped, failed, stopped}
     assert "no file named" in failed.error
     assert not any(job.folder.exists() for job in (left, dropped, failed))
     assert stopped.report.ended_early

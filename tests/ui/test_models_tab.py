@@ -55,3 +55,13 @@ def test_a_zipped_baseline_loads_scores_and_shows_what_it_lacks(page, write, tmp
     choose(page, "Kind of word", "Opinion (sentiment attention)")
     expect(words.get_by_text("n/a: this model has no sentiment attention")).to_be_visible()
     expect(open_tab(page, "Reviews").locator(".figures")).to_contain_text("n/a")
+
+
+def test_a_file_that_seems_unlabelled_is_scored_once_its_columns_are_named(page, write):
+    tab = open_tab(page, "Models")
+    rows = "text,about,verdict\nThe soup was superb.,food,pos\nFast wifi.,wifi,pos\n"
+    upload(page, "Upload a labelled file", write("mine.csv", rows))
+    expect(tab.get_by_role("alert")).to_contain_text("This file has no labels")
+    press(tab, "It does have labels?")
+    choose(page, "Aspect column", "about")
+    expect(tab.get_by_text("the model lacks count as missed: wifi (1).")).to_be_visible()

@@ -78,8 +78,9 @@ def test_a_wide_table_asks_for_its_codes_and_a_test_file_can_be_added(page, writ
         for e in parking_and_soup()
     ]
     drop(page, "train-files", write("wide.csv", "\n".join([f"text,{MARKUP},food", *rows])))
-    expect(tab.get_by_text(f"The aspects are: {MARKUP}, food.")).to_be_visible()
-    choose(page, "0 (25% of cells)", "negative")
+    expect(tab.locator(".token", has_text=MARKUP)).to_be_visible()
+    choose(page, "0 (25%)", "negative")
+    expect(tab.locator("#train-examples")).to_contain_text("negative")
     press(tab, "Confirm these meanings")
     expect(tab.locator("#train-report")).to_contain_text("80 read, 80 used")
     expect(tab.locator("#label-counts")).to_contain_text("negative")
@@ -137,3 +138,30 @@ def test_any_own_model_can_be_downloaded_renamed_and_removed(page, write, tmp_pa
     expect(page.get_by_label("Model", exact=True)).to_have_value(re.compile("^as-capsules"))
     expect(tab.get_by_label("Your model")).to_have_value("first-try")
     assert download(page, "Download the model (zip)", tmp_path).name == "first-try.zip"
+
+
+def test_every_guess_can_be_changed_and_survives_a_reload_and_a_refused_test_file(page, write):
+    def table(examples):
+        names = {"positive": "yay", "negative": "boo"}
+        rows = (f'"{e.text}",Inn,parking,{names[e.labels["parking"]]}\n' for e in examples)
+        return "text,category,about,polarity\n" + "".join(rows)
+
+    tab = open_tab(page, "Train")
+    files = write("train.csv", table(parking()[3:])), write("test.csv", table(parking()[:3]))
+    drop(page, "train-files", *files)
+    examples, report = tab.locator("#train-examples"), tab.locator("#train-report")
+    expect(examples).to_contain_text("test.csv for testing")
+    expect(examples).to_contain_text("Inn: yay")
+    choose(page, "Aspect column", "about")
+    expect(examples).to_contain_text("parking: yay")
+    choose(page, "Side of yay", "Good")
+    expect(report).to_contain_text("good, bad or neither: boo?")
+
+    page.reload()
+    open_tab(page, "Train")
+    expect(tab.get_by_label("Aspect column", exact=True)).to_have_value("about")
+    expect(tab.get_by_label("Side of yay")).to_have_value("Good")
+    upload(page, "Add a test file", write("broken.xml", "<a>"))
+    expect(tab.get_by_role("alert")).to_contain_text("not well-formed XML")
+    expect(report).to_contain_text("37 read, 37 used")
+    expect(tab.get_by_role("button", name="Train a model")).to_be_visible()

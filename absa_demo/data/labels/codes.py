@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
+from typing import NamedTuple
 
 from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.labels.choices import SIDES
@@ -32,13 +33,21 @@ _PAIRS = (
 )
 
 
+class Doubt(NamedTuple):
+    """Something in the labels that is probably not as the user meant it."""
+
+    message: str
+    option: str  # the command's option that would settle it
+
+    def __str__(self) -> str:
+        return f"{self.message} To settle it: {self.option}"
+
+
 class UnconfirmedCodesError(InputError):
     """A wide table cannot be read until the user says what its codes mean."""
 
-    def __init__(
-        self, name: str, aspects: list[str], counts: Counter[str], suggested: Codes
-    ) -> None:
-        self.aspects, self.counts, self.suggested = aspects, counts, suggested
+    def __init__(self, name: str, counts: Counter[str], suggested: Codes) -> None:
+        self.suggested = suggested
         found = ", ".join(f"{code} ({n / counts.total():.0%})" for code, n in counts.most_common())
         option = ",".join(f"{code}={meaning}" for code, meaning in suggested.items())
         super().__init__(
@@ -105,7 +114,7 @@ def settle_sides(polarities: Iterable[str], chosen: Mapping[str, str]) -> dict[s
     return {name: given.get(name, side) for name, side in guess_sides(polarities).items()}
 
 
-def misspellings(counts: Counter[str], sides: Mapping[str, int | None]) -> list[str]:
+def misspellings(counts: Counter[str], sides: Mapping[str, int | None]) -> list[Doubt]:
     """Warn of each polarity that is a letter or two away from a commoner one, or a usual one."""
     warnings = []
     for name, count in counts.most_common(100):
@@ -117,9 +126,9 @@ def misspellings(counts: Counter[str], sides: Mapping[str, int | None]) -> list[
         ]
         is_word = len(name) <= _LONGEST_CODE and not any(map(str.isdigit, name))
         for meant in get_close_matches(name, likelier, 1, 0.8) if is_word else ():
-            warnings.append(
+            message = (
                 f"The polarity '{name}' ({count:,} of {counts.total():,} labels) may be a slip for "
-                f"'{meant}', and is read as a polarity of its own. To merge them: "
-                f"--codes='{name}={meant}'"
+                f"'{meant}', and is read as a polarity of its own."
             )
+            warnings.append(Doubt(message, f"--codes='{name}={meant}'"))
     return warnings

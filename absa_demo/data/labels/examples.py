@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from absa_demo.data.files.headers import spelling_key
-from absa_demo.data.labels.codes import misspellings, polarity_name, settle_sides
+from absa_demo.data.labels.codes import Doubt, misspellings, polarity_name, settle_sides
 from absa_demo.data.labels.raw import RawText
 from absa_demo.schema import CONFLICT, MAX_TEXT_CHARACTERS, Example, Sides, merge_polarities
 from absa_demo.text.tokens import has_words
@@ -20,7 +20,7 @@ class LabelledSet:
     sides: Sides = field(default_factory=dict)  # of its polarities
     files: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # of what is probably a mistake
+    warnings: list[Doubt] = field(default_factory=list)
 
     @property
     def labels_used(self) -> int:

@@ -61,6 +61,7 @@ class LabelFile:
     unconfirmed: set[str] = field(default_factory=set)  # the codes whose meaning is a mere guess
     notes: list[str] = field(default_factory=list)  # what was skipped or assumed
     problem: str | None = None
+    is_unlabelled: bool = False
 
 
 def read_label_file(source: Source | Table, role: str, choices: LabelChoices) -> LabelFile:
@@ -256,9 +257,9 @@ def _terms_error(file: LabelFile) -> InputError:
 
 def _no_labels(file: LabelFile) -> InputError:
     needs = f" Labels need {long.NEEDS}; or {wide.NEEDS}." if file.columns else ""
+    file.is_unlabelled = True
     return InputError(
-        f"{file.name}: This file has no labels. Name your aspects instead: use the Reviews tab, or "
-        f"run `absa-demo suggest --file {file.name}` and then `absa-demo predict --aspects`. "
+        f"{file.name}: This file has no labels. Name your aspects instead, in the Reviews tab. "
         f"{_found(file)}{needs}".strip()
     )
 

@@ -12,8 +12,8 @@ from absa_demo.data.files.archives import read_sources
 from absa_demo.data.files.headers import distinct_names, name_words, spelling_key
 from absa_demo.data.files.source import Source, StrPath, require_table_size
 from absa_demo.data.files.tables import Table
-from absa_demo.data.labels.choices import GUESS_ALL, IGNORE, LABELS, TEST, TRAINING, LabelChoices
-from absa_demo.data.labels.codes import Codes, UnconfirmedCodesError
+from absa_demo.data.labels.choices import GUESS_ALL, IGNORE, TEST, TRAINING, LabelChoices
+from absa_demo.data.labels.codes import Codes, Doubt, UnconfirmedCodesError
 from absa_demo.data.labels.examples import LabelledSet, collect_examples
 from absa_demo.data.labels.label_file import (
     FROM_PYTHON,
@@ -21,13 +21,15 @@ from absa_demo.data.labels.label_file import (
     read_examples_as_file,
     read_label_file,
 )
-from absa_demo.data.labels.table import having
-from absa_demo.data.sample import sample_labels
 from absa_demo.schema import Example, InputError
 
 Data = StrPath | Table | Sequence[StrPath] | Sequence[Example]
 
 _OVERRULE = "If that is a wrong guess, say what is right with --layout and --columns."
+_WITHOUT_LABELS = (
+    "To start without labels, run `absa-demo suggest --file F` and then `absa-demo predict "
+    "--file F --aspects LIST`."
+)
 
 
 @dataclass(frozen=True)
@@ -41,19 +43,29 @@ class Labels:
     def used(self) -> list[LabelFile]:
         return [file for file in self.files if file.role != IGNORE]
 
+    @property
+    def problem(self) -> str | None:
+        return next((file.problem for file in self.used if file.problem), None)
+
+    def without_stale_choices(self) -> "Labels":
+        """Forget the choices about files and columns that are no longer there."""
+        names = {name for file in self.files for name in (file.name, *file.columns)}
+        files = {name: role for name, role in self.choices.files.items() if name in names}
+        columns = {name: role for name, role in self.choices.columns.items() if name in names}
+        return Labels(self.files, replace(self.choices, files=files, columns=columns))
+
     def require(self) -> "Labels":
         """Refuse data with a file that cannot be used, or with a choice that fits nothing in it."""
         for file in self.used:
             if file.problem:
-                raise InputError(f"{file.problem} {_OVERRULE}" if file.columns else file.problem)
+                hints = [_OVERRULE] * bool(file.columns) + [_WITHOUT_LABELS] * file.is_unlabelled
+                raise InputError(" ".join([file.problem, *hints]))
         columns = [name for file in self.files for name in file.columns]
         _require_known("file", map(_base_name, self.choices.files), [f.name for f in self.files])
         _require_known("column", self.choices.columns, columns)
         for file in self.used:
             if file.unconfirmed:
-                raise UnconfirmedCodesError(
-                    file.name, having(file.columns, LABELS), file.code_counts, file.meanings
-                )
+                raise UnconfirmedCodesError(file.name, file.code_counts, file.meanings)
         return self
 
     @cached_property
@@ -88,11 +100,13 @@ class Labels:
         return labelled
 
 
-def open_labels(data: Data, choices: LabelChoices = GUESS_ALL, test: Data | None = None) -> Labels:
-    """Read labelled data. Unless `test` is given, a file's name says if it is for testing."""
+def open_labels(
+    data: Data, choices: LabelChoices = GUESS_ALL, test: Data | None = None, *, by_name: bool = True
+) -> Labels:
+    """Read labelled data. With `by_name`, a file of `data` is for testing if its name says so."""
     parts, test_parts = _parts(data), _parts(test) if test is not None else []
     names = distinct_names(_name(part) for part in parts + test_parts)
-    is_test = [test is None and _is_named_test(name) for name in names[: len(parts)]]
+    is_test = [by_name and _is_named_test(name) for name in names[: len(parts)]]
     guesses = [TEST if flag and not all(is_test) else TRAINING for flag in is_test]
     guesses += [TEST] * len(test_parts)
     chosen = {spelling_key(_base_name(name)): role for name, role in choices.files.items()}
@@ -144,22 +158,14 @@ def _require_known(kind: str, chosen: Iterable[str], known: list[str]) -> None:
             raise InputError(f"There is no {kind} '{name}'. Found: {found}.")
 
 
-def read_labelled(*paths: StrPath, codes: Codes | None = None) -> LabelledSet:
-    return open_labels(paths, with_codes(None, codes)).require().everything
-
-
-def labelled_sample() -> LabelledSet:
-    return open_labels(sample_labels()).everything
-
-
 def with_codes(choices: LabelChoices | None, codes: Codes | None) -> LabelChoices:
     choices = choices or GUESS_ALL
     return replace(choices, codes={**choices.codes, **(codes or {})})
 
 
-def warn(messages: Iterable[str]) -> None:
-    for message in messages:
-        warnings.warn(message, stacklevel=2)
+def warn(doubts: Iterable[Doubt]) -> None:
+    for doubt in doubts:
+        warnings.warn(str(doubt), stacklevel=2)
 
 
 def read_examples(

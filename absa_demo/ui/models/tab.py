@@ -1,15 +1,13 @@
 """Models: what is served, how it compares with the papers, and how to load or score another."""
 
-from typing import Any
-
 import gradio as gr
 
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.ui.models.cards import diagrams, model_card
 from absa_demo.ui.models.papers import PapersView
 from absa_demo.ui.models.reliability import reliability_chart
-from absa_demo.ui.shared.codes import CodesForm
 from absa_demo.ui.shared.events import Events, Updates, View
+from absa_demo.ui.shared.label_form import LabelForm
 from absa_demo.ui.shared.markup import downloading, heading, join, notices, tag
 from absa_demo.ui.shared.own_models import OwnModels
 from absa_demo.ui.shared.scores import ScoresView
@@ -68,24 +66,23 @@ class ModelsTab:
         events.on_upload(archive, lambda visitor, path: visitor.models.load_zip(path))
 
     def _add_scoring(self, events: Events) -> None:
-        help_text = "On SemEval XML or a labelled table of yours."
+        help_text = "On a labelled file of yours, in any layout that the Train tab reads."
         html_block(heading("Score the selected model", help_text), elem_id="score-model")
         file = gr.UploadButton("Upload a labelled file", elem_classes="fit", elem_id="score-file")
         self._scored = html_block()
-        self._codes = CodesForm()
+        self._form = LabelForm(events, lambda visitor: visitor.scoring, trains=False)
         self._scores = ScoresView()
         events.follow(
             View(
                 "scores",
                 "#models",
-                lambda visitor: (visitor.state.scored, visitor.tasks.report(SCORING)),
+                _scoring,
                 self.draw_scores,
-                [*self._codes.outputs, *self._scores.outputs],
+                [*self._form.outputs, *self._scores.outputs],
                 message=self._scored,
             )
         )
         events.on_upload(file, lambda visitor, path: visitor.scoring.upload(path))
-        events.on([self._codes.confirm.click], _confirm_codes, self._codes.inputs)
 
     def draw_cards(self, visitor: Visitor) -> Updates:
         name = visitor.models.selected[0]
@@ -101,9 +98,10 @@ class ModelsTab:
     def draw_scores(self, visitor: Visitor) -> Updates:
         task, scores = visitor.tasks.get(SCORING), visitor.state.scored
         updates = {self._scored: task_status(task), self._scores.box: shown(False)}
-        if task and task.subject:
-            return updates | self._codes.ask(task.subject)
-        updates |= self._codes.hide()
+        if not visitor.state.scoring_files:
+            updates |= self._form.hide()
+        elif not (task and task.is_running):
+            updates |= self._form.draw(visitor.scoring.labels())
         if scores and (scored := visitor.scoring.latest()):
             updates |= self._scores.draw(
                 {scores.model: scored.evaluation}, notices([scored.account])
@@ -115,6 +113,10 @@ def _cards(models: dict[str, Analyzer], selected: str) -> str:
     return join(model_card(name, model, name == selected) for name, model in models.items())
 
 
+def _scoring(visitor: Visitor) -> object:
+    return visitor.state.scoring_files, visitor.state.scored, visitor.tasks.report(SCORING)
+
+
 def _loading(visitor: Visitor) -> str:
     task = visitor.tasks.get(LOADING)
     if task and task.is_running and task.subject:
@@ -124,7 +126,3 @@ def _loading(visitor: Visitor) -> str:
 
 def _load_from_hub(visitor: Visitor, hub_id: str) -> None:
     visitor.models.load_from_hub(str(hub_id or ""))
-
-
-def _confirm_codes(visitor: Visitor, *form: Any) -> None:
-    visitor.scoring.confirm_codes(CodesForm.read(*form))

@@ -7,10 +7,11 @@ import gradio as gr
 from absa_demo.checkpoint.scores import HEADLINE, percent
 from absa_demo.evaluation.evaluate import Evaluation
 from absa_demo.evaluation.mistakes import Mistake
+from absa_demo.schema import Sides
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.events import Updates
 from absa_demo.ui.shared.highlight import weighted_text
-from absa_demo.ui.shared.markup import Html, badge, heading, join, table, tag
+from absa_demo.ui.shared.markup import Html, badge, heading, join, notices, table, tag
 from absa_demo.ui.shared.widgets import html_block, plot
 from absa_demo.ui.train.charts import confusion_chart
 
@@ -51,17 +52,20 @@ class ScoresView:
     def draw(
         self, evaluations: Mapping[str, Evaluation], remarks: Html, invented: bool = False
     ) -> Updates:
-        """The first model in detail, and any other beside it in the headline."""
+        """Show the first model in detail, and any other beside it in the headline."""
         first = next(iter(evaluations.values()))
         headline = score_table(
             "Model", {name: e.headline for name, e in evaluations.items()}, invented
         )
-        mistakes = [_mistake(mistake) for mistake in first.mistakes]
+        notes = notices(first.scores.get("notes", ()))
+        mistakes = [_mistake(mistake, first.sides) for mistake in first.mistakes]
         return {
             self.box: gr.update(visible=True),
-            self._headline: join([heading("Scores", _worded(_KEY, invented)), remarks, headline]),
+            self._headline: join(
+                [heading("Scores", _worded(_KEY, invented)), remarks, notes, headline]
+            ),
             self._aspects: join([heading("By aspect"), _aspect_table(first, invented)]),
-            self._confusion: confusion_chart(first.scores["confusion"]),
+            self._confusion: confusion_chart(first.scores["confusion"], first.sides),
             self._mistakes: join(
                 [
                     heading("Worst mistakes", "The wrong answers that it was surest of."),
@@ -81,14 +85,20 @@ def _aspect_table(evaluation: Evaluation, invented: bool) -> Html:
     return table(["Aspect", "Labels", *(_worded(HEADLINE[m], invented) for m in _PER_ASPECT)], rows)
 
 
-def _mistake(mistake: Mistake) -> Html:
+def _mistake(mistake: Mistake, sides: Sides) -> Html:
     def answer(who: str, polarity: str | None) -> Html:
-        return tag("span", tag("span.muted", who), " ", badge(polarity) if polarity else "absent")
+        return tag(
+            "span",
+            tag("span.muted", who),
+            " ",
+            badge(polarity, side=sides.get(polarity)) if polarity else "absent",
+        )
 
     name = plain_names([mistake.aspect])[mistake.aspect]
+    side = sides.get(mistake.predicted or "")
     answers = [answer("labelled", mistake.gold), answer("predicted", mistake.predicted)]
     return tag(
         "li",
-        weighted_text(mistake.text, mistake.highlights, mistake.predicted),
+        weighted_text(mistake.text, mistake.highlights, mistake.predicted, side),
         tag("div.facts", tag("strong", name), *answers),
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 from gradio.components.plot import PlotData
 
+from absa_demo.schema import Sides
 from absa_demo.text.names import plain_names
 from absa_demo.training.progress import Progress
 from absa_demo.ui.shared.charts import bars, figure, label, row_axis, rows_height
@@ -17,20 +18,21 @@ _SHORT = {"detection_f1": "detection", "polarity_accuracy": "polarity", "pair_f1
 _NOT_MENTIONED = "not mentioned"
 
 
-def labels_chart(counts: Counter[tuple[str, str]]) -> PlotData:
+def labels_chart(counts: Counter[tuple[str, str]], sides: Sides) -> PlotData:
     totals: Counter[str] = Counter()
     for (aspect, _), count in counts.items():
         totals[aspect] += count
     aspects = [aspect for aspect, _ in totals.most_common()]
+    titles = {polarity: labelled(polarity, sides.get(polarity)) for _, polarity in counts}
     traces = [
         bars(
-            labelled(polarity),
+            titles[polarity],
             [counts[aspect, polarity] for aspect in aspects],
-            colour(polarity),
+            colour(polarity, sides.get(polarity)),
             opacity=0.72,
-            hovertext=[f"{label(labelled(polarity))}: {counts[a, polarity]:,}" for a in aspects],
+            hovertext=[f"{label(titles[polarity])}: {counts[a, polarity]:,}" for a in aspects],
         )
-        for polarity in sorted({polarity for _, polarity in counts}, reverse=True)
+        for polarity in sorted(titles, key=lambda name: (sides.get(name) or 0, name), reverse=True)
     ]
     names = plain_names(aspects)
     rows = row_axis((f"{names[aspect][:30]} ({totals[aspect]:,})" for aspect in aspects), 40)
@@ -74,11 +76,11 @@ def validation_chart(history: Sequence[Progress]) -> PlotData:
     return _over_epochs(traces, history[0].epochs, {"tickformat": ".0%", "range": [0, 1.04]})
 
 
-def confusion_chart(confusion: Sequence[Mapping[str, Any]]) -> PlotData:
+def confusion_chart(confusion: Sequence[Mapping[str, Any]], sides: Sides) -> PlotData:
     counts = {(cell["gold"], cell["predicted"]): cell["count"] for cell in confusion}
     named = sorted({name for pair in counts for name in pair if name}, reverse=True)
     names = [*named, None]
-    titles = [*map(labelled, named), _NOT_MENTIONED]
+    titles = [*(labelled(name, sides.get(name)) for name in named), _NOT_MENTIONED]
     grid = [[counts.get((gold, shown), 0) for shown in names] for gold in names]
     text = [[f"{count:,}" for count in row] for row in grid]
     text[-1][-1] = ""  # rightly ignored aspects are not counted

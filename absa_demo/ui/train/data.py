@@ -1,25 +1,25 @@
 """The first half of the Train tab: labelled files in, and a report of what was read."""
 
 from pathlib import Path
-from typing import Any
 
 import gradio as gr
 
 from absa_demo.data.files.export import write_table
 from absa_demo.data.labels.codes import UnconfirmedCodesError
 from absa_demo.data.sample import SAMPLE_NAME, label_template, sample_labels
-from absa_demo.ui.shared.codes import CodesForm
+from absa_demo.schema import InputError
 from absa_demo.ui.shared.events import Events, Updates, View
-from absa_demo.ui.shared.markup import heading, join, notices, tag
+from absa_demo.ui.shared.label_form import LabelForm
+from absa_demo.ui.shared.markup import heading, join, notices, problem, tag
 from absa_demo.ui.shared.results import INVENTED
 from absa_demo.ui.shared.widgets import html_block, plot, shown, task_status
 from absa_demo.ui.train.charts import labels_chart
-from absa_demo.workspace.labelled import READING_LABELS
+from absa_demo.workspace.labelled import READING_LABELS, READING_TESTS
 from absa_demo.workspace.visitor import Visitor
 
 _HELP = (
-    "SemEval 2014, 2015 or 2016 XML, a zip of it, or a table with the columns text, aspect and "
-    "polarity, or with a column per aspect. Any aspects, in any language."
+    "A table with the columns text, aspect and polarity, or with a column per aspect. Exports of "
+    "Label Studio and doccano, SemEval XML, ACOS and zips work too. Any aspects, in any language."
 )
 
 
@@ -40,7 +40,7 @@ class TrainData:
                     events.download_button("Get a template", _template)
                     events.download_button("Get the sample", _sample_file)
         self._message = html_block(elem_id="train-message")
-        self._codes = CodesForm()
+        self._form = LabelForm(events, lambda visitor: visitor.training_data, trains=True)
         with gr.Column(visible=False) as self.ready, gr.Row():
             with gr.Column(min_width=320):
                 self._report = html_block(elem_id="train-report")
@@ -52,44 +52,47 @@ class TrainData:
 
         self._sample = sample
         outputs = [self.ready, self._report, self._remove_test, self._chart, sample]
-        outputs += self._codes.outputs
+        outputs += self._form.outputs
         events.follow(View("labels", "#train", _key, self.draw, outputs, message=self._message))
         events.on_upload(files, lambda visitor, paths: visitor.training_data.upload(paths))
         events.on_upload(test, lambda visitor, path: visitor.training_data.set_tests([path]))
         events.on([self._remove_test.click], lambda visitor: visitor.training_data.set_tests([]))
         events.on([sample.click], lambda visitor: visitor.training_data.upload([]))
-        events.on([self._codes.confirm.click], _confirm_codes, self._codes.inputs)
 
     def draw(self, visitor: Visitor) -> Updates:
-        status = {self._message: task_status(visitor.tasks.get(READING_LABELS))}
+        status = task_status(visitor.tasks.get(READING_LABELS))
+        updates = {self._message: status, self.ready: shown(False), **self._form.hide()}
         if (files := visitor.state.training_files) is None:
-            return status | self._codes.hide() | {self.ready: shown(False)}
+            return updates
+        if visitor.tasks.running(READING_LABELS):  # what is shown stays until the reading ends
+            return {self._message: status}
+        updates[self._sample] = gr.update(variant="secondary")  # the next step is further down
+        if files.uploads or files.tests:
+            updates |= self._form.draw(visitor.training_data.labels())
         try:
             split = visitor.training_data.split()
-        except UnconfirmedCodesError as table:
-            return status | self._codes.ask(table) | {self.ready: shown(False)}
+        except UnconfirmedCodesError:  # the form asks
+            return updates
+        except InputError as error:
+            return updates | {self._message: status or problem(error)}
+        invented = [f"{INVENTED} It labelled them too."] if split.is_invented else []
         report = [
-            heading("What was read", ", ".join(split.files)),
-            notices([f"{INVENTED} It labelled them too."] if split.is_invented else []),
+            heading("What it will train on", ", ".join(split.files)),
+            notices([*invented, *(doubt.message for doubt in split.warnings)]),
             tag("ul.report", *(tag("li", line) for line in split.report)),
+            task_status(visitor.tasks.get(READING_TESTS)),
         ]
-        return {
-            **status,
-            **self._codes.hide(),
+        return updates | {
             self.ready: shown(True),
-            self._sample: gr.update(variant="secondary"),  # training is now the next step
             self._report: join(report),
             self._remove_test: shown(files.tests),
-            self._chart: labels_chart(split.label_counts),
+            self._chart: labels_chart(split.label_counts, split.sides),
         }
 
 
 def _key(visitor: Visitor) -> object:
-    return visitor.state.training_files, visitor.tasks.report(READING_LABELS)
-
-
-def _confirm_codes(visitor: Visitor, *form: Any) -> None:
-    visitor.training_data.confirm_codes(CodesForm.read(*form))
+    reports = map(visitor.tasks.report, (READING_LABELS, READING_TESTS))
+    return visitor.state.training_files, *reports
 
 
 def _template(_: Visitor, folder: Path) -> Path:

@@ -7,7 +7,8 @@ from absa_demo.data.files.source import read_source
 from absa_demo.data.files.tables import read_table
 from absa_demo.data.labels.codes import UnconfirmedCodesError
 from absa_demo.data.labels.layouts.semeval import read_semeval
-from absa_demo.data.labels.reading import labelled_sample, read_labelled
+from absa_demo.data.labels.reading import open_labels
+from absa_demo.data.sample import sample_labels
 from tests.support.examples import as_xml, parking, zipped
 
 WIDE = "text,food,service\nGood pie.,1,0\nSlow staff.,0,-1\nWe came.,0,0\nBad pie.,-1,1\n"
@@ -52,7 +53,7 @@ def test_the_2015_format(data):
 
 def test_conflict_is_dropped_and_accounted_for(write):
     labels = {"food": "positive", "price": "conflict", "service": "negative"}
-    labelled = read_labelled(write("a.xml", as_xml([Example("1", "Text.", labels)])))
+    labelled = open_labels(write("a.xml", as_xml([Example("1", "Text.", labels)]))).training
     assert "3 read, 2 used, 1 dropped" in labelled.account()[0]
     assert "conflict" in labelled.account()[1]
     assert labelled.examples[0].unjudged == {"price"}
@@ -148,6 +149,6 @@ def test_a_real_long_table(data):
 
 
 def test_the_sample_serves_for_training():
-    examples = labelled_sample().examples
+    examples = open_labels(sample_labels()).training.examples
     assert len(examples) > 500
     assert len({aspect for example in examples for aspect in example.labels}) == 5
