@@ -132,7 +132,8 @@ def _read_table(file: LabelFile, source: Table, choices: LabelChoices) -> None:
     settled = chosen_roles(frame, choices)
     file.columns = dict.fromkeys(frame.columns, IGNORE) | settled
     if not having(settled, TEXT):
-        text = guess_text_column(frame.drop(columns=list(settled)))
+        rest = frame.drop(columns=list(settled))
+        text = None if rest.empty else guess_text_column(rest)
         if text is None:
             raise InputError(f"No column of {file.name} looks like text. {_found(file)}")
         settled[text] = TEXT

@@ -74,7 +74,10 @@ class LabelForm:
             with gr.Row():
                 self._columns = {
                     role: _dropdown(
-                        label=label, multiselect=role in (TEXT, LABELS), scale=1 + (role == LABELS)
+                        label=label,
+                        multiselect=role in (TEXT, LABELS),
+                        scale=1 + (role == LABELS),
+                        min_width=300 if role == LABELS else 160,
                     )
                     for role, label in _COLUMNS.items()
                 }
@@ -82,7 +85,7 @@ class LabelForm:
                 with gr.Column(min_width=320) as self._codes_box:
                     self._codes_title = html_block()
                     with gr.Row():
-                        self._codes = [_dropdown() for _ in range(MAX_CODES)]
+                        self._codes = [_dropdown(min_width=170) for _ in range(MAX_CODES)]
                 with gr.Column(min_width=320) as self._sides_box:
                     html_block(heading("Good or bad?", _SIDES_HELP))
                     with gr.Row():

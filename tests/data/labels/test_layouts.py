@@ -321,6 +321,10 @@ def test_the_guess_is_shown_and_can_be_overruled(write):
         ({"columns": {"topic": "ignore"}}, "no column 'topic'. Found: text, category"),
         ({"files": {"b.csv": "test"}}, "no file 'b.csv'"),
         ({"layout": "one-hot"}, "needs columns with names such as.*columns are: text, category"),
+        (
+            {"columns": dict.fromkeys(["text", "category", "aspect", "polarity"], "ignore")},
+            "looks like text",
+        ),
         ({"layout": "tall"}, "is no layout"),
     ],
 )
