@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 from collections.abc import Sequence
 from importlib.resources import files
 
@@ -85,9 +86,15 @@ def launch(
     services = Services(ModelStore(names, device), hosting)
     for problem in services.store.problems:
         print(problem, file=sys.stderr)
-    # As for Ctrl-C, so that trainings end and shared workspaces are deleted then too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A flag, since an exception is lost if the signal lands in a finalizer. Either signal ends the
+    # trainings and deletes the shared workspaces.
+    signals: list[int] = []
+    for kind in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(kind, lambda number, _: signals.append(number))
     try:
-        start(services, host, port).block_thread()
+        page = start(services, host, port)
+        while not signals:
+            time.sleep(0.1)
+        page.close(verbose=False)
     finally:
         services.close()

@@ -1,5 +1,6 @@
 """Clears away what visitors leave behind, while the server runs."""
 
+import gc
 import logging
 import threading
 import time
@@ -27,6 +28,9 @@ def keep_tidy(services: Services, page: gr.Blocks) -> None:
             except OSError:
                 logging.getLogger(__name__).exception("Old data could not be cleared away.")
 
+    # Python seldom looks for cycles while the libraries' million objects are among the suspects,
+    # and departed visitors' sessions are such cycles.
+    gc.freeze()
     threading.Thread(target=repeat, daemon=True).start()
 
 
@@ -44,3 +48,4 @@ def sweep(services: Services, page: gr.Blocks) -> None:
         with suppress(OSError):
             if datetime.fromtimestamp(folder.stat().st_mtime) < oldest:
                 folder.rmdir()
+    gc.collect()
