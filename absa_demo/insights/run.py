@@ -60,8 +60,8 @@ class Run:
         started, read, scale = time.monotonic(), 0, 1
         characters = self._lengths.iloc[self.done :].sum()
         for part in self._reviews.parts():
-            while self._next_row <= part.rows.index[-1]:
-                remaining = part[int(part.rows.index.searchsorted(self._next_row)) :]
+            while (first := int(part.rows.index.searchsorted(self._next_row))) < len(part.rows):
+                remaining = part[first:]
                 cut = next(chunks(remaining.rows["text"].tolist(), self._analyzer, scale))
                 chunk, before, begun = remaining[cut], self.done, time.monotonic()
                 result = analyze_part(self._analyzer, Outputs(corpus=True), chunk)

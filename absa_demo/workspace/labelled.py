@@ -163,7 +163,7 @@ class Scoring:
                 labelled = _require(self.labels()).to_score
             except UnconfirmedCodesError:  # the page asks
                 return
-            analyzer = self._models.get(name)
+            analyzer = self._models.prepared(name)
             require_quick(analyzer, labelled.examples)
             with READING:
                 evaluation = examine(analyzer, labelled.examples, sides=labelled.sides)
