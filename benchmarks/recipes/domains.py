@@ -99,7 +99,8 @@ def _inflections(word: str) -> list[str]:
 
 def _distribution(weights: Mapping[str, float], words: Iterable[str]) -> Distribution:
     values = np.array([weights.get(word, 0) for word in words], dtype=float)
-    return values / float(values.sum() or 1)
+    values /= values.sum() or 1
+    return values
 
 
 def fit(counts: Mapping[str, Counter[str]]) -> tuple[list[str], NDArray[np.float64]]:
