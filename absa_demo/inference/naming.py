@@ -17,7 +17,7 @@ from absa_demo.models.network import Network, exclusive
 from absa_demo.schema import InputError
 from absa_demo.text.tokens import word_keys
 
-_NEARLY_THE_SAME = 0.62  # the cosine of two capsules
+_NEARLY_THE_SAME = 0.64  # the cosine of two capsules
 _PAIRS_NAMED = 5
 
 

@@ -26,6 +26,7 @@ FLOORS = {
 # For the models that take names: detection F1 and pair F1, on SemEval-2014 and on OpoSum.
 NAMED_FLOORS = {
     "any-aspect": ((0.885, 0.79), (0.60, 0.44)),
+    "any-aspect-multilingual": ((0.845, 0.76), (0.56, 0.40)),
 }
 OTHER_SETS = {
     "joint-laptops": "laptops-2016-reviews",
