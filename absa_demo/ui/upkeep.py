@@ -1,7 +1,9 @@
 """Clears away what visitors leave behind, while the server runs."""
 
+import ctypes
 import gc
 import logging
+import platform
 import threading
 import time
 from contextlib import suppress
@@ -48,4 +50,10 @@ def sweep(services: Services, page: gr.Blocks) -> None:
         with suppress(OSError):
             if datetime.fromtimestamp(folder.stat().st_mtime) < oldest:
                 folder.rmdir()
+    _release_memory()
+
+
+def _release_memory() -> None:
     gc.collect()
+    if platform.libc_ver()[0] == "glibc":  # which keeps what each thread has freed, until asked
+        ctypes.CDLL(None).malloc_trim(0)

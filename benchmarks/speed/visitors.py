@@ -16,10 +16,12 @@ from playwright.sync_api import sync_playwright
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, DEFAULT_MODEL
 from absa_demo.data.reviews.reviews import open_reviews
 from absa_demo.ui.services import SECRET_HEADER
+from absa_demo.ui.upkeep import SWEEP_SECONDS
 from benchmarks.speed.page import running_app
 from benchmarks.speed.tools import distinct_texts
 
 _FEW, _MANY, _REVIEWS_EACH = 50, 500, 20
+_FOREIGN = "El servicio es muy malo y la comida no es buena."
 _REVIEWS, _NEW_ASPECTS = 2000, ("music", "speaker", "alarm", "lights", "gift")
 
 
@@ -36,7 +38,7 @@ def _come_and_go(url: str, upload_event: str, texts: list[str]) -> None:
             deadline = time.monotonic() + 60
             while text not in send(event, "", *values):
                 assert time.monotonic() < deadline, f"{event} never showed '{text}'"
-                time.sleep(0.05)
+                time.sleep(0.15)
 
         send("page_analyze", texts[0], 0.5, "", "", DEFAULT_MODEL)
         [path] = client.post("/upload", files={"files": ("mine.txt", "\n".join(texts))}).json()
@@ -55,10 +57,15 @@ def measure_memory(labelled: Path) -> Iterator[str]:
             c["id"] for c in config["components"] if c["props"].get("elem_id") == "reviews-file"
         )
         [event] = (d["api_name"] for d in config["dependencies"] if [box, "upload"] in d["targets"])
+        _come_and_go(url, event, [_FOREIGN])  # loads the language identifier, which happens once
         for visitor in range(1, _MANY + 1):
             first = visitor * 5 % (len(texts) - _REVIEWS_EACH)
             _come_and_go(url, event, texts[first : first + _REVIEWS_EACH])
-            megabytes[visitor] = psutil.Process(process).memory_info().rss / 1e6
+            if visitor in (_FEW, _MANY):
+                time.sleep(SWEEP_SECONDS + 2)
+                memory = psutil.Process(process).memory_info()
+                # Without the pages of mapped files, which the system takes and gives as it likes.
+                megabytes[visitor] = (memory.rss - getattr(memory, "shared", 0)) / 1e6
     few, many = megabytes[_FEW], megabytes[_MANY]
     yield f"{few:.0f} MB after {_FEW} visitors, {many:.0f} after {_MANY}: {many / few:.2f} times"
 
