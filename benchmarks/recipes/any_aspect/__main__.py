@@ -30,10 +30,13 @@ DEFAULT_ASPECTS = (
     "cleanliness",
 )
 WITHOUT_HOTELS = Stage(
-    sets=sets.TRAINING, sentences=90_000, adapter_learning_rate=7e-4, head_learning_rate=2e-3
+    sets=(*sets.TRAINING, sets.WRITTEN_DOMAINS),
+    sentences=70_000,
+    adapter_learning_rate=5e-4,
+    head_learning_rate=2e-3,
 )
 WITH_HOTELS = Stage(
-    sets=sets.TRAINING + sets.HOTEL_TRAINING,
+    sets=(*WITHOUT_HOTELS.sets, *sets.HOTEL_TRAINING),
     sentences=14_000,
     adapter_learning_rate=3e-4,
     head_learning_rate=6e-4,

@@ -23,6 +23,7 @@ _MENTIONED_TOPIC, _MENTIONED_TERM, _ABSENT, _UNRELATED = 2.0, 1.0, 1.0, 0.1  # w
 _RELATED_SHARE = 0.03  # the nearest pairs of topics, which say how near is too near for a negative
 _JOINED_SHARE, _UNLABELLED_SHARE = 0.2, 0.25
 _NOISE = 0.6
+_OTHER_TOPICS = 40
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def draw_sentences(
 
 
 class Questions:
-    """Asks a batch about every topic, and about the terms of its own sentences."""
+    """Asks a batch about its own sets' topics, some others, and the terms of its own sentences."""
 
     def __init__(
         self,
@@ -75,20 +76,22 @@ class Questions:
             name: functional.normalize(self._stack(topics()[name].names).sum(0), dim=0)
             for name in self._wordings
         }
-        self._topic_meanings = torch.stack(list(self._meanings.values()))
-        similarities = self._topic_meanings @ self._topic_meanings.T
-        self._related = similarities.quantile(1 - _RELATED_SHARE)
+        meanings = torch.stack(list(self._meanings.values()))
+        self._related = (meanings @ meanings.T).quantile(1 - _RELATED_SHARE)
 
     def _stack(self, names: Sequence[str]) -> Tensor:
         return torch.stack([self._capsules[name] for name in names])
 
     def ask(self, sentences: Sequence[Sentence], chooser: random.Random) -> Targets:
         terms = sorted({term for sentence in sentences for term in sentence.terms} & self._terms)
-        names = [chooser.choice(wordings) for wordings in self._wordings.values()] + terms
-        topic_columns = {name: column for column, name in enumerate(self._wordings)}
+        judged = {name for sentence in sentences for name in (*sentence.topics, *sentence.absent)}
+        others = chooser.sample(list(self._wordings), min(len(self._wordings), _OTHER_TOPICS))
+        asked = sorted(judged.union(others))
+        names = [chooser.choice(self._wordings[name]) for name in asked] + terms
+        topic_columns = {name: column for column, name in enumerate(asked)}
         term_columns = {term: column for column, term in enumerate(terms, len(topic_columns))}
         capsules = self._stack(names)
-        meanings = torch.cat([self._topic_meanings, capsules[len(topic_columns) :]])
+        meanings = torch.stack([*map(self._meanings.__getitem__, asked), *capsules[len(asked) :]])
         shape = len(sentences), len(names)
         longest = max(len(sentence.words) for sentence in sentences)
         targets = Targets(

@@ -1,6 +1,7 @@
 """What the models' cards say of them, and who made their data."""
 
 from absa_demo.checkpoint.config import Provenance
+from benchmarks.recipes.any_aspect.topics import WRITTEN
 from benchmarks.recipes.any_aspect.training import Stage
 from benchmarks.recipes.bundling import TERMS
 
@@ -28,6 +29,10 @@ _CREDITS = {
     "casa": "CASA (Ilmania et al., 2018; IndoNLU)",
     "hoasa": "HoASA (Azhar et al., 2019; IndoNLU)",
 }
+_WRITTEN = (
+    "About a third are of other domains: a program put model-written terms into those sentences, "
+    "and a language model wrote and labelled a few hundred more. "
+)
 _EXAMPLES = (
     "The lamp looks lovely, but it took three weeks to arrive.",
     "Easy to use, though far too expensive.",
@@ -36,7 +41,8 @@ _EXAMPLES = (
 
 
 def _data(stages: tuple[Stage, ...]) -> str:
-    names = dict.fromkeys(each.name for stage in stages for each in stage.sets)
+    drawn_from = dict.fromkeys(each.name for stage in stages for each in stage.sets)
+    names = [name for name in drawn_from if name != WRITTEN]
     credited = dict.fromkeys(
         next(credit for start, credit in _CREDITS.items() if name.startswith(start))
         for name in names
@@ -46,7 +52,7 @@ def _data(stages: tuple[Stage, ...]) -> str:
         f"from {len(names)} public sets: {'; '.join(credited)}. A program joined about one in "
         "eight from two shorter ones. The names of the topics are model-written, and so are the "
         "cue words by which a program labelled the topics that a set has no category for. "
-        f"{TERMS}"
+        f"{_WRITTEN if WRITTEN in drawn_from else ''}{TERMS}"
     )
 
 

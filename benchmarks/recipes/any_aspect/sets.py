@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 # A name, and a pattern that finds the set's own categories that belong under it. Catch-all
 # categories, such as `LAPTOP#GENERAL`, belong under none: no noun may come to mean "anything".
+from benchmarks.recipes.any_aspect.topics import WRITTEN
+
 Categories = dict[str, str]
 
 
@@ -203,6 +205,7 @@ TRAINING = (
     LabelledSet("terms-huliu-products", "device", share=3),
     LabelledSet("terms-pyabsa-tshirt", "clothing", share=1),
 )
+WRITTEN_DOMAINS = LabelledSet(WRITTEN, WRITTEN, share=45)
 HOTEL_TRAINING = (
     LabelledSet("oats-hotels", "hotel", _HOTELS, share=22),
     LabelledSet("memd-hotel", "hotel", _HOTELS, share=8),

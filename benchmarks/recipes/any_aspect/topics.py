@@ -1,4 +1,4 @@
-"""The topics of topics.txt: their names, and the words that point to them."""
+"""The topics of topics.txt and domains.txt: their names, and the words that point to them."""
 
 import random
 from collections import defaultdict
@@ -8,6 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from absa_demo.text.tokens import word_keys
+
+WRITTEN = "written"  # the name and the kind of the set that is made from domains.txt
+_POLARITIES = {"+": "positive", "-": "negative"}
 
 
 @dataclass(frozen=True)
@@ -28,18 +31,58 @@ class Topic:
         return [self.names[0], *self.names, *hinted[:3]]
 
 
+@dataclass(frozen=True)
+class Domain:
+    nouns: tuple[str, ...]  # for the thing reviewed
+    topics: tuple[str, ...]
+    sentences: tuple[tuple[str, str, str], ...]  # each a topic, a polarity and a text
+
+
+def _sections(file: str) -> dict[str, list[str]]:
+    """Return the lines under each heading."""
+    sections: dict[str, list[str]] = {}
+    for line in Path(__file__).with_name(file).read_text("utf-8").splitlines():
+        if line.startswith("["):
+            lines = sections.setdefault(line.strip("[]"), [])
+        elif line and not line.startswith("#"):
+            lines.append(line)
+    return sections
+
+
+def _topic(line: str, kinds: Sequence[str]) -> Topic:
+    names, _, cues = line.partition(": ")
+    return Topic(tuple(names.split(" | ")), tuple(cues.split(", ")), frozenset(kinds))
+
+
+def _written_name(heading: str, line: str) -> str:
+    return f"{heading}: {_topic(line, ()).names[0]}"
+
+
 @cache
 def topics() -> dict[str, Topic]:
-    """Return every topic under its first name."""
-    found, kinds = {}, frozenset[str]()
-    for line in Path(__file__).with_name("topics.txt").read_text("utf-8").splitlines():
-        if line.startswith("["):
-            kinds = frozenset(line.strip("[]").split())
-        elif line and not line.startswith("#"):
-            names, _, cues = line.partition(": ")
-            topic = Topic(tuple(names.split(" | ")), tuple(cues.split(", ")), kinds)
-            found[topic.names[0]] = topic
+    """Return every topic under its first name, after its heading if it is of one domain."""
+    found = {}
+    for heading, lines in _sections("topics.txt").items():
+        found |= {t.names[0]: t for t in (_topic(line, heading.split()) for line in lines)}
+    for heading, lines in _sections("domains.txt").items():
+        for line in lines:
+            found[_written_name(heading, line)] = _topic(line.split("; ")[0], [WRITTEN])
     return found
+
+
+def domains() -> list[Domain]:
+    return [
+        Domain(
+            nouns=tuple(heading.split(", ")),
+            topics=tuple(_written_name(heading, line) for line in lines),
+            sentences=tuple(
+                (_written_name(heading, line), _POLARITIES[text[0]], text[2:])
+                for line in lines
+                for text in line.split("; ")[1:]
+            ),
+        )
+        for heading, lines in _sections("domains.txt").items()
+    ]
 
 
 @cache

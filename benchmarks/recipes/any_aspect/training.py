@@ -2,6 +2,7 @@
 
 import random
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -23,6 +24,8 @@ from absa_demo.text.vocabulary import Vocabulary
 from benchmarks.recipes.any_aspect.batches import NO_POLARITY, Questions, Targets, draw_sentences
 from benchmarks.recipes.any_aspect.sentences import Sentence, training_sentences
 from benchmarks.recipes.any_aspect.sets import LabelledSet
+from benchmarks.recipes.any_aspect.topics import WRITTEN
+from benchmarks.recipes.any_aspect.written import written_sentences
 
 _BATCH_SENTENCES, _BATCH_PIECES, _NAMES_AT_ONCE = 48, 512, 200
 _WARM_UP_STEPS, _SNAPSHOT_STEPS = 30, 100
@@ -45,7 +48,7 @@ def train_once(
     if not folder.exists():
         torch.manual_seed(0)
         chooser = random.Random(0)
-        by_set = training_sentences(data, stage.sets)
+        by_set = _sentences_by_set(data, stage.sets)
         sentences = draw_sentences(by_set, stage.sets, stage.sentences, chooser)
         words = frozenset(word for sentence in sentences for word in sentence.words)
         if start:
@@ -61,6 +64,15 @@ def train_once(
         Analyzer(Checkpoint(config, vocabulary, network), folder.name).save_pretrained(folder)
         snapshot.unlink(missing_ok=True)
     return Analyzer.from_pretrained(folder)
+
+
+def _sentences_by_set(data: Path, sets: Sequence[LabelledSet]) -> dict[str, list[Sentence]]:
+    real = [each for each in sets if each.name != WRITTEN]
+    by_set, by_kind = training_sentences(data, real), defaultdict(list)
+    for each in real:
+        if not each.noisy:
+            by_kind[each.kind] += by_set[each.name]
+    return by_set | ({WRITTEN: written_sentences(by_kind)} if len(real) < len(sets) else {})
 
 
 def fit(
