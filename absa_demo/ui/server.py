@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Sequence
-from importlib.resources import files
+from pathlib import Path
 
 import gradio as gr
 
@@ -21,6 +21,13 @@ from absa_demo.ui.shared.events import Events
 from absa_demo.ui.upkeep import KEPT_SESSIONS, keep_tidy
 
 MAX_QUEUED_EVENTS = 200
+
+
+def _style_sheets() -> str:
+    """Return the page's own style sheet, and then those in the tabs' folders."""
+    folder = Path(__file__).parent
+    sheets = [folder / "style.css", *sorted(folder.glob("*/*.css"))]
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def start(services: Services, host: str, port: int | None) -> gr.Blocks:
@@ -42,7 +49,7 @@ def start(services: Services, host: str, port: int | None) -> gr.Blocks:
             server_name=host,
             server_port=port,
             theme=theme,
-            css=(files("absa_demo.ui") / "style.css").read_text(encoding="utf-8"),
+            css=_style_sheets(),
             max_file_size=MAX_FILE_BYTES,
             footer_links=["api", "settings"],
             run_history=False,
