@@ -13,6 +13,8 @@ from operator import itemgetter
 from statistics import mode
 from typing import Any, Literal, NamedTuple
 
+from absa_demo import notebook
+
 Level = Literal["sentence", "review"]
 Span = tuple[int, int]  # a start and an end in the original text
 
@@ -274,6 +276,28 @@ class Prediction:
     def detected_in(self, sentence: Sentence) -> list[int]:
         """The indices of the aspects that one sentence talks about."""
         return [i for i, value in enumerate(sentence.probabilities) if value >= self.threshold]
+
+    def attention(self) -> dict[str, Any]:
+        """Return the `words`, and their `weights` for each aspect and each attention.
+
+        `weights[aspect][attention]` has a number per word. They add up to 1 in each sentence.
+        """
+        words = [
+            {"word": self.text[start:end], "start": start, "end": end, "sentence": number}
+            for number, sentence in enumerate(self.sentences)
+            for start, end in zip(sentence.starts, sentence.ends, strict=True)
+        ]
+        weights = {
+            aspect: {
+                name: [weight for each in self.sentences for weight in each.attention(index, name)]
+                for name in self.info.attentions
+            }
+            for index, aspect in enumerate(self.info.aspects)
+        }
+        return {"words": words, "weights": weights}
+
+    def _repr_html_(self) -> str:
+        return notebook.draw(self)
 
     def _merge(self, index: int) -> AspectResult:
         # The maximum, not a sum or a noisy-or: many faint sentences never add up to a detection.

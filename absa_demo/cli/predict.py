@@ -31,6 +31,8 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--threshold", type=float, help="default: the model's own")
     by = "divide the summary of a file; with --json, print the summary and not the rows"
     parser.add_argument("--by", choices=FACETS, help=by)
+    weights = "also give every word's weight, for each aspect and attention"
+    parser.add_argument("--attention", action="store_true", help=weights)
     add_file_options(parser, required=False)
     add_model_options(parser)
 
@@ -40,12 +42,17 @@ def run(arguments: Namespace) -> None:
         raise InputError('Give either texts, as in predict "Great pizza.", or --file.')
     if arguments.by and not arguments.file:
         raise InputError("--by needs --file.")
+    is_table = arguments.file or arguments.output
+    if arguments.attention and is_table and (arguments.by or not arguments.json):
+        raise InputError("With --file or --output, --attention needs --json, and no --by.")
     analyzer = load_analyzer(arguments)
     if arguments.file or arguments.json or arguments.output:
         _predict_table(arguments, analyzer)
         return
     for prediction in analyzer.predict(arguments.texts, threshold=arguments.threshold):
         _print_verdict(prediction)
+        if arguments.attention:
+            _print_attention(prediction)
     note(*naming_notes(analyzer))
 
 
@@ -63,7 +70,13 @@ def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:
         longest_cell = max(file.findings.longest_cell for file in reviews.files)
         require_sheet_size(reviews.account.total(), columns, longest_cell)
     by = _facet(reviews, arguments.by) if arguments.by else None
-    outputs = Outputs(lines=lines, table=bool(output), by=by, threshold=arguments.threshold)
+    outputs = Outputs(
+        lines=lines,
+        attention=arguments.attention,
+        table=bool(output),
+        by=by,
+        threshold=arguments.threshold,
+    )
     totals = run_pipeline(arguments, analyzer, outputs, reviews)
     if output:
         note(f"Wrote {output}.")
@@ -110,6 +123,18 @@ def _print_verdict(prediction: Prediction) -> None:
     ]
     print_table(rows or [("no aspect detected",)], indent="  ")
     note(*prediction.notes)
+
+
+def _print_attention(prediction: Prediction) -> None:
+    found = prediction.attention()
+    for name in prediction.info.attentions:
+        columns = (weights[name] for weights in found["weights"].values())
+        rows = [
+            (word["word"], *(f"{weight:.3f}" for weight in weights))
+            for word, *weights in zip(found["words"], *columns, strict=True)
+        ]
+        print()
+        print_table([(f"{name} attention", *found["weights"]), *rows], indent="  ")
 
 
 def _print_summary(summary: pd.DataFrame, by: Facet | None) -> None:

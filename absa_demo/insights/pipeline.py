@@ -26,6 +26,7 @@ class Outputs:
 
     corpus: bool = False
     lines: bool = False  # of JSON, one per row
+    attention: bool = False  # in those lines
     table: bool = False
     words: WordFilter | None = None
     by: Facet | None = None  # what the counts of verdicts are divided by
@@ -69,7 +70,8 @@ def analyze_part(analyzer: Analyzer, outputs: Outputs, part: Part) -> PartResult
         if outputs.corpus or outputs.table or outputs.words:
             builder.add_mentions(row, prediction, review.columns)
         if outputs.lines:
-            lines.append(to_json(review.to_dict()) + b"\n")
+            weights = {"attention": prediction.attention()} if outputs.attention else {}
+            lines.append(to_json(review.to_dict() | weights) + b"\n")
         if prediction.other_language and status == ANALYZED:
             totals.languages[prediction.other_language] += 1
     corpus = builder.finish(part.rows.assign(source=part.rows.index))
