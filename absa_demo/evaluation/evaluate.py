@@ -89,7 +89,7 @@ def calibrate(analyzer: Analyzer, validation: Sequence[Example]) -> Checkpoint:
 
 def require_quick(analyzer: Analyzer, examples: Sequence[Example]) -> None:
     """Refuse more text than the page can score in a short time, since it cannot be stopped."""
-    limit = _PAGE_CHARACTERS_IF_SLOW if analyzer.cost > 20 else _PAGE_CHARACTERS
+    limit = _PAGE_CHARACTERS_IF_SLOW if analyzer.cost > 10 else _PAGE_CHARACTERS
     if sum(len(example.text) for example in examples) > limit:
         raise InputError(
             f"The page scores up to {limit:,} characters with this model. Use `absa-demo evaluate`."

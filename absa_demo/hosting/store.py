@@ -23,7 +23,7 @@ from absa_demo.schema import InputError
 MAX_GUEST_BYTES = 1500 * MEGABYTE
 _MAX_DOWNLOADS = 2
 _MAX_WAITING = 20  # for the slow models
-_SLOW_COST = 20
+_SLOW_COST = 10
 
 
 def memory_of(analyzer: Analyzer) -> int:

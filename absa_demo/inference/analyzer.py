@@ -23,7 +23,8 @@ from absa_demo.inference.advice import Advisor
 from absa_demo.inference.cache import CachingRuntime, SentenceCache, derived
 from absa_demo.inference.devices import choose_device
 from absa_demo.inference.naming import compute_capsules, name_aspects, overlap_notes, require_naming
-from absa_demo.inference.runtime import Runtime, TorchRuntime
+from absa_demo.inference.quantized import fastest_runtime
+from absa_demo.inference.runtime import Runtime
 from absa_demo.inference.turns import Turns
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction, Sentence
 from absa_demo.text.tokens import Words, read_words
@@ -38,7 +39,7 @@ class Analyzer:
         self.device = choose_device(device)
         self.checkpoint = checkpoint
         self.info = checkpoint.info
-        self.runtime: Runtime = TorchRuntime(checkpoint, self.device)
+        self.runtime: Runtime = fastest_runtime(checkpoint, self.device)
         self.advisor = Advisor(checkpoint)
         self.turns: Turns | None = None  # a server shares one among its models
         self.cache: SentenceCache | None = None

@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.data.files.source import MEGABYTE
+from absa_demo.inference.quantized import fastest_runtime
 from absa_demo.inference.runtime import TorchRuntime
 from absa_demo.models.batch import Batch, Scores
 from absa_demo.models.network import Encoded, Encoder
@@ -79,18 +80,18 @@ class SentenceCache:
             found: _T = self._derived[kind, text]
             return found
 
-    def encode(self, encoder: Encoder, inputs: Sequence[TokenIds], device: torch.device) -> Encoded:
+    def encode(self, runtime: TorchRuntime, inputs: Sequence[TokenIds]) -> Encoded:
         """Not public. Return the sentences' states, and run the encoder only on the new ones."""
         keys = [array("i", [*tokens.ids, *tokens.words]).tobytes() for tokens in inputs]
         with self._lock:
-            self._belong_to(encoder)
+            self._belong_to(runtime.network.encoder)
             found = {key: self._entries[key] for key in keys if key in self._entries}
             if new := {k: tokens for k, tokens in zip(keys, inputs, strict=True) if k not in found}:
-                encoded = encoder(Batch.of(list(new.values()), device))
+                encoded = runtime.encode(Batch.of(list(new.values()), runtime.device))
                 for row, key in enumerate(new):
                     found[key] = _entry(encoded, row)
                     self._add(key, found[key])
-        return _stack([found[key] for key in keys], device)
+        return _stack([found[key] for key in keys], runtime.device)
 
     def _add(self, key: bytes, entry: _Entry) -> None:
         self._entries[key] = entry
@@ -130,9 +131,15 @@ class CachingRuntime(TorchRuntime):
 
     def __init__(self, checkpoint: Checkpoint, device: torch.device, cache: SentenceCache) -> None:
         super().__init__(checkpoint, device)
-        self.cache = cache
+        self.cache, self._filling = cache, fastest_runtime(checkpoint, device)
+
+    @property
+    def cost(self) -> float:
+        return self._filling.cost
+
+    def prepare(self) -> None:
+        self._filling.prepare()
 
     def _forward(self, inputs: list[TokenIds]) -> Scores:
-        encoded = self.cache.encode(self.network.encoder, inputs, self.device)
-        scores: Scores = self.network.head(encoded)
+        scores: Scores = self.network.head(self.cache.encode(self._filling, inputs))
         return scores

@@ -1,17 +1,19 @@
 """The middle step of a prediction: from the words of sentences to their scores."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.models.batch import Batch, Scores, group_by_length
-from absa_demo.models.network import exclusive
+from absa_demo.models.network import Encoded, exclusive
 from absa_demo.schema import InputError
 from absa_demo.text.vocabulary import TokenIds
 
@@ -19,6 +21,7 @@ from absa_demo.text.vocabulary import TokenIds
 _CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 1_200_000, 50_000_000
 _MIN_BATCH_TOKENS = 1000
 _FEW_ASPECTS = 5  # a small model with so many has a cost of 1
+_GPU_GAIN = 4  # assumed, not measured. It makes the chunks of a file large enough to fill a batch.
 _placing = threading.Lock()  # several runtimes may share a network
 
 
@@ -57,7 +60,8 @@ class TorchRuntime:
     @property
     def cost(self) -> float:
         encoder_cost = self.network.encoder.cpu_cost if self.device.type == "cpu" else 0
-        return max(1, len(self.config.aspects) / _FEW_ASPECTS) + encoder_cost
+        cost = max(1, len(self.config.aspects) / _FEW_ASPECTS) + encoder_cost
+        return cost / _GPU_GAIN if self.device.type == "cuda" else cost
 
     def prepare(self) -> None:
         if not self._is_placed:
@@ -68,9 +72,30 @@ class TorchRuntime:
 
     def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
         self.prepare()
-        inputs = list(map(self.network.encoder.tokenizer.encode, sentences))
-        lengths = [len(tokens.ids) for tokens in inputs]
-        order, done = sorted(range(len(inputs)), key=lengths.__getitem__), 0
+        for inputs in self._tokenized(sentences):
+            yield from self._run_all(inputs)
+
+    def _tokenized(self, sentences: Sequence[Sequence[str]]) -> Iterator[dict[int, TokenIds]]:
+        """Yield sentences by their index. While a GPU runs some, a thread tokenizes the next."""
+
+        def tokenize(indices: Iterable[int]) -> dict[int, TokenIds]:
+            return {
+                index: self.network.encoder.tokenizer.encode(sentences[index]) for index in indices
+            }
+
+        if self.device.type != "cuda":
+            yield tokenize(range(len(sentences)))
+            return
+        lengths = list(map(len, sentences))
+        order = sorted(range(len(lengths)), key=lengths.__getitem__)
+        with ThreadPoolExecutor(1) as thread:
+            yield from thread.map(
+                tokenize, group_by_length(order, lengths, len(order), self._batch_tokens)
+            )
+
+    def _run_all(self, inputs: dict[int, TokenIds]) -> Iterator[BatchResult]:
+        lengths = {index: len(tokens.ids) for index, tokens in inputs.items()}
+        order, done = sorted(inputs, key=lengths.__getitem__), 0
         while done < len(order):
             for group in group_by_length(order[done:], lengths, len(order), self._batch_tokens):
                 try:
@@ -90,6 +115,11 @@ class TorchRuntime:
             ) from error
         self._batch_tokens = sentences * longest // 2
 
+    def encode(self, batch: Batch) -> Encoded:
+        """Run the encoder alone."""
+        encoded: Encoded = self.network.encoder(batch)
+        return encoded
+
     def _forward(self, inputs: list[TokenIds]) -> Scores:
         scores: Scores = self.network(Batch.of(inputs, self.device))
         return scores
@@ -100,10 +130,19 @@ class TorchRuntime:
         with torch.autocast("cuda", torch.float16) if on_gpu else nullcontext():
             scores = self._forward(inputs)
         detection_temperature, polarity_temperature = self.config.temperatures
-        probabilities = (scores.detection.float() / detection_temperature).sigmoid().cpu().numpy()
+        named = [scores.attentions[name] for name in self.network.head.attentions]
+        probabilities, sentiments, attentions = _copy_back(
+            (scores.detection.float() / detection_temperature).sigmoid(),
+            (scores.polarity.float() / polarity_temperature).softmax(-1),
+            torch.stack(named, 2).float() if named else scores.detection.new_empty(len(inputs), 0),
+        )
         # A sentence without one known word is evidence of nothing, whatever the biases say.
         probabilities[[not tokens.has_known_word for tokens in inputs]] = 0
-        sentiments = (scores.polarity.float() / polarity_temperature).softmax(-1).cpu().numpy()
-        named = [scores.attentions[name] for name in self.network.head.attentions]
-        attentions = torch.stack(named, 2) if named else torch.empty(len(inputs), 0)
-        return BatchResult(indices, probabilities, sentiments, attentions.float().cpu().numpy())
+        return BatchResult(indices, probabilities, sentiments, attentions)
+
+
+def _copy_back(*tensors: Tensor) -> list[NDArray[np.float32]]:
+    """Return the tensors as arrays, in one copy, since each copy waits for the device."""
+    joined = torch.cat([tensor.flatten() for tensor in tensors]).cpu()
+    parts = torch.split(joined, [tensor.numel() for tensor in tensors])
+    return [part.view(tensor.shape).numpy() for part, tensor in zip(parts, tensors, strict=True)]

@@ -21,7 +21,8 @@ _CHUNK_TEXTS = 2000
 
 def chunks(texts: Sequence[str], analyzer: Analyzer, scale: int = 1) -> Iterator[slice]:
     """Yield the runs of texts that the model is given at once."""
-    return slices_of(texts, _CHUNK_TEXTS, int(scale * _CHUNK_CHARACTERS / analyzer.cost))
+    most = int(_CHUNK_TEXTS / min(1, analyzer.cost))
+    return slices_of(texts, most, int(scale * _CHUNK_CHARACTERS / analyzer.cost))
 
 
 def predict_rows(

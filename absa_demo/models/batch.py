@@ -1,6 +1,6 @@
 """What goes into a network, and what comes out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -48,7 +48,7 @@ class Scores:
 
 
 def group_by_length(
-    order: Iterable[int], lengths: Sequence[int], max_rows: int, max_tokens: int
+    order: Iterable[int], lengths: Sequence[int] | Mapping[int, int], max_rows: int, max_tokens: int
 ) -> Iterator[list[int]]:
     """Cut `order` into batches whose padded size, rows x longest, stays within `max_tokens`."""
     group: list[int] = []

@@ -11,7 +11,6 @@ from absa_demo.ui.models.tab import ModelsTab
 from absa_demo.ui.reviews.tab import ReviewsTab
 from absa_demo.ui.shared.events import Events, script
 from absa_demo.ui.train.tab import TrainTab
-from absa_demo.ui.upkeep import COPY_SECONDS, SWEEP_SECONDS
 from absa_demo.ui.words.tab import WordsTab
 
 _TABS = {
@@ -24,12 +23,7 @@ _TABS = {
 
 
 def build_page(events: Events) -> gr.Blocks:
-    with BlocksWithDefaults(
-        title="absa-demo",
-        analytics_enabled=False,
-        delete_cache=(SWEEP_SECONDS, COPY_SECONDS),
-        fill_width=True,
-    ) as page:
+    with BlocksWithDefaults(title="absa-demo", analytics_enabled=False, fill_width=True) as page:
         gr.HTML(js_on_load=script("workspace.js"), elem_classes="unseen")
         Masthead(events)
         AspectEditor(events)

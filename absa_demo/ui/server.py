@@ -18,7 +18,7 @@ from absa_demo.ui.page import build_page
 from absa_demo.ui.routes import workspace_routes
 from absa_demo.ui.services import Services
 from absa_demo.ui.shared.events import Events
-from absa_demo.ui.upkeep import KEPT_SESSIONS, keep_tidy
+from absa_demo.ui.upkeep import KEPT_SESSIONS, delete_copies, keep_tidy
 
 MAX_QUEUED_EVENTS = 200
 
@@ -103,5 +103,6 @@ def launch(
         while not signals:
             time.sleep(0.1)
         page.close(verbose=False)
+        delete_copies(page, seconds=0)
     finally:
         services.close()

@@ -11,7 +11,6 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import gradio as gr
-from gradio.utils import get_upload_folder
 
 from absa_demo.ui.services import Services
 from absa_demo.workspace.registry import SECONDS_IN_MEMORY
@@ -46,11 +45,26 @@ def sweep(services: Services, page: gr.Blocks) -> None:
             if used < oldest:
                 sessions.session_data.pop(session, None)
                 sessions.time_last_used.pop(session, None)
-    for folder in Path(get_upload_folder()).glob("*/"):  # Gradio deletes only the files in them
-        with suppress(OSError):
-            if datetime.fromtimestamp(folder.stat().st_mtime) < oldest:
-                folder.rmdir()
+    delete_copies(page, COPY_SECONDS)
     _release_memory()
+
+
+def delete_copies(page: gr.Blocks, seconds: float) -> None:
+    """Delete the uploads and downloads that Gradio has held for so long, and their folders.
+
+    Its own `delete_cache` stops for good if a file arrives while it looks through them.
+    """
+    oldest = time.time() - seconds
+    for held in list(page.temp_file_sets):
+        for name in held.copy():
+            path = Path(name)
+            with suppress(FileNotFoundError):
+                if path.stat().st_mtime > oldest:
+                    continue
+                path.unlink()
+            held.discard(name)
+            with suppress(OSError):
+                path.parent.rmdir()
 
 
 def _release_memory() -> None:

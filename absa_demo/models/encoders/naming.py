@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import torch
@@ -43,5 +44,5 @@ class NamingEncoder(TransformerEncoder):
     def read_names(self, names: Sequence[Sequence[str]]) -> Tensor:
         """Return a unit vector (A, D) for the words of each name: the mean of their states."""
         batch = Batch.of(list(map(self.tokenizer.encode, names)), self.untuned.device)
-        encoded = self._encode(self.untuned, batch)
+        encoded = self.encode(partial(self._run, self.untuned), batch)
         return functional.normalize((encoded.states * encoded.attendable[..., None]).sum(1), dim=-1)

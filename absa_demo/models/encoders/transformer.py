@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import torch
@@ -17,6 +18,9 @@ from absa_demo.text.pieces import WordPieces
 _WINDOW = 254  # pieces that the transformer reads at once. A longer text takes several windows.
 _ADAPTER = "adapter."
 _loading = threading.Lock()
+
+# From ids and which of them are visible, each (B, S), to the first layer's states and the last's.
+Layers = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 
 
 class TransformerEncoder(Encoder):
@@ -109,16 +113,17 @@ class TransformerEncoder(Encoder):
         return weights
 
     def forward(self, batch: Batch) -> Encoded:
-        return self._encode(self.transformer, batch)
+        return self.encode(partial(self._run, self.transformer), batch)
 
-    def _encode(self, transformer: Any, batch: Batch) -> Encoded:
+    def encode(self, run_layers: Layers, batch: Batch) -> Encoded:
+        """Do what `forward` does, with another way to run the transformer's layers."""
         owners, is_punctuation = batch.words, batch.punctuation  # (B, S), for S pieces
         assert owners is not None
         assert is_punctuation is not None
         windows = zip(
             *(torch.split(each, _WINDOW, 1) for each in (batch.ids, batch.mask)), strict=True
         )
-        layers = torch.cat([self._read(transformer, *each) for each in windows], 1)  # (B, S, 2D)
+        layers = torch.cat([self._read(run_layers, *each) for each in windows], 1)  # (B, S, 2D)
 
         def by_word(values: Tensor) -> Tensor:  # sums: (B, S, N) -> (B, T, N)
             sums = values.new_zeros(len(values), int(owners.max()) + 1, values.size(-1))
@@ -133,17 +138,20 @@ class TransformerEncoder(Encoder):
         attendable = torch.where(words.any(1, keepdim=True), words, mask)
         return Encoded(vectors, self.project(states), mask, attendable)
 
-    def _read(self, transformer: Any, pieces: Tensor, mask: Tensor) -> Tensor:
+    def _read(self, run_layers: Layers, pieces: Tensor, mask: Tensor) -> Tensor:
         """Return the first layer beside the last: (B, S) -> (B, S, 2 * D)."""
         opening, closing = self.tokenizer.marks
         ends = mask.sum(1, keepdim=True) + 1
         ids = functional.pad(pieces, (1, 1), value=opening).scatter(1, ends, closing)
         visible = torch.arange(ids.size(1), device=ids.device) <= ends
+        return torch.cat(run_layers(ids, visible), -1)[:, 1:-1].float()
+
+    def _run(self, transformer: Any, ids: Tensor, visible: Tensor) -> tuple[Tensor, Tensor]:
         with (
             torch.autocast(ids.device.type, torch.bfloat16) if self._in_bfloat16 else nullcontext()
         ):
             layers = transformer(ids, visible.long(), output_hidden_states=True).hidden_states
-        return torch.cat([layers[0], layers[-1]], -1)[:, 1:-1].float()
+        return layers[0], layers[-1]
 
 
 def _adapter_of(tuned: Any) -> Weights:
