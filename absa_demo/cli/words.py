@@ -16,7 +16,9 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--aspect", help="default: all together")
     parser.add_argument("--attention", choices=ATTENTIONS, default="aspect")
     parser.add_argument("--polarity", help="count only the sentences with this polarity")
-    parser.add_argument("--rank", choices=RANKS, default="significant", help="mean: the rare words")
+    ranks = "mean weight times log count, alone, or times rarity in the language"
+    parser.add_argument("--rank", choices=RANKS, default="significant", help=ranks)
+    parser.add_argument("--merge", action="store_true", help="merge plurals and misspellings")
     parser.add_argument("--min-count", type=positive_integer, default=1, metavar="N")
     parser.add_argument("--max-count", type=positive_integer, metavar="N")
     parser.add_argument("--top", type=positive_integer, default=20, metavar="N")
@@ -36,6 +38,7 @@ def run(arguments: Namespace) -> None:
         max_count=arguments.max_count,
         stop_words=arguments.stop_words,
         unseen_only=arguments.unseen,
+        merge=arguments.merge,
     ).checked(analyzer.info)
     totals = run_pipeline(arguments, analyzer, Outputs(words=chosen), open_file(arguments)).words
     assert totals is not None  # a stream has at least one row
@@ -46,5 +49,6 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print_json(records)
     else:
-        rows = [(r["word"], r["count"], f"{r['weight']:.3f}", f"{r['score']:.3f}") for r in records]
-        print_table([("word", "count", "weight", "score"), *rows])
+        columns = [name for name in ranked.columns if name != "seen"]
+        shown = [r | {name: f"{r[name]:.3f}" for name in ("weight", "score")} for r in records]
+        print_table([columns, *([row[name] for name in columns] for row in shown)])

@@ -128,6 +128,7 @@ class Analysis:
         top: int | None = 20,
         stop_words: bool = False,
         unseen_only: bool = False,
+        merge: bool = False,
     ) -> pd.DataFrame:
         """Return the attended words, with their `count`, mean `weight` and ranking `score`."""
         chosen = WordFilter(
@@ -138,5 +139,6 @@ class Analysis:
             max_count=max_count,
             stop_words=stop_words,
             unseen_only=unseen_only,
+            merge=merge,
         )
         return rank_words(self.word_index.table(chosen), rank, top)

@@ -1,9 +1,11 @@
-"""The words that a model attends to, ranked as in section 5 of the AS-Capsules paper.
+"""The words that a model attends to, ranked as in section 5 of the AS-Capsules paper, or by rarity.
 
 A word's weight is the aspect's probability times the word's attention. An occurrence counts for an
 aspect when the aspect is detected in its sentence.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,17 +13,23 @@ import numpy as np
 import pandas as pd
 
 from absa_demo.insights.corpus import Corpus, Passage, printable_word
-from absa_demo.schema import InputError, ModelInfo, word_key
+from absa_demo.insights.rarity import rarity, zipf_frequencies
+from absa_demo.insights.spellings import base_forms
+from absa_demo.schema import ANALYZED, InputError, ModelInfo, word_key
+from absa_demo.text.entities import aspects_under
 from absa_demo.text.stop_words import is_filler
 
 ATTENTIONS = ("aspect", "sentiment")
-RANKS = ("significant", "mean")
+PAPER_RANKS = ("significant", "mean")
+RANKS = (*PAPER_RANKS, "rare")
+_SCORES = {"significant": "significance", "mean": "weight", "rare": "rare"}  # columns of `weigh`
+_KEPT_TABLES = 6
 _BLOCK = 100_000  # mentions summed at a time, which bounds the scratch memory
 
 
 @dataclass(frozen=True)
 class WordFilter:
-    aspect: str | None = None  # None: all aspects together
+    aspect: str | None = None  # or an entity, such as `BATTERY#`. None: all aspects together
     attention: str = "aspect"
     polarity: str | None = None  # of the sentence, towards the aspect
     min_count: int = 1
@@ -29,6 +37,7 @@ class WordFilter:
     search: str = ""
     stop_words: bool = False  # keep them, and punctuation
     unseen_only: bool = False  # only words that no training text had
+    merge: bool = False  # count plurals and misspellings under one word
 
     def checked(self, info: ModelInfo) -> "WordFilter":
         """Return the filter with names as the model spells them, or refuse one that it lacks."""
@@ -36,7 +45,9 @@ class WordFilter:
             raise InputError(f"The attention is aspect or sentiment, not '{self.attention}'.")
         if self.attention not in info.attentions:
             raise InputError(f"This model has no {self.attention} attention (n/a).")
-        aspect = None if self.aspect is None else info.find_aspect(self.aspect)
+        aspect = self.aspect
+        if aspect is not None and not aspects_under(aspect, info.aspects):
+            aspect = info.find_aspect(aspect)
         polarity = None if self.polarity is None else info.find_polarity(self.polarity)
         return replace(self, aspect=aspect, polarity=polarity)
 
@@ -60,6 +71,7 @@ class WordIndex:
         self._polarities = pd.Index(info.polarities).get_indexer(pd.Index(mentions["polarity"]))
         blocks = [self._sum(slice(i, i + _BLOCK)) for i in range(0, len(mentions) + 1, _BLOCK)]
         self._sums = pd.concat(blocks).groupby(level=[0, 1, 2]).sum().reset_index()
+        self._tables: dict[WordFilter, pd.DataFrame] = {}
 
     def _sum(self, block: slice) -> pd.DataFrame:
         mentions = self.corpus.mentions.iloc[block]
@@ -79,7 +91,8 @@ class WordIndex:
         chosen = chosen.checked(info)
         keep = np.ones(len(aspects), dtype=bool)
         if chosen.aspect is not None:
-            keep &= aspects == info.aspects.index(chosen.aspect)
+            names = aspects_under(chosen.aspect, info.aspects)
+            keep &= np.isin(aspects, [info.aspects.index(name) for name in names])
         if chosen.polarity is not None:
             keep &= polarities == info.polarities.index(chosen.polarity)
         return keep
@@ -88,7 +101,7 @@ class WordIndex:
         """Return whether this model has the filter's aspect, polarity and attention."""
         info = self.corpus.info
         return (
-            chosen.aspect in (None, *info.aspects)
+            (chosen.aspect is None or bool(aspects_under(chosen.aspect, info.aspects)))
             and chosen.polarity in (None, *info.polarities)
             and chosen.attention in info.attentions
         )
@@ -101,22 +114,44 @@ class WordIndex:
         words = self._words.iloc[found.index]
         return words.assign(count=found["count"], total=found[chosen.attention])
 
+    def _scored(self, chosen: WordFilter) -> pd.DataFrame:
+        """Return the scores of all words. The latest are kept, since most filters only narrow."""
+        key = WordFilter(chosen.aspect, chosen.attention, chosen.polarity, merge=chosen.merge)
+        if (table := self._tables.get(key)) is None:
+            table = _score(self.totals(key), key.merge)
+            self._tables = dict([*self._tables.items(), (key, table)][-_KEPT_TABLES:])
+        return table
+
     def table(self, chosen: WordFilter) -> pd.DataFrame:
-        return weigh(self.totals(chosen), chosen)
+        return _narrow(self._scored(chosen), chosen)
+
+    def forms(self, word: str, chosen: WordFilter) -> list[str]:
+        """Return the word, and the plurals and misspellings that the filter counts under it."""
+        if not chosen.merge:
+            return [word]
+        table = self._scored(chosen)
+        return [word, *" ".join(table["merged"][table["word"] == printable_word(word)]).split()]
+
+    def _numbers(self, words: Sequence[str]) -> list[int]:
+        return [self.corpus.word_numbers.get(word, -1) for word in words]
 
     def lexicon(self, chosen: WordFilter) -> pd.DataFrame:
         """Return every word that passes the filter, with the figures that the lists show."""
         return (
             self.table(chosen)
-            .sort_values(["significance", "weight"], ascending=False, ignore_index=True)
+            .sort_values(["rare", "weight"], ascending=False, ignore_index=True)
             .assign(aspect=chosen.aspect or "all", attention=chosen.attention)
             .assign(polarity=chosen.polarity or "any")
             .rename(columns={"seen": "seen_in_training"})
         )
 
-    def division(self, word: str, attention: str) -> list[AspectShare]:
+    def division(self, word: str, chosen: WordFilter) -> list[AspectShare]:
         """Return how one word's total weight divides among the aspects, the largest share first."""
-        sums = self._sums[self._sums["number"] == self.corpus.word_numbers.get(word, -1)]
+        sums = self._sums[self._sums["number"].isin(self._numbers(self.forms(word, chosen)))]
+        sums, attention = (
+            sums.groupby(["about", "polarity"], as_index=False).sum(),
+            chosen.attention,
+        )
         info, total, shares = self.corpus.info, sums[attention].sum() or 1, []
         for about in sums["about"].unique():
             own = sums[sums["about"] == about]
@@ -125,48 +160,101 @@ class WordIndex:
             shares.append(AspectShare(info.aspects[about], own[attention].sum() / total, parts))
         return sorted(shares, key=lambda each: -each.share)
 
+    def _uses(self, word: str, chosen: WordFilter) -> tuple[np.ndarray, np.ndarray]:
+        """Return the occurrences that count for the word, and the mention of each."""
+        corpus, numbers = self.corpus, self._numbers(self.forms(word, chosen))
+        words = corpus.occurrences["word"].to_numpy()
+        at = np.flatnonzero(np.logical_or.reduce([words == number for number in numbers]))
+        mentions = np.searchsorted(corpus.mentions["last"], at, side="right")
+        keep = self._keep(chosen, self._aspects[mentions], self._polarities[mentions])
+        return at[keep], mentions[keep]
+
+    def groups(self, word: str, chosen: WordFilter) -> pd.DataFrame:
+        """Return each `group` that uses the word, with the number of such `reviews`, most first.
+
+        `share` is their part of all the group's reviews.
+        """
+        rows = self.corpus.rows
+        groups = rows["group"][rows["status"] == ANALYZED]
+        using = self.corpus.mentions["row"].to_numpy()[self._uses(word, chosen)[1]]
+        counts = groups[groups.index.isin(using)].value_counts()
+        found = pd.DataFrame({"reviews": counts, "share": counts / groups.value_counts()})
+        found = found[found["reviews"] > 0].astype({"reviews": int})
+        found = found.sort_values(["reviews", "share"], ascending=False)
+        return found.rename_axis("group").reset_index()
+
     def passages(
         self, word: str, chosen: WordFilter, limit: int, offset: int = 0
     ) -> tuple[list[Passage], int]:
         """Return a page of the sentences where the word counts, heaviest first, and their total."""
-        corpus = self.corpus
-        at = np.flatnonzero(corpus.occurrences["word"] == corpus.word_numbers.get(word, -1))
-        mentions = np.searchsorted(corpus.mentions["last"], at, side="right")
-        keep = self._keep(chosen, self._aspects[mentions], self._polarities[mentions])
-        weights = corpus.occurrences[chosen.attention].to_numpy()[at[keep]]
-        ordered = pd.unique(mentions[keep][np.argsort(-weights, kind="stable")])
-        page = ordered[offset : offset + limit]
-        return [corpus.passage(mention, chosen.attention, word) for mention in page], len(ordered)
+        corpus, (at, mentions) = self.corpus, self._uses(word, chosen)
+        weights = corpus.occurrences[chosen.attention].to_numpy()[at]
+        order = np.argsort(-weights, kind="stable")
+        heaviest = order[~pd.Index(mentions[order]).duplicated()]  # one occurrence per mention
+        page = heaviest[offset : offset + limit]
+        forms = corpus.words["word"].iloc[corpus.occurrences["word"].to_numpy()[at[page]]]
+        shown = zip(mentions[page], forms, strict=True)
+        return [corpus.passage(at, chosen.attention, form) for at, form in shown], len(heaviest)
 
 
 def add_totals(*parts: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(parts).groupby(["word", "filler", "seen"], sort=False, as_index=False).sum()
 
 
-def weigh(totals: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
-    """Return the words that pass the filter, with count, mean weight, significance, and `seen`."""
-    table = totals.assign(weight=totals["total"] / totals["count"])
+def _merge_forms(totals: pd.DataFrame) -> pd.DataFrame:
+    """Add up the forms of each word, under the one that is used most. `merged` names the others."""
+    table = totals.sort_values(["count", "zipf", "word"], ascending=[False, False, True])
+    words = table["word"].tolist()
+    bases = base_forms(dict(zip(words, table["zipf"].tolist(), strict=True)))
+    keys, forms = [bases.get(word, word) for word in words], defaultdict(list)
+    for key, word in zip(keys, words, strict=True):
+        forms[key].append(word)
+    firsts, sums = dict.fromkeys(["word", "filler"], "first"), {"count": "sum", "total": "sum"}
+    merged = table.groupby(np.array(keys, dtype=object), sort=False).agg(
+        firsts | {"seen": "max", "zipf": "max"} | sums
+    )
+    others = pd.array([" ".join(each[1:]) for each in forms.values()], dtype="str")
+    return merged.assign(merged=others).reset_index(drop=True)
+
+
+def _score(totals: pd.DataFrame, merge: bool) -> pd.DataFrame:
+    table = totals.assign(zipf=zipf_frequencies(totals["word"].tolist(), totals["count"].tolist()))
+    if merge:
+        table = _merge_forms(table)
+    table["weight"] = table["total"] / table["count"]
     table["significance"] = table["weight"] * np.log(table["count"])
+    table["rare"] = table["weight"] * rarity(table["zipf"].to_numpy())
+    return table.drop(columns=["total", "zipf"])
+
+
+def _narrow(table: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
     keep = table["count"].between(chosen.min_count, chosen.max_count or np.inf)
     if not chosen.stop_words:
         keep &= ~table["filler"]
     if chosen.unseen_only:
         keep &= ~table["seen"]
     if search := printable_word(word_key(chosen.search.strip())):
-        keep &= table["word"].str.contains(search, regex=False)
-    return table[keep].drop(columns=["filler", "total"])
+        forms = table["word"] + " " + table["merged"] if chosen.merge else table["word"]
+        keep &= forms.str.contains(search, regex=False)
+    return table[keep].drop(columns="filler")
+
+
+def weigh(totals: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
+    """Return the words that pass the filter, with their count, `seen`, and each ranking's score."""
+    return _narrow(_score(totals, chosen.merge), chosen)
 
 
 def rank_words(table: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:
-    """Rank by mean weight times log frequency ("significant"), or by mean weight ("mean")."""
+    """Rank by mean weight: alone ("mean"), times log count ("significant") or rarity ("rare")."""
     if by not in RANKS:
-        raise InputError(f"The ranking is significant or mean, not '{by}'.")
-    scored = table.assign(score=table["significance" if by == "significant" else "weight"])
+        raise InputError(f"The ranking is significant, mean or rare, not '{by}'.")
+    scored = table.assign(score=table[_SCORES[by]])
     best = scored.nlargest(len(scored) if top is None else top, ["score", "weight"])
-    return best[["word", "count", "weight", "score", "seen"]].reset_index(drop=True)
+    columns = ["word", "count", "weight", "score", "seen", *best.columns.intersection(["merged"])]
+    return best[columns].reset_index(drop=True)
 
 
 def strongest_words(table: pd.DataFrame, limit: int) -> pd.DataFrame:
-    """Return the best of both rankings in turn, the rare first."""
-    both = pd.concat([rank_words(table, by, limit) for by in reversed(RANKS)])
-    return both.sort_index(kind="stable").drop_duplicates("word").head(limit)
+    """Return the best of the rankings in turn, the rare first."""
+    ranked = pd.concat([rank_words(table, by, limit) for by in ("rare", *PAPER_RANKS)])
+    return ranked.sort_index(kind="stable").drop_duplicates("word").head(limit)

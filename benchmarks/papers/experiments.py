@@ -22,7 +22,7 @@ from absa_demo.evaluation.reproduction import (
 )
 from absa_demo.evaluation.reproduction.claims import CASE_ASPECT
 from absa_demo.inference.devices import choose_device
-from absa_demo.insights.words import RANKS
+from absa_demo.insights.words import PAPER_RANKS
 from absa_demo.schema import POSITIVE
 from absa_demo.training.new_model import fit_checkpoint
 from benchmarks.papers.classical import run_classical
@@ -135,7 +135,7 @@ def _attended_words(analyzer: Analyzer, test: list[Example]) -> dict[str, dict[s
                     "word"
                 ]
             )
-            for rank in RANKS
+            for rank in PAPER_RANKS
         }
         for title, (aspect, kind, side) in (
             lists | {"food, positive": ("food", "sentiment", POSITIVE)}

@@ -52,7 +52,7 @@ def test_a_zipped_baseline_loads_scores_and_shows_what_it_lacks(page, write, tmp
     words = open_tab(page, "Words")
     press(words, "Explore 150 invented reviews")
     expect(words.locator("#word-lists button").first).to_be_visible()
-    choose(page, "Kind of word", "Opinion (sentiment attention)")
+    choose(page, "Show", "Opinion words")
     expect(words.get_by_text("n/a: this model has no sentiment attention")).to_be_visible()
     expect(open_tab(page, "Reviews").locator(".figures")).to_contain_text("n/a")
 

@@ -1,25 +1,24 @@
-"""The ranked lists of words, and one word in detail."""
+"""The ranked lists of words."""
+
+from collections.abc import Hashable
+from typing import Any
 
 import pandas as pd
 
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.words import WordFilter, rank_words
-from absa_demo.text.names import plain_names
-from absa_demo.ui.shared.events import Pick
+from absa_demo.insights.words import rank_words
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag
-from absa_demo.ui.shared.palette import colour, labelled
-from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list
 from absa_demo.ui.shared.widgets import pick
 
 _TOP = 20
 _RANKINGS = (
-    ("mean", "Rare finds", "By mean weight."),
-    ("significant", "Significant", "By mean weight × log frequency."),
+    ("rare", "Rare finds", "Mean weight × rarity in the language."),
+    ("significant", "Core words", "Mean weight × log count: the paper's “significant”."),
+    ("mean", "Strongest", "Mean weight alone, as in the paper."),
 )
 
 
 def word_lists(tables: dict[str, pd.DataFrame]) -> Html:
-    """Show the two rankings side by side or, for two models, the models under each ranking."""
+    """Show the rankings side by side or, for two models, the models under each ranking."""
     if all(words.empty for words in tables.values()):
         return tag("p.empty", "No word passes these filters.")
     sections = []
@@ -34,8 +33,16 @@ def word_lists(tables: dict[str, pd.DataFrame]) -> Html:
             )
             lists = [tag("div.pair.always", *columns)]
         sections.append(tag("div", heading(title, help_text), *lists))
-    key = tag("p.muted", "◆ never seen in training")
-    return join([tag("div.pair" if len(tables) == 1 else "div", *sections), key])
+    is_merged = any("merged" in words for words in tables.values())
+    key = "◆ never seen in training" + "\u2003+2 counts two more spellings" * is_merged
+    rankings = tag("div.rankings" + ".compared" * (len(tables) > 1), *sections)
+    return join([rankings, tag("p.muted", key)])
+
+
+def _marks(row: dict[Hashable, Any]) -> Html:
+    others = row.get("merged", "").split()
+    merged = tag("small", f" +{len(others)}", title=", ".join(others)) if others else ""
+    return join([merged, "" if row["seen"] else tag("small", " ◆", title="never seen in training")])
 
 
 def _list(model: str, words: pd.DataFrame, common: set[str]) -> Html:
@@ -44,7 +51,7 @@ def _list(model: str, words: pd.DataFrame, common: set[str]) -> Html:
             tag(
                 "button.link.fills" + ("" if row["word"] in common else ".only"),
                 row["word"][:40],
-                "" if row["seen"] else tag("small", " ◆", title="never seen in training"),
+                _marks(row),
                 data_pick=pick(word=row["word"], model=model),
             ),
             f"{row['count']:,}",
@@ -53,38 +60,3 @@ def _list(model: str, words: pd.DataFrame, common: set[str]) -> Html:
         for row in words.to_dict("records")
     ]
     return table(["Word", "Times", "Weight"], rows, "figures.ranked")
-
-
-def word_detail(result: Analysis, sent: Pick, chosen: WordFilter) -> Html:
-    """Show the word that was clicked in its sentences, and how its weight divides."""
-    word, names, side = str(sent.get("word")), plain_names(result.info.aspects), result.info.side
-    division = result.word_index.division(word, chosen.attention)
-    rows = []
-    for aspect, total, parts in division:
-        segments = (
-            tag(
-                "span",
-                style=f"width:{share:.1%};background:{colour(polarity, side(polarity))}",
-                title=f"{labelled(polarity, side(polarity))}: {share:.0%}",
-            )
-            for polarity, _, share in parts
-        )
-        counts = (
-            f"{labelled(polarity, side(polarity))[0]} {count:,}" for polarity, count, _ in parts
-        )
-        bar = tag("div.division", *segments)
-        rows.append([names[aspect], bar, f"{total:.0%}", "  ".join(counts)])
-    passages = result.word_index.passages(word, chosen, PAGE, offset_of(sent))
-    return tag(
-        "div.pair.word-detail",
-        tag(
-            "div",
-            tag("h3", f"“{word}” in its sentences"),
-            passage_list(result.corpus, *passages, sent),
-        ),
-        tag(
-            "div",
-            heading("How its weight divides", "Among all aspects, whatever the filters."),
-            table(["Aspect", "", "Share", "Times"], rows),
-        ),
-    )

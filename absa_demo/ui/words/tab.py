@@ -1,26 +1,28 @@
 """Words: section 5 of the AS-Capsules paper, by clicking."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 import pandas as pd
-from gradio.components.plot import PlotData
 
 from absa_demo.data.files.export import write_table
 from absa_demo.insights.analysis import Analysis
 from absa_demo.insights.words import WordFilter, rank_words, strongest_words
 from absa_demo.schema import InputError
-from absa_demo.text.names import plain_names
 from absa_demo.ui.aspects.offer import FileOffer
-from absa_demo.ui.shared.charts import not_available
+from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
-from absa_demo.ui.shared.markup import heading, join, tag
+from absa_demo.ui.shared.figures import saveable
+from absa_demo.ui.shared.markup import Html, heading, join, tag
 from absa_demo.ui.shared.palette import colour, labelled
 from absa_demo.ui.shared.results import RunStatus, account_of, results_key
-from absa_demo.ui.shared.widgets import among, html_block, plot, shown, whole_number
+from absa_demo.ui.shared.widgets import Choices, among, html_block, shown
 from absa_demo.ui.words.charts import MAX_POINTS, words_chart
-from absa_demo.ui.words.lists import word_detail, word_lists
+from absa_demo.ui.words.detail import word_detail
+from absa_demo.ui.words.lists import word_lists
+from absa_demo.workspace.nearest import nearest_words
 from absa_demo.workspace.visitor import Visitor
 
 _ALL = ""
@@ -29,9 +31,19 @@ _INVITATION = (
     "Even those that occur once, and that it never met in training. Start with the sample, or "
     "upload your own reviews in the Reviews tab.",
 )
-_CHART_HELP = (
-    "For the first model. Weight is aspect probability × attention. Click a point or a word."
+_CHART_TITLE = "How often, and how strongly"
+_CHART_HELP = "For the first model. Click a point or a word."
+_KINDS = {"aspect": "Topic words", "sentiment": "Opinion words"}
+_HELP = (
+    "Topic words are the papers' aspect attention, and opinion words their sentiment attention. "
+    "A word's weight is its attention × the aspect's probability."
 )
+
+
+def _times(typed: object) -> int:
+    """Read a count as it is typed, and anything else as 0, which sets no limit."""
+    digits = str(typed).strip().replace(",", "")
+    return int(digits[:12]) if digits.isdecimal() else 0
 
 
 def _filter(
@@ -39,20 +51,22 @@ def _filter(
     attention: str,
     polarity: str,
     search: str,
-    fewest: float | None,
-    most: float | None,
+    fewest: str,
+    most: str,
     unseen_only: bool,
     stop_words: bool,
+    merge: bool = False,
 ) -> WordFilter:
     return WordFilter(
         aspect=aspect or None,
         attention=attention,
         polarity=polarity or None,
-        min_count=max(1, whole_number(fewest)),
-        max_count=whole_number(most) or None,
+        min_count=max(1, _times(fewest)),
+        max_count=_times(most) or None,
         search=str(search or ""),
         stop_words=stop_words,
         unseen_only=unseen_only,
+        merge=bool(merge),
     )
 
 
@@ -68,11 +82,11 @@ class WordsTab:
             self.account = html_block()
             self._add_filters()
             with gr.Row():
-                with gr.Column(scale=1, min_width=340):
-                    html_block(heading("How often, and how strongly", _CHART_HELP))
-                    self.chart = plot("word-chart")
-                with gr.Column(scale=1, min_width=340):
+                with gr.Column(scale=7, min_width=340):
                     self.lists = html_block(elem_id="word-lists")
+                with gr.Column(scale=5, min_width=340):
+                    html_block(heading(_CHART_TITLE, _CHART_HELP))
+                    self.chart = html_block(elem_id="word-chart")
             self.evidence = html_block("", "evidence")
             label = "Download these words as a lexicon (CSV)"
             events.download_button(label, _lexicon, self.filters, elem_classes="fit")
@@ -82,22 +96,23 @@ class WordsTab:
         events.on([sample.click], lambda visitor: visitor.reviews.use_sample())
         # A text box sends no `input` for a deletion or a paste.
         changes = [c.change if isinstance(c, gr.Textbox) else c.input for c in self.filters]
-        # The chart takes the browser longest, so the lists do not wait for it.
-        listed = events.on(changes, self.refilter, self.filters, [self.lists, self.evidence])
-        events.after(listed, self.replot, self.filters, [self.chart])
+        # A word's detail takes longest, so the lists and the chart do not wait for it.
+        listed = events.on(changes, self.refilter, self.filters, [self.lists, self.chart])
+        events.after(listed, _show_first_word, self.filters, [self.evidence])
         events.on_pick("#words", _show_word, self.filters, [self.evidence])
 
     def _add_filters(self) -> None:
         with gr.Row():
             self.aspect = gr.Dropdown(
-                label="Aspect", min_width=150, filterable=False, interactive=True
+                label="Aspect",
+                min_width=150,
+                filterable=False,
+                interactive=True,
+                elem_classes=GROUPED,
             )
             self.attention = gr.Dropdown(
-                [
-                    ("Topic (aspect attention)", "aspect"),
-                    ("Opinion (sentiment attention)", "sentiment"),
-                ],
-                label="Kind of word",
+                [(label, name) for name, label in _KINDS.items()],
+                label="Show",
                 min_width=150,
                 filterable=False,
             )
@@ -106,13 +121,16 @@ class WordsTab:
             )
             search = gr.Textbox("", label="Search", placeholder="Part of a word", min_width=150)
         with gr.Row(elem_classes="switches"):
-            fewest = gr.Number(1, label="At least (times)", precision=0, min_width=130)
-            most = gr.Number(0, label="At most (0: any)", precision=0, min_width=130)
+            # A number box cannot be empty: it shows 0.
+            times = partial(gr.Textbox, max_lines=1, min_width=130, elem_classes="times")
+            fewest = times("1", label="Occurs at least")
+            most = times("", label="Occurs at most", placeholder="any")
+            merge = gr.Checkbox(label="Merge plurals and misspellings", min_width=150)
             unseen = gr.Checkbox(label="Only words never seen in training", min_width=150)
             stop_words = gr.Checkbox(label="Keep stop words and punctuation", min_width=150)
-        self.filters: list[Any] = [
-            *(self.aspect, self.attention, self.polarity, search, fewest, most, unseen, stop_words)
-        ]
+        html_block(tag("p.muted", _HELP))
+        self.filters: list[Any] = [self.aspect, self.attention, self.polarity, search]
+        self.filters += [fewest, most, unseen, stop_words, merge]
 
     def draw(
         self, visitor: Visitor, aspect: str, attention: str, polarity: str, *rest: Any
@@ -123,8 +141,7 @@ class WordsTab:
         if not results:
             return boxes
         first = next(iter(results.values()))
-        aspects = [(name, key) for key, name in plain_names(first.info.aspects).items()]
-        aspects.insert(0, ("All together", _ALL))
+        aspects = _aspects(first)
         polarities = [(labelled(p, first.info.side(p)), p) for p in first.info.polarities]
         commonest = next(iter(first.summaries.aspects()["aspect"]), _ALL)
         aspect, polarity = among(aspect, aspects, commonest), among(polarity, polarities)
@@ -134,14 +151,15 @@ class WordsTab:
             self.account: account_of(visitor, results),
             self.aspect: gr.update(choices=aspects, value=aspect),
             self.polarity: gr.update(choices=[("Any", _ALL), *polarities], value=polarity),
-            self.chart: _chart(first, chosen),
             **self._draw_lists(results, chosen),
+            self.evidence: _show_first_word(visitor, aspect, attention, polarity, *rest),
         }
 
     def _draw_lists(self, results: dict[str, Analysis], chosen: WordFilter) -> Updates:
         (model, first), *_ = results.items()
         if not first.word_index.knows(chosen):
-            return {self.lists: "", self.evidence: ""}
+            lack = f"n/a: this model has no {chosen.attention} attention"
+            return {self.lists: "", self.chart: tag("p.empty", lack)}
         indexes = {name: result.word_index for name, result in results.items()}
         tables = {
             name: index.table(chosen) for name, index in indexes.items() if index.knows(chosen)
@@ -151,20 +169,15 @@ class WordsTab:
             for name in results
             if name not in tables
         ]
-        word = next(iter(rank_words(tables[model], "mean", 1)["word"]), None)
         return {
             self.lists: join([word_lists(tables), *notes]),
-            self.evidence: "" if word is None else word_detail(first, {"word": word}, chosen),
+            self.chart: _chart(model, first, tables[model], chosen),
         }
 
     def refilter(self, visitor: Visitor, *filters: Any) -> Updates:
         visitor.workspace.remember("words", filters)
         results = _results(visitor)
         return self._draw_lists(results, _filter(*filters)) if results else {}
-
-    def replot(self, visitor: Visitor, *filters: Any) -> Updates:
-        first = next(iter(_results(visitor).values()), None)
-        return {self.chart: _chart(first, _filter(*filters))} if first else {}
 
 
 def _key(visitor: Visitor) -> object:
@@ -178,8 +191,19 @@ def _results(visitor: Visitor) -> dict[str, Analysis]:
 
 
 def _show_word(visitor: Visitor, sent: Pick, *filters: Any) -> str:
-    result = _results(visitor).get(str(sent.get("model"))) or visitor.analyses.current()
-    return word_detail(result, sent, _filter(*filters))
+    results, model = _results(visitor), str(sent.get("model"))
+    model = model if model in results else visitor.models.selected[0]
+    result = results.get(model) or visitor.analyses.current()
+    near = nearest_words(visitor, model, result, str(sent.get("word")))
+    return word_detail(result, sent, _filter(*filters), near)
+
+
+def _show_first_word(visitor: Visitor, *filters: Any) -> str:
+    first, chosen = next(iter(_results(visitor).values()), None), _filter(*filters)
+    if not (first and first.word_index.knows(chosen)):
+        return ""
+    words = rank_words(first.word_index.table(chosen), "rare", 1)["word"].tolist()
+    return _show_word(visitor, {"word": words[0]}, *filters) if words else ""
 
 
 def _lexicon(visitor: Visitor, folder: Path, *filters: Any) -> Path:
@@ -195,8 +219,16 @@ def _lexicon(visitor: Visitor, folder: Path, *filters: Any) -> Path:
     return path
 
 
-def _chart(result: Analysis, chosen: WordFilter) -> PlotData:
-    if not result.word_index.knows(chosen):
-        return not_available(f"this model has no {chosen.attention} attention")
-    strongest = strongest_words(result.word_index.table(chosen), MAX_POINTS)
-    return words_chart(strongest, colour(chosen.polarity, result.info.side(chosen.polarity)))
+def _aspects(result: Analysis) -> Choices:
+    return [("All together", _ALL), *aspect_choices([result.info.aspects])]
+
+
+def _chart(model: str, result: Analysis, words: pd.DataFrame, chosen: WordFilter) -> Html:
+    if words.empty:
+        return Html()
+    hue = colour(chosen.polarity, result.info.side(chosen.polarity))
+    about = next(name for name, value in _aspects(result) if value == (chosen.aspect or _ALL))
+    shown = ", ".join(filter(None, [about, _KINDS[chosen.attention].lower(), chosen.polarity]))
+    source = f"{shown}. {result.reviews.name}, by {model}."
+    drawn = words_chart(strongest_words(words, MAX_POINTS), hue)
+    return saveable("scatter", _CHART_TITLE, source, drawn)
