@@ -52,6 +52,8 @@ class Example:
     labels: Mapping[str, str] | None = None
     level: Level = "sentence"
     unjudged: frozenset[str] = frozenset()
+    # Not public. The aspects that a file calls "not mentioned" in so many words.
+    absent: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
 
 
 class WeightedWord(NamedTuple):

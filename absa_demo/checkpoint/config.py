@@ -65,6 +65,7 @@ class Config:
     # The side of each polarity (see `Sides`). Any that is not given is guessed from its name.
     sides: Mapping[str, Annotated[int, Field(ge=-1, le=1)] | None] = field(default_factory=dict)
     hints: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of named aspects
+    learned: tuple[str, ...] = ()  # the named aspects whose capsules were adapted to labels
 
     def __post_init__(self) -> None:
         guesses = guess_sides(self.polarities)
@@ -79,6 +80,11 @@ class Config:
     def takes_names(self) -> bool:
         """Whether its aspects can be changed after training."""
         return self.architecture.head == ANY_ASPECT
+
+    @property
+    def is_first_pass(self) -> bool:
+        """Whether it knows any of its aspects by name alone."""
+        return self.takes_names and not set(self.aspects) <= set(self.learned)
 
     @property
     def sizes(self) -> Sizes:

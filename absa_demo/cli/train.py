@@ -23,6 +23,8 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--base", metavar="HUB_ID", help="the encoder preset's transformer")
     parser.add_argument("--start-from", metavar="MODEL", help=f"continue from {MODEL_HELP}")
+    keep = "only correct the --start-from model, which keeps all its aspects"
+    parser.add_argument("--keep-aspects", action="store_true", help=keep)
     parser.add_argument("--dry-run", action="store_true", help="show what was read, and stop")
     add_label_options(parser)
     add_device_and_json(parser)
@@ -30,9 +32,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     choices = label_choices(arguments)
-    if arguments.dry_run:
-        prepare_split(arguments.files, arguments.test, choices, progress=True)
-        return
     options = TrainingOptions(
         preset=arguments.preset,
         epochs=arguments.epochs,
@@ -40,8 +39,13 @@ def run(arguments: Namespace) -> None:
         vectors=arguments.vectors,
         base=arguments.base,
         start_from=load_start(arguments.start_from),
+        keep_aspects=arguments.keep_aspects,
         device=arguments.device,
     )
+    if arguments.dry_run:
+        files, test = arguments.files, arguments.test
+        prepare_split(files, test, choices, progress=True, min_texts=options.min_texts)
+        return
     _, evaluation = train_and_score(
         arguments.files,
         arguments.output,

@@ -5,19 +5,21 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.bases import ENGLISH_BASE, MULTILINGUAL_BASE
+from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.checkpoint.locate import bundled_configs
 from absa_demo.checkpoint.storage import read_checkpoint
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.turns import Turns
+from absa_demo.models.network import Network
 from absa_demo.schema import InputError
 
 MAX_GUEST_BYTES = 1500 * MEGABYTE
@@ -131,11 +133,22 @@ class ModelStore:
             self._guests.pop(folder, None)
 
     def _load(self, folder: Path, name: str, as_host: bool = False) -> Analyzer:
-        analyzer = Analyzer(read_checkpoint(folder), name, self.device)
+        analyzer = Analyzer(self._with_served_encoder(read_checkpoint(folder)), name, self.device)
         if not as_host:
             self._require_known_base(analyzer)
         analyzer.prepare()  # now, so that its base counts towards the bound
         return self._shared(analyzer)
+
+    def _with_served_encoder(self, checkpoint: Checkpoint) -> Checkpoint:
+        """An updated model shares its encoder with a served one, and so its cached sentences."""
+        config, own = checkpoint.config, checkpoint.network.encoder.pack()
+        for model in self.served.values() if config.base else ():
+            if (model.config.base, model.config.architecture) == (config.base, config.architecture):
+                encoder = model.checkpoint.network.encoder
+                theirs = encoder.pack()
+                if own.keys() == theirs.keys() and all(own[n].equal(theirs[n].cpu()) for n in own):
+                    return replace(checkpoint, network=Network(encoder, checkpoint.network.head))
+        return checkpoint
 
     def _require_known_base(self, guest: Analyzer) -> None:
         """A visitor's checkpoint must not make the server fetch whatever it names."""

@@ -15,7 +15,7 @@ from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.inference.quantized import fastest_runtime
 from absa_demo.inference.runtime import TorchRuntime
-from absa_demo.models.batch import Batch, Scores
+from absa_demo.models.batch import Scores
 from absa_demo.models.network import Encoded, Encoder
 from absa_demo.schema import InputError
 from absa_demo.text.vocabulary import TokenIds
@@ -87,7 +87,7 @@ class SentenceCache:
             self._belong_to(runtime.network.encoder)
             found = {key: self._entries[key] for key in keys if key in self._entries}
             if new := {k: tokens for k, tokens in zip(keys, inputs, strict=True) if k not in found}:
-                encoded = runtime.encode(Batch.of(list(new.values()), runtime.device))
+                encoded = runtime.encode(list(new.values()))
                 for row, key in enumerate(new):
                     found[key] = _entry(encoded, row)
                     self._add(key, found[key])
@@ -140,6 +140,9 @@ class CachingRuntime(TorchRuntime):
     def prepare(self) -> None:
         self._filling.prepare()
 
+    def encode(self, inputs: Sequence[TokenIds]) -> Encoded:
+        return self.cache.encode(self._filling, inputs)
+
     def _forward(self, inputs: list[TokenIds]) -> Scores:
-        scores: Scores = self.network.head(self.cache.encode(self._filling, inputs))
+        scores: Scores = self.network.head(self.encode(inputs))
         return scores

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from absa_demo.aspects.syntax import NamedAspect
-from absa_demo.checkpoint.config import Checkpoint
+from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.inference.cache import SentenceCache, derived
 from absa_demo.models.encoders.naming import NamingEncoder
@@ -49,18 +49,31 @@ def name_aspects(
     """Return a checkpoint for these aspects, which shares the encoder."""
     head = checkpoint.network.head
     assert isinstance(head, NamedCapsules)
+    old = checkpoint.config
+    rows = {a.name: old.aspects.index(a.name) for a in aspects if _is_learned(a, old)}
     config = replace(
-        checkpoint.config,
+        old,
         aspects=tuple(aspect.name for aspect in aspects),
         hints={aspect.name: aspect.hints for aspect in aspects if aspect.hints},
+        learned=tuple(rows),
     )
 
     def capsule(aspect: NamedAspect) -> Tensor:
+        if aspect.name in rows:
+            return head.capsules[rows[aspect.name], None]
         compute = partial(compute_capsules, checkpoint, [aspect])
         return derived(cache, checkpoint, "capsule", str(aspect), compute)
 
-    head = head.with_capsules(torch.cat(list(map(capsule, aspects))))
-    return replace(checkpoint, config=config, network=Network(checkpoint.network.encoder, head))
+    biases = [head.biases[rows[name]].item() if name in rows else 0.0 for name in config.aspects]
+    named = head.with_capsules(torch.cat(list(map(capsule, aspects))))
+    named.biases = head.biases.new_tensor(biases)
+    return replace(checkpoint, config=config, network=Network(checkpoint.network.encoder, named))
+
+
+def _is_learned(aspect: NamedAspect, config: Config) -> bool:
+    """Tell whether the model has a capsule from labels for it. Other hints ask for a new one."""
+    is_known = aspect.name in config.learned and aspect.name in config.aspects
+    return is_known and aspect.hints in ((), config.hints.get(aspect.name))
 
 
 def overlap_notes(checkpoint: Checkpoint) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -53,11 +54,11 @@ class QuantizedRuntime(TorchRuntime):
             with _preparing:
                 _prepared[self._encoder] = _prepared.get(self._encoder) or _Layers(self._encoder)
 
-    def encode(self, batch: Batch) -> Encoded:
-        return self._encoder.encode(_prepared[self._encoder], batch)
+    def encode(self, inputs: Sequence[TokenIds]) -> Encoded:
+        return self._encoder.encode(_prepared[self._encoder], Batch.of(inputs))
 
     def _forward(self, inputs: list[TokenIds]) -> Scores:
-        scores: Scores = self.network.head(self.encode(Batch.of(inputs)))
+        scores: Scores = self.network.head(self.encode(inputs))
         return scores
 
 

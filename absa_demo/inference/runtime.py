@@ -45,6 +45,9 @@ class Runtime(Protocol):
     def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
         """Score each sentence once, in any order, and yield after each batch."""
 
+    def encode(self, inputs: Sequence[TokenIds]) -> Encoded:
+        """Run the encoder alone, on one batch."""
+
 
 class TorchRuntime:
     """The reference, on any device."""
@@ -115,9 +118,8 @@ class TorchRuntime:
             ) from error
         self._batch_tokens = sentences * longest // 2
 
-    def encode(self, batch: Batch) -> Encoded:
-        """Run the encoder alone."""
-        encoded: Encoded = self.network.encoder(batch)
+    def encode(self, inputs: Sequence[TokenIds]) -> Encoded:
+        encoded: Encoded = self.network.encoder(Batch.of(inputs, self.device))
         return encoded
 
     def _forward(self, inputs: list[TokenIds]) -> Scores:

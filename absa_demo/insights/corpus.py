@@ -34,6 +34,7 @@ class Passage:
     polarity: str | None = None
     words: Sequence[tuple[int, int, float]] = ()  # start and end in `text`, and weight
     marked: Sequence[tuple[int, int]] = ()  # the occurrences of the word that was asked for
+    is_checked: bool = False  # its polarity is the user's
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Corpus:
     mentions: pd.DataFrame
     occurrences: pd.DataFrame  # per word of a mention: word, start, end, and its two weights
     words: pd.DataFrame  # by the numbers in occurrences: word, and `seen` in training
+    checked: pd.DataFrame | None = None  # each row and aspect that the user has judged, if any
 
     @cached_property
     def word_numbers(self) -> dict[str, int]:
@@ -74,6 +76,7 @@ class Corpus:
             polarity=about["polarity"],
             words=[(*span, weight) for span, weight in zip(spans, weights, strict=True)],
             marked=[span for span, n in zip(spans, found["word"], strict=True) if n == number],
+            is_checked=bool(about.get("is_checked")),
         )
 
 

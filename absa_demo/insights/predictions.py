@@ -102,7 +102,7 @@ def domain_notes(analyzer: Analyzer, reviews: Reviews) -> list[str]:
 
 def naming_notes(analyzer: Analyzer) -> list[str]:
     """Return what to know about results for aspects that the model has only the names of."""
-    return [*analyzer.notes, FIRST_PASS] if analyzer.takes_names else []
+    return [*analyzer.notes, FIRST_PASS] if analyzer.config.is_first_pass else []
 
 
 def model_notes(analyzer: Analyzer, languages: Counter[str]) -> list[str]:

@@ -34,4 +34,7 @@ def _result_columns(corpus: Corpus) -> pd.DataFrame:
         results = (verdicts["polarity"], verdicts["probability"].round(4), listed)
         for name, values in zip(RESULTS_PER_ASPECT, results, strict=True):
             columns[f"{aspect}_{name}"] = values.reindex(sources).to_numpy()
+    if corpus.checked is not None:
+        judged = corpus.checked.sort_values("aspect").groupby("row")["aspect"].agg("; ".join)
+        columns["checked_by_user"] = judged.reindex(sources).to_numpy()
     return pd.DataFrame(columns)

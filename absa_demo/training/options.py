@@ -11,8 +11,9 @@ from absa_demo.models.presets import Preset, find_preset
 from absa_demo.schema import InputError
 from absa_demo.text.tokens import word_keys
 from absa_demo.text.vocabulary import WordVectors
+from absa_demo.training import update
 from absa_demo.training.dataset import label_names
-from absa_demo.training.splits import Split
+from absa_demo.training.splits import MIN_TEXTS, Split
 from absa_demo.training.vectors import find_vectors, vectors_of
 
 MAX_EPOCHS = 200
@@ -30,6 +31,16 @@ class TrainingOptions:
     start_from: Analyzer | None = None  # its architecture and word vectors are kept
     device: str | None = None
     base: str | None = None  # the Hub id of the `encoder` preset's transformer
+    keep_aspects: bool = False  # the labels only correct `start_from`
+
+    @property
+    def is_update(self) -> bool:
+        """Whether only the head of `start_from` moves, which takes seconds and few labels."""
+        return self.keep_aspects or bool(self.start_from and self.start_from.takes_names)
+
+    @property
+    def min_texts(self) -> int:
+        return 1 if self.keep_aspects else update.MIN_TEXTS if self.is_update else MIN_TEXTS
 
     @property
     def uses_transformer(self) -> bool:
@@ -41,11 +52,8 @@ class TrainingOptions:
             raise InputError(f"Epochs must be from 1 to {MAX_EPOCHS}, not {self.epochs}.")
         if not 0 <= self.seed <= _MAX_SEED:
             raise InputError(f"The seed must be from 0 to {_MAX_SEED}, not {self.seed}.")
-        if self.start_from and self.start_from.takes_names:
-            raise InputError(
-                f"Training cannot start from '{self.start_from.name}', which takes its aspects by "
-                "name. Use it as it is with your own aspects, or train a new model."
-            )
+        if self.keep_aspects and not self.start_from:
+            raise InputError("To keep a model's aspects, name the model with --start-from.")
         if self.start_from and self.vectors != "auto":
             raise InputError("A model that is continued keeps its own word vectors. Choose one.")
         if self.base and (self.start_from or not self.uses_transformer):

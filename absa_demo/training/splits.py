@@ -32,6 +32,7 @@ class Split:
     report: list[str]
     sides: Sides  # of the polarities, the test texts' too
     warnings: list[Doubt]
+    is_refit: bool = False  # the validation texts score a first fit, and then train the last too
 
     @property
     def held_out(self) -> list[Example]:
@@ -43,6 +44,8 @@ class Split:
             return "the test file"
         if self.validation is self.training:
             return "the training texts (too few differ to hold any out)"
+        if self.is_refit:
+            return "texts kept out of a first fit (the saved model has learned from them too)"
         return "validation texts (which also chose the epoch)"
 
     @cached_property
@@ -64,7 +67,9 @@ def _pairs(examples: Sequence[Example]) -> Counter[tuple[str, str]]:
     return Counter(pair for example in examples for pair in (example.labels or {}).items())
 
 
-def split_data(labelled: LabelledSet, test: LabelledSet | None = None) -> Split:
+def split_data(
+    labelled: LabelledSet, test: LabelledSet | None = None, min_texts: int = MIN_TEXTS
+) -> Split:
     report = labelled.account()
     test_texts = {fingerprint(example.text) for example in test.examples} if test else set()
     examples = [e for e in labelled.examples if fingerprint(e.text) not in test_texts]
@@ -75,7 +80,7 @@ def split_data(labelled: LabelledSet, test: LabelledSet | None = None) -> Split:
         report += [f"Test file: {line}" for line in test.account()]
         report.append(f"Texts shared between train and test, left out of training: {shared:,}.")
     counts = _pairs(examples)
-    _require_trainable(examples, counts, report)
+    _require_trainable(examples, counts, report, min_texts)
 
     per_aspect: Counter[str] = Counter()
     for (aspect, _), count in counts.items():
@@ -125,12 +130,12 @@ def _unknown_sides(labelled: LabelledSet) -> list[Doubt]:
 
 
 def _require_trainable(
-    examples: list[Example], counts: Counter[tuple[str, str]], report: list[str]
+    examples: list[Example], counts: Counter[tuple[str, str]], report: list[str], min_texts: int
 ) -> None:
-    usable = sum(bool(example.labels) for example in examples)
-    if usable < MIN_TEXTS:
+    usable = sum(bool(example.labels or example.absent) for example in examples) if counts else 0
+    if usable < min_texts:
         raise InputError(
-            f"Training needs at least {MIN_TEXTS} labelled texts, and found {usable}. A few "
+            f"Training needs at least {min_texts} labelled texts, and found {usable}. A few "
             f"hundred give a useful model. What was read: {' '.join(report)}"
         )
     if len({example.level for example in examples}) > 1:

@@ -21,6 +21,7 @@ from absa_demo.training.options import TrainingOptions, choose_preset, choose_pr
 from absa_demo.training.progress import Watcher
 from absa_demo.training.splits import Split, split_data
 from absa_demo.training.terminal import tell, tell_split, terminal_watcher
+from absa_demo.training.update import as_corrections, in_model_names, update, with_aspects_of
 
 
 def train(
@@ -34,12 +35,16 @@ def train(
     vectors: StrPath = "auto",
     base: str | None = None,
     start_from: Analyzer | StrPath | None = None,
+    keep_aspects: bool = False,
     codes: Codes | None = None,
     choices: LabelChoices | None = None,
     device: str | None = None,
     progress: bool = False,
 ) -> Analyzer:
     """Train on labelled files or Examples, and save the model if `output` names a folder.
+
+    A `start_from` that takes names is adapted to the labels' aspects, from ten texts up. With
+    `keep_aspects`, the labels only correct `start_from`, and it keeps all its aspects.
 
     With `progress`, standard error shows what was read and a bar, and Ctrl-C stops early and
     keeps the best model so far.
@@ -51,6 +56,7 @@ def train(
         vectors=vectors,
         base=base,
         start_from=load_start(start_from),
+        keep_aspects=keep_aspects,
         device=device,
     )
     choices = with_codes(choices, codes)
@@ -69,7 +75,8 @@ def train_and_score(
     """Do all that `train` does, and return the scores too, which the command prints."""
     if output is not None:
         require_savable(Path(output))
-    split = prepare_split(data, test, choices, progress=progress)
+    split = prepare_split(data, test, choices, progress=progress, min_texts=options.min_texts)
+    split = replace(split, is_refit=options.is_update)
     with terminal_watcher(split) if progress else nullcontext(lambda step: False) as watch:
         return train_on_split(split, options, watch, output)
 
@@ -87,12 +94,12 @@ def require_savable(folder: Path) -> None:
     require_writable(next(path for path in (folder, *folder.parents) if path.parent.exists()))
 
 
-def prepare_split(data: Data, test: Data | None, choices: LabelChoices, *, progress: bool) -> Split:
+def prepare_split(data: Data, test: Data | None, choices: LabelChoices, *, progress: bool, min_texts: int) -> Split:
     """Read and split the data. With `progress`, standard error shows how it was understood."""
     labels = open_labels(data, choices, test, by_name=test is None).require()
     if progress:
         tell(describe(labels))
-    split = split_data(labels.training, labels.test)
+    split = split_data(labels.training, labels.test, min_texts)
     if progress:
         tell_split(split)
     else:
@@ -104,7 +111,40 @@ def train_on_split(
     split: Split, options: TrainingOptions, watch: Watcher, output: StrPath | None = None
 ) -> tuple[Analyzer, Evaluation]:
     """Fit, calibrate and score a model, and save it if `output` names a folder."""
-    name, device = str(output or "new model"), options.device
+    make = _updated_model if options.is_update else _new_model
+    analyzer, evaluation = make(split, options, watch, str(output or "new model"))
+    if output is not None:
+        analyzer.save_pretrained(output)
+    return analyzer, evaluation
+
+
+def _updated_model(
+    split: Split, options: TrainingOptions, watch: Watcher, name: str
+) -> tuple[Analyzer, Evaluation]:
+    assert options.start_from
+    start = Analyzer(options.start_from.checkpoint, name, options.device)
+    has_validation = split.validation is not split.training
+    examples = split.training + split.validation * has_validation
+    if options.keep_aspects:
+        prepare = as_corrections
+    else:
+        start, prepare = with_aspects_of(start, examples), in_model_names
+    examples, held_out = (prepare(start, each, split.sides) for each in (examples, split.held_out))
+    scored = model = update(start, examples, watch)
+    if has_validation and not split.test:
+        scored = update(start, examples[: len(split.training)], lambda _: False)
+    evaluation = examine(Analyzer(scored, name, options.device), held_out)
+    if (has_validation or split.test) and not split.is_invented:
+        title = split.held_out_name
+        provenance = replace(model.config.provenance, scores={title: evaluation.headline})
+        model = replace(model, config=replace(model.config, provenance=provenance))
+    return Analyzer(model, name, options.device), evaluation
+
+
+def _new_model(
+    split: Split, options: TrainingOptions, watch: Watcher, name: str
+) -> tuple[Analyzer, Evaluation]:
+    device = options.device
     checkpoint = fit_checkpoint(
         split.training,
         split.validation,
@@ -123,8 +163,6 @@ def train_on_split(
         checkpoint = calibrate(Analyzer(checkpoint, name, device), split.validation)
     evaluation = examine(Analyzer(checkpoint, name, device), split.held_out, sides=split.sides)
     analyzer = Analyzer(_with_provenance(checkpoint, split, options, evaluation), name, device)
-    if output is not None:
-        analyzer.save_pretrained(output)
     return analyzer, evaluation
 
 

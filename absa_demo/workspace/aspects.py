@@ -9,6 +9,7 @@ from absa_demo.aspects.domains import Misfit
 from absa_demo.aspects.ready import ready_lists
 from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
+from absa_demo.insights.checks import Check
 from absa_demo.insights.suggest import suggest
 from absa_demo.schema import InputError
 from absa_demo.workspace.analyses import TURNS
@@ -23,6 +24,21 @@ SUGGESTING = "suggesting aspects"  # the kind of its task
 
 def _is_ready(aspects: tuple[NamedAspect, ...]) -> bool:
     return any(aspects == ready.aspects for ready in ready_lists().values())
+
+
+def _follow_renaming(
+    checks: tuple[Check, ...], old: Sequence[NamedAspect], new: Sequence[NamedAspect]
+) -> tuple[Check, ...]:
+    """If the lists differ in one name only, give its labels the new name."""
+    names = {a.name: b.name for a, b in zip(old, new, strict=False) if a.name != b.name}
+    if len(old) != len(new) or len(names) != 1:
+        return checks
+    # A swap, so that any labels that the new name had from an earlier list are not lost.
+    names |= {after: before for before, after in names.items()}
+    return tuple(
+        replace(check, labels={names.get(name, name): p for name, p in check.labels.items()})
+        for check in checks
+    )
 
 
 class AspectList:
@@ -52,7 +68,10 @@ class AspectList:
             # A ready list can be had again, and must not push the visitor's own out of Undo.
             keeps = _is_ready(current) and _is_ready(parse_aspects(new)) and state.earlier_aspects
             earlier = state.earlier_aspects if keeps else old
-            return replace(state, aspects=new, earlier_aspects=earlier, analysis_stopped=False)
+            checks = _follow_renaming(state.checks, current, parse_aspects(new))
+            return replace(
+                state, aspects=new, earlier_aspects=earlier, analysis_stopped=False, checks=checks
+            )
 
         self._workspace.tasks.clear(SUGGESTING)
         if new != old:

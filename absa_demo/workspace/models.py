@@ -63,6 +63,10 @@ class Models:
         """Return what tells a model from any other that has had its name."""
         return next((m.version for m in self._workspace.state.models if m.name == name), name)
 
+    def name_of(self, version: str) -> str | None:
+        """Return the present name of the model with this version, unless it is gone."""
+        return next((n for n in (*self.own, *self.store.served) if self.version(n) == version), None)
+
     def place(self, name: str) -> int:
         """Return 0 for the first model, and 1 for any other: memory is kept for two."""
         return int(name != self.selected[0])

@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter
 
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.reviews.options import ReviewOptions
+from absa_demo.insights.checks import Check
 from absa_demo.schema import InputError
 
 FORMAT, FORMAT_VERSION = "absa-demo-workspace", 1
@@ -46,6 +47,10 @@ class OwnModel:
     takes_names: bool = False  # whether the visitor names its aspects
     # It outlasts a new name, and changes with each load from the Hub.
     version: str = field(default_factory=lambda: token_hex(16))
+    # If it was updated from checks, the versions of the model that it started from, and of the one
+    # that was selected before it.
+    origin: str = ""
+    previous: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,7 @@ class State:
     trained: Scores | None = None
     scoring_files: LabelledFiles | None = None
     scored: Scores | None = None
+    checks: tuple[Check, ...] = ()  # in the order in which they were made
 
 
 _ADAPTER = TypeAdapter(State)

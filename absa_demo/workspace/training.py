@@ -5,6 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.checkpoint.storage import read_config
 from absa_demo.evaluation.evaluate import Evaluation, compare
 from absa_demo.schema import InputError
 from absa_demo.training.jobs import Job, TrainingQueue
@@ -67,6 +69,7 @@ class Training:
         if workspace.tasks.running(TRAINING):
             raise InputError("Your last training is still running. Stop it first.")
         self._models.require_room()
+        split = replace(split, is_refit=options.is_update)
 
         def train(task: Task) -> None:
             workspace.change(training_failure=_INTERRUPTED)  # stands if nothing replaces it
@@ -95,12 +98,16 @@ class Training:
             evaluation, caveat = compare(self._models.prepared(earlier), job.split.held_out)
         except InputError:  # it was removed meanwhile, which must not cost the new one
             evaluation, caveat = None, ""
+        config = read_config(checkpoint_in(item))
         trained = Trained(job.report, earlier, evaluation, caveat)
         with self._workspace.new_item() as report:
             self._workspace.write_json(report, _STORED.dump_python(trained, mode="json"))
 
             def adopt(state: State) -> State:
-                state = self._models.with_new(state, OwnModel(name, item.name))
+                state = self._models.with_new(state, OwnModel(name, item.name, config.takes_names))
+                if config.takes_names:
+                    named = (NamedAspect(a, config.hints.get(a, ())) for a in config.aspects)
+                    state = replace(state, aspects=tuple(map(str, named)), earlier_aspects=state.aspects)
                 scores = Scores(report.name, state.selected[0])
                 return replace(state, trained=scores, training_failure="")
 

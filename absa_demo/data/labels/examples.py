@@ -68,7 +68,9 @@ def collect_examples(
             result.dropped_texts["no label left"] += 1
             continue
         unjudged = frozenset({*mentions, *map(aspect_name, raw.unjudged)} - {*labels, ""})
-        result.examples.append(Example(raw.id, raw.text, labels, raw.level or "sentence", unjudged))
+        absent = frozenset(map(aspect_name, raw.absent)) - {*mentions, ""}
+        level = raw.level or "sentence"
+        result.examples.append(Example(raw.id, raw.text, labels, level, unjudged, absent))
     return result
 
 

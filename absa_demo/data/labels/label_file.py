@@ -20,6 +20,7 @@ from absa_demo.data.labels.choices import (
 )
 from absa_demo.data.labels.codes import (
     ABSENT,
+    UNJUDGED,
     MAX_CODES,
     Codes,
     code_key,
@@ -205,8 +206,10 @@ def _apply_codes(file: LabelFile, codes: Codes) -> None:
         code: (guessed | given).get(code, name) for code, name in file.meanings.items()
     }
     for raw in file.texts:
-        labels = ((aspect, file.meanings[keys[spelling]]) for aspect, spelling in raw.labels)
-        raw.labels = [label for label in labels if label[1] != ABSENT]
+        labels = [(aspect, file.meanings[keys[spelling]]) for aspect, spelling in raw.labels]
+        raw.labels = [label for label in labels if label[1] not in (ABSENT, UNJUDGED)]
+        raw.absent = frozenset(aspect for aspect, meaning in labels if meaning == ABSENT)
+        raw.unjudged |= {a for a, meaning in labels if meaning == UNJUDGED and a not in raw.absent}
 
 
 def _settle_level(texts: list[RawText], chosen: str | None) -> None:

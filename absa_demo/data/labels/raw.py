@@ -15,6 +15,7 @@ class RawText:
     labels: list[Label] = field(default_factory=list)
     level: Level | None = None  # None if the layout does not say
     unjudged: frozenset[str] = frozenset()
+    absent: frozenset[str] = frozenset()
     left_out: str | None = None  # why the file itself rules this text out
     has_terms: bool = False
     is_test: bool = False  # as a column of the table says

@@ -101,7 +101,7 @@ class TrainSettings:
         else:
             source = self._source(visitor, vectors, language, preset)
             options = replace(options, preset=str(preset or small), vectors=source)
-        if options.uses_transformer and not self._has_gpu:
+        if options.uses_transformer and not (self._has_gpu or options.is_update):
             raise InputError(
                 "Training a transformer needs a GPU, and this server has none. On your own "
                 "machine, run `absa-demo train --preset encoder`."

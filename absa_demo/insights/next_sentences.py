@@ -1,0 +1,50 @@
+"""Chooses the sentences that a user should check, in the order in which to show them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle
+
+import numpy as np
+
+from absa_demo.schema import Sentence, is_word
+from absa_demo.text.tokens import word_keys
+
+_NEAR_DUPLICATE = 0.6  # the share of two sentences' words that they have in common
+_SURE_EVERY = 3
+
+
+def distinct(order: Iterable[int], texts: Sequence[str], earlier: Iterable[str]) -> Iterator[int]:
+    """Pass on the indices of the texts that are unlike the earlier ones, and unlike each other."""
+    met = list(map(_word_set, earlier))
+    for index in order:
+        words = _word_set(texts[index])
+        if words and all(len(words & other) < _NEAR_DUPLICATE * len(words | other) for other in met):
+            met.append(words)
+            yield index
+
+
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(filter(is_word, word_keys(text)))
+
+
+def most_teaching(sentences: Sequence[Sentence], threshold: float) -> Iterator[int]:
+    """Yield each sentence's index once. The aspects take turns to name one that they are unsure of.
+
+    Most are nearest to the aspect's threshold. The others surely mention it, with an unsure
+    polarity: they give a rare aspect some true examples, and teach polarity.
+    """
+    if not sentences:
+        return
+    probabilities = np.array([sentence.probabilities for sentence in sentences]).clip(1e-6, 1 - 1e-6)
+    sentiments = np.array([sentence.sentiments for sentence in sentences])
+    sureness = sentiments.reshape(*probabilities.shape, -1).max(-1)
+    margins = np.log(probabilities / (1 - probabilities) * (1 - threshold + 1e-6) / threshold)
+    borderline = [iter(column) for column in np.abs(margins).argsort(0, kind="stable").T]
+    doubts = sureness - np.minimum(margins, 1)
+    unsure = [iter(column) for column in doubts.argsort(0, kind="stable").T]
+    taken: set[int] = set()
+    for ranking in cycle(borderline * (_SURE_EVERY - 1) + unsure):
+        index = next((int(at) for at in ranking if at not in taken), None)
+        if index is None:
+            return
+        taken.add(index)
+        yield index

@@ -1,0 +1,78 @@
+"""Corrects a model with fixed aspects, while it rehearses its own answers so as not to forget."""
+
+import random
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from itertools import cycle
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from absa_demo.checkpoint.config import Checkpoint
+from absa_demo.data.sample import sample_labels
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.models.batch import UNJUDGED, Scores
+from absa_demo.models.network import Network
+from absa_demo.schema import Example
+from absa_demo.training.progress import Watcher
+from absa_demo.training.tuning import EncodedTexts, decisive, descend, encode_texts
+
+_MARGIN = 1.5  # in logits. A label that holds by so much pulls no further.
+_REHEARSAL_WEIGHT, _LEARNING_RATE, _STEPS = 1.0, 2e-3, 60
+_MADE_UP_TEXTS, _MADE_UP_WORDS, _REHEARSED_AT_ONCE = 400, range(3, 16), 48
+
+
+def correct(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Checkpoint:
+    """Return the model with its head moved until the labels hold. It shares the encoder."""
+    before = analyzer.checkpoint.network.head
+    head = deepcopy(before).requires_grad_(True)
+    labelled = encode_texts(analyzer, examples)
+    rehearsed = [batch for texts in _rehearsals(analyzer) for batch in encode_texts(analyzer, texts)]
+
+    def loss(*batches: EncodedTexts) -> Tensor:
+        total = torch.zeros((), device=analyzer.device)
+        for batch in batches:
+            with torch.no_grad():
+                old = decisive(batch.scores(before), analyzer)
+            new, is_free = decisive(batch.scores(head), analyzer), batch.targets == UNJUDGED
+            drift = _REHEARSAL_WEIGHT * _drift(new, old)
+            total = total + torch.where(is_free, drift, _shortfall(new, batch.targets)).sum()
+        return total
+
+    losses = (partial(loss, *pair) for pair in zip(cycle(labelled), cycle(rehearsed)))
+    optimizer = torch.optim.Adam(head.parameters(), _LEARNING_RATE)
+    descend(optimizer, losses, max(_STEPS, 10 * len(labelled)), watch)
+    head.half().float().requires_grad_(False)  # rounded as on disk
+    return replace(analyzer.checkpoint, network=Network(analyzer.checkpoint.network.encoder, head))
+
+
+def _rehearsals(analyzer: Analyzer) -> Iterator[list[Example]]:
+    """Yield unlabelled texts: the sample's, and strings of the model's own training words."""
+    chooser, words = random.Random(0), sorted(analyzer.checkpoint.vocabulary.training_words)
+    texts = list(dict.fromkeys(sample_labels().frame["text"])) * ("en" in analyzer.config.reads)
+    for _ in range(_MADE_UP_TEXTS if words else 0):
+        texts.append(" ".join(chooser.choices(words, k=chooser.choice(_MADE_UP_WORDS))))
+    chooser.shuffle(texts)
+    unjudged = frozenset(analyzer.aspects)
+    for first in range(0, len(texts), _REHEARSED_AT_ONCE):
+        yield [Example("", t, {}, unjudged=unjudged) for t in texts[first : first + _REHEARSED_AT_ONCE]]
+
+
+def _shortfall(scores: Scores, targets: Tensor) -> Tensor:
+    """Return by how much each label (B, A) fails to hold with a margin."""
+    is_mentioned = targets >= 0
+    detection = (_MARGIN - torch.where(is_mentioned, 1, -1) * scores.detection).relu()
+    is_right = functional.one_hot(targets.clamp(min=0), scores.polarity.size(-1)).bool()
+    rival = scores.polarity.masked_fill(is_right, -1e4).amax(-1)
+    lead = (scores.polarity * is_right).sum(-1) - rival
+    return detection + is_mentioned * (_MARGIN - lead).relu()
+
+
+def _drift(new: Scores, old: Scores) -> Tensor:
+    """Return the cross-entropy (B, A) of the new answers with the old ones."""
+    mentioned = old.detection.sigmoid()
+    detection = functional.binary_cross_entropy_with_logits(new.detection, mentioned, reduction="none")
+    return detection - mentioned * (old.polarity.softmax(-1) * new.polarity.log_softmax(-1)).sum(-1)

@@ -1,0 +1,64 @@
+"""What a few labels teach a model that takes names. Gold labels stand in for the user."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+
+from absa_demo import Analyzer, Example, SentenceCache
+from absa_demo.checkpoint.scores import percent
+from absa_demo.evaluation.evaluate import examine
+from absa_demo.inference.cache import CachingRuntime
+from absa_demo.insights.next_sentences import distinct, most_teaching
+from absa_demo.text.tokens import fingerprint
+from absa_demo.training.adapting import adapt
+from benchmarks.recipes.any_aspect.scoring import named_set
+from benchmarks.recipes.any_aspect.sets import HOTELS, VALIDATION
+
+DOMAINS = {"oats-hotels": HOTELS} | {n: VALIDATION[n] for n in ("oats-coursera", "memd-books")}
+TRIALS = ((10, "random"), (30, "random"), (100, "random"), (100, "chosen"), (300, "chosen"))
+_POOL, _SEEDS = 1500, 3
+_METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
+
+
+def _choose(model: Analyzer, pool: list[Example], count: int) -> list[Example]:
+    """Choose as the page does before its first update."""
+    predictions = model.predict(example.text for example in pool)
+    single = [(e, p.sentences[0]) for e, p in zip(pool, predictions, strict=True) if len(p.sentences) == 1]
+    order = most_teaching([sentence for _, sentence in single], model.config.threshold)
+    texts = [example.text for example, _ in single]
+    return [single[index][0] for index in islice(distinct(order, texts, ()), count)]
+
+
+def curve(
+    model: Analyzer,
+    pool: list[Example],
+    test: list[Example],
+    trials: Sequence[tuple[int, str]] = TRIALS,
+    seeds: int = _SEEDS,
+) -> Iterator[tuple[str, ...]]:
+    """Yield the mean scores with no labels, and then for each number of them."""
+    scores = examine(model, test).scores
+    yield "0", *(percent(scores[metric]) for metric in _METRICS)
+    for count, how in trials:
+        found = []
+        for seed in range(seeds):
+            drawn = random.Random(seed).sample(pool, min(len(pool), _POOL))
+            labelled = drawn[:count] if how == "random" else _choose(model, drawn, count)
+            adapted = Analyzer(adapt(model, labelled, lambda _: False), "adapted")
+            assert model.cache is not None
+            adapted.runtime = CachingRuntime(adapted.checkpoint, adapted.device, model.cache)
+            found.append(examine(adapted, test).scores)
+        yield f"{count}, {how}", *(percent(fmean(each[m] for each in found)) for m in _METRICS)
+
+
+def measure(model: Analyzer, data: Path) -> Iterator[tuple[str, ...]]:
+    """Labels come from each set's training part, and its other parts score them."""
+    for name, categories in DOMAINS.items():
+        names, test = named_set(data, name, categories, "dev", "test")
+        taken = {fingerprint(example.text) for example in test}
+        pool = named_set(data, name, categories, "train").examples
+        pool = [example for example in pool if fingerprint(example.text) not in taken]
+        named = model.with_aspects(names, cache=SentenceCache(1000))
+        yield from ((name, *cells) for cells in curve(named, pool, test))
