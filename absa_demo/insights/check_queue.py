@@ -67,7 +67,9 @@ def _questions(
         text = prediction.text[sentence.start : sentence.end]
         if is_word(text) and len(text) <= _MAX_SENTENCE_CHARACTERS:
             labels = dict.fromkeys(aspects, ABSENT)
-            labels |= {aspects[at]: sentence.polarity(at) for at in prediction.detected_in(sentence)}
+            labels |= {
+                aspects[at]: sentence.polarity(at) for at in prediction.detected_in(sentence)
+            }
             side = reviews.columns.sides.get(column or reviews.columns.text[0], 0)
             answer = Check(text, labels, column, side)
             yield Question(answer, prediction.text, (sentence.start, sentence.end), row), sentence

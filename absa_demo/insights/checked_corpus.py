@@ -39,7 +39,9 @@ def with_checks(corpus: Corpus, reviews: Reviews, checks: Sequence[Check]) -> Co
     mentions, added = corpus.mentions.assign(is_checked=False), []
     near = mentions[mentions["row"].isin([label.row for label in labels])]
     starts = corpus.occurrences["start"].to_numpy()[near["first"]]
-    places = dict(zip(zip(near["row"], starts, near["aspect"], strict=True), near.index, strict=True))
+    places = dict(
+        zip(zip(near["row"], starts, near["aspect"], strict=True), near.index, strict=True)
+    )
     changed = {}
     for label in labels:
         if (at := places.get((label.row, label.span[0], label.aspect))) is not None:
@@ -49,7 +51,9 @@ def with_checks(corpus: Corpus, reviews: Reviews, checks: Sequence[Check]) -> Co
     mentions.loc[list(changed), "polarity"] = list(changed.values())
     mentions.loc[list(changed), ["confidence", "is_checked"]] = 1.0, True
     corpus = _without_absent(_with_mentions(replace(corpus, mentions=mentions), added))
-    checked = pd.DataFrame(list({(each.row, each.aspect) for each in labels}), columns=["row", "aspect"])
+    checked = pd.DataFrame(
+        list({(each.row, each.aspect) for each in labels}), columns=["row", "aspect"]
+    )
     return replace(corpus, verdicts=_verdicts(corpus, checked), checked=checked)
 
 
@@ -75,7 +79,10 @@ def _with_mentions(corpus: Corpus, labels: Sequence[_Label]) -> Corpus:
         return corpus
     numbers, mentions, occurrences = dict(corpus.word_numbers), [], []
     for row, (start, end), column, aspect, polarity in labels:
-        text, first = corpus.rows["text"][row][start:end], len(corpus.occurrences) + len(occurrences)
+        text, first = (
+            corpus.rows["text"][row][start:end],
+            len(corpus.occurrences) + len(occurrences),
+        )
         for a, b in split_words(text):
             number = numbers.setdefault(printable_word(word_key(text[a:b])), len(numbers))
             occurrences.append((number, start + a, start + b, 0.0, 0.0))
@@ -103,7 +110,9 @@ def _without_absent(corpus: Corpus) -> Corpus:
     mentions = corpus.mentions[stays].assign(first=ends - lengths[stays], last=ends)
     occurrences = corpus.occurrences[np.repeat(stays, lengths)]
     return replace(
-        corpus, mentions=mentions.reset_index(drop=True), occurrences=occurrences.reset_index(drop=True)
+        corpus,
+        mentions=mentions.reset_index(drop=True),
+        occurrences=occurrences.reset_index(drop=True),
     )
 
 

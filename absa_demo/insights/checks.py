@@ -38,15 +38,27 @@ def settled(checks: Iterable[Check]) -> list[Check]:
     for check in checks:
         if check.labels:
             first = merged.setdefault((check.text, check.column), check)
-            merged[check.text, check.column] = replace(first, labels={**first.labels, **check.labels})
+            merged[check.text, check.column] = replace(
+                first, labels={**first.labels, **check.labels}
+            )
     return list(merged.values())
+
+
+def checks_key(checks: Iterable[Check]) -> int:
+    """Return a number that changes whenever the checks do."""
+    return hash(tuple((check.text, check.column, *check.labels.items()) for check in checks))
 
 
 def label_table(checks: Sequence[Check], aspects: Sequence[str]) -> pd.DataFrame:
     """Return a long table with a row for every sentence and aspect."""
     aspects = list(dict.fromkeys([*aspects, *(name for check in checks for name in check.labels)]))
     rows = [
-        (check.text, aspect, check.labels.get(aspect, UNJUDGED), "test" if check.is_held_out else "train")
+        (
+            check.text,
+            aspect,
+            check.labels.get(aspect, UNJUDGED),
+            "test" if check.is_held_out else "train",
+        )
         for check in checks
         for aspect in aspects
     ]

@@ -17,7 +17,9 @@ def distinct(order: Iterable[int], texts: Sequence[str], earlier: Iterable[str])
     met = list(map(_word_set, earlier))
     for index in order:
         words = _word_set(texts[index])
-        if words and all(len(words & other) < _NEAR_DUPLICATE * len(words | other) for other in met):
+        if words and all(
+            len(words & other) < _NEAR_DUPLICATE * len(words | other) for other in met
+        ):
             met.append(words)
             yield index
 
@@ -34,7 +36,9 @@ def most_teaching(sentences: Sequence[Sentence], threshold: float) -> Iterator[i
     """
     if not sentences:
         return
-    probabilities = np.array([sentence.probabilities for sentence in sentences]).clip(1e-6, 1 - 1e-6)
+    probabilities = np.array([sentence.probabilities for sentence in sentences]).clip(
+        1e-6, 1 - 1e-6
+    )
     sentiments = np.array([sentence.sentiments for sentence in sentences])
     sureness = sentiments.reshape(*probabilities.shape, -1).max(-1)
     margins = np.log(probabilities / (1 - probabilities) * (1 - threshold + 1e-6) / threshold)

@@ -44,7 +44,9 @@ def adapt(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Ch
     def loss(batch: EncodedTexts) -> Tensor:
         scores = decisive(batch.scores(partial(functional_call, head, moved())), analyzer)
         weights = torch.where(batch.targets >= 0, MENTION_WEIGHT, 1.0)
-        fit = weights * detection_losses(scores, batch.targets) + polarity_losses(scores, batch.targets)
+        fit = weights * detection_losses(scores, batch.targets) + polarity_losses(
+            scores, batch.targets
+        )
         prior = sum(move.square().sum() for move in moves.values()) / 2
         return (fit.sum() * len(batches) + prior) / len(examples)
 

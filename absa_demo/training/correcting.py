@@ -30,7 +30,9 @@ def correct(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> 
     before = analyzer.checkpoint.network.head
     head = deepcopy(before).requires_grad_(True)
     labelled = encode_texts(analyzer, examples)
-    rehearsed = [batch for texts in _rehearsals(analyzer) for batch in encode_texts(analyzer, texts)]
+    rehearsed = [
+        batch for texts in _rehearsals(analyzer) for batch in encode_texts(analyzer, texts)
+    ]
 
     def loss(*batches: EncodedTexts) -> Tensor:
         total = torch.zeros((), device=analyzer.device)
@@ -58,7 +60,9 @@ def _rehearsals(analyzer: Analyzer) -> Iterator[list[Example]]:
     chooser.shuffle(texts)
     unjudged = frozenset(analyzer.aspects)
     for first in range(0, len(texts), _REHEARSED_AT_ONCE):
-        yield [Example("", t, {}, unjudged=unjudged) for t in texts[first : first + _REHEARSED_AT_ONCE]]
+        yield [
+            Example("", t, {}, unjudged=unjudged) for t in texts[first : first + _REHEARSED_AT_ONCE]
+        ]
 
 
 def _shortfall(scores: Scores, targets: Tensor) -> Tensor:
@@ -74,5 +78,7 @@ def _shortfall(scores: Scores, targets: Tensor) -> Tensor:
 def _drift(new: Scores, old: Scores) -> Tensor:
     """Return the cross-entropy (B, A) of the new answers with the old ones."""
     mentioned = old.detection.sigmoid()
-    detection = functional.binary_cross_entropy_with_logits(new.detection, mentioned, reduction="none")
+    detection = functional.binary_cross_entropy_with_logits(
+        new.detection, mentioned, reduction="none"
+    )
     return detection - mentioned * (old.polarity.softmax(-1) * new.polarity.log_softmax(-1)).sum(-1)

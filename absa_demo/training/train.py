@@ -94,7 +94,9 @@ def require_savable(folder: Path) -> None:
     require_writable(next(path for path in (folder, *folder.parents) if path.parent.exists()))
 
 
-def prepare_split(data: Data, test: Data | None, choices: LabelChoices, *, progress: bool, min_texts: int) -> Split:
+def prepare_split(
+    data: Data, test: Data | None, choices: LabelChoices, *, progress: bool, min_texts: int
+) -> Split:
     """Read and split the data. With `progress`, standard error shows how it was understood."""
     labels = open_labels(data, choices, test, by_name=test is None).require()
     if progress:

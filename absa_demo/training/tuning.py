@@ -54,7 +54,9 @@ def encode_texts(analyzer: Analyzer, examples: Sequence[Example]) -> list[Encode
     for group in group_by_length(order, lengths, _TEXTS_AT_ONCE, _WORDS_AT_ONCE):
         inputs = [tokenizer.encode(sentence.keys) for at in group for sentence in splits[at]]
         owners = torch.tensor([row for row, at in enumerate(group) for _ in splits[at]])
-        targets = [[_target(examples[at], a, config.polarities) for a in config.aspects] for at in group]
+        targets = [
+            [_target(examples[at], a, config.polarities) for a in config.aspects] for at in group
+        ]
         batches.append(
             EncodedTexts(
                 analyzer.runtime.encode(inputs),
@@ -77,12 +79,17 @@ def decisive(scores: Scores, analyzer: Analyzer) -> Scores:
     detection, polarity = analyzer.config.temperatures
     threshold = torch.tensor(analyzer.config.threshold).logit(1e-4).item()
     return replace(
-        scores, detection=scores.detection / detection - threshold, polarity=scores.polarity / polarity
+        scores,
+        detection=scores.detection / detection - threshold,
+        polarity=scores.polarity / polarity,
     )
 
 
 def descend(
-    optimizer: torch.optim.Optimizer, losses: Iterable[Callable[[], Tensor]], steps: int, watch: Watcher
+    optimizer: torch.optim.Optimizer,
+    losses: Iterable[Callable[[], Tensor]],
+    steps: int,
+    watch: Watcher,
 ) -> None:
     """Take a step on each loss, at a rate that falls to zero, until `watch` asks to stop."""
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, steps)

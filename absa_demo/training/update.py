@@ -38,7 +38,9 @@ def with_aspects_of(analyzer: Analyzer, examples: Sequence[Example]) -> Analyzer
     others = {name for example in examples for name in example.unjudged | example.absent}
     names = dict.fromkeys([*label_names(examples)[0], *sorted(others)])
     if with_colon := [name for name in names if ":" in name]:
-        raise InputError(f"The aspect '{with_colon[0]}' has a colon, which starts hints. Rename it.")
+        raise InputError(
+            f"The aspect '{with_colon[0]}' has a colon, which starts hints. Rename it."
+        )
     return analyzer.with_aspects([NamedAspect(n, analyzer.config.hints.get(n, ())) for n in names])
 
 

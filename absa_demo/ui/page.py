@@ -10,6 +10,7 @@ from absa_demo.ui.masthead import Masthead
 from absa_demo.ui.models.tab import ModelsTab
 from absa_demo.ui.reviews.tab import ReviewsTab
 from absa_demo.ui.shared.events import Events, script
+from absa_demo.ui.shared.wrong import listen_for_corrections
 from absa_demo.ui.train.tab import TrainTab
 from absa_demo.ui.words.tab import WordsTab
 
@@ -33,6 +34,7 @@ def build_page(events: Events) -> gr.Blocks:
                 with gr.Tab(title, elem_id=title.lower()):
                     add_content(events)
         Footer(events)
+        listen_for_corrections(events)
         events.add_listeners()
         add_api(events.services.store)
     blocks: gr.Blocks = page

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from absa_demo.insights.analysis import Analysis
+from absa_demo.insights.checked_corpus import with_checks
+from absa_demo.insights.checks import checks_key, settled
 from absa_demo.insights.run import Run
 from absa_demo.schema import InputError
 from absa_demo.text.wording import time_left
@@ -48,15 +50,26 @@ class Analyses:
 
     def key(self, models: Sequence[str]) -> tuple[object, ...]:
         """Changes whenever these models' results do."""
-        return tuple((o, o.result_in(self._workspace.state)) for o in self._orders(models))
+        state = self._workspace.state
+        return checks_key(state.checks), *((o, o.result_in(state)) for o in self._orders(models))
 
     def is_unfinished(self, models: Sequence[str]) -> bool:
         return bool(self._unfinished(self._orders(models)))
 
     def results(self, models: Sequence[str]) -> dict[str, Analysis]:
         """Return what there is so far for each of these models, whole or in part."""
-        found = {order.model: self._load(order) for order in self._orders(models)}
-        return {name: analysis for name, analysis in found.items() if analysis}
+        found = [(order, self._load(order)) for order in self._orders(models)]
+        return {order.model: self._checked(order, each) for order, each in found if each}
+
+    def _checked(self, order: _Order, analysis: Analysis) -> Analysis:
+        """Put the visitor's checks in place of the model's answers."""
+        checks = self._workspace.state.checks
+
+        def overrule() -> Analysis:
+            corpus = with_checks(analysis.corpus, analysis.reviews, settled(checks))
+            return analysis if corpus is analysis.corpus else replace(analysis, corpus=corpus)
+
+        return self._workspace.cached(f"checked {self._slot(order)}", (analysis, checks), overrule)
 
     def current(self) -> Analysis:
         """Return the first model's analysis, for a click on what the page shows of it."""

@@ -59,17 +59,17 @@ class Checking:
     def choose_more(self) -> None:
         self._workspace.tasks.clear(CHOOSING)
 
-    def question(self) -> tuple[int, Question] | None:
-        """Return the next sentence to check, with its number in the queue."""
+    def question(self) -> Question | None:
+        """Return the next sentence to check."""
         done = {check.text for check in self._workspace.state.checks}
         queue: list[Question] = self.choosing().subject[1]
-        return next(((n, q) for n, q in enumerate(queue) if q.answer.text not in done), None)
+        return next((each for each in queue if each.answer.text not in done), None)
 
     def answer(self, text: str, labels: Mapping[str, str]) -> None:
         """Record the labels of the sentence that is asked about. With none, it is skipped."""
         asked = self.question()
-        if asked and asked[1].answer.text == text:  # or it was pressed twice, or in another tab
-            self._add([replace(asked[1].answer, labels=labels)])
+        if asked and asked.answer.text == text:  # or it was pressed twice, or in another tab
+            self._add([replace(asked.answer, labels=labels)])
 
     def correct(self, texts: Sequence[str], column: str, aspect: str, polarity: str) -> None:
         """Judge one aspect of these sentences, and say nothing of the others."""
@@ -153,6 +153,8 @@ class Checking:
                     previous=models.version(previous),
                 )
                 [name, *_] = workspace.update(lambda state: models.with_new(state, new)).selected
-            task.outcome = f"{name} has learned from {len(taught):,} sentences, and every tab now uses it."
+            task.outcome = (
+                f"{name} has learned from {len(taught):,} sentences, and every tab now uses it."
+            )
 
         workspace.tasks.start(UPDATING, Task("Updating the model"), work, TURNS)

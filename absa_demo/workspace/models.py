@@ -65,7 +65,9 @@ class Models:
 
     def name_of(self, version: str) -> str | None:
         """Return the present name of the model with this version, unless it is gone."""
-        return next((n for n in (*self.own, *self.store.served) if self.version(n) == version), None)
+        return next(
+            (n for n in (*self.own, *self.store.served) if self.version(n) == version), None
+        )
 
     def place(self, name: str) -> int:
         """Return 0 for the first model, and 1 for any other: memory is kept for two."""

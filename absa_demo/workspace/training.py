@@ -107,7 +107,9 @@ class Training:
                 state = self._models.with_new(state, OwnModel(name, item.name, config.takes_names))
                 if config.takes_names:
                     named = (NamedAspect(a, config.hints.get(a, ())) for a in config.aspects)
-                    state = replace(state, aspects=tuple(map(str, named)), earlier_aspects=state.aspects)
+                    state = replace(
+                        state, aspects=tuple(map(str, named)), earlier_aspects=state.aspects
+                    )
                 scores = Scores(report.name, state.selected[0])
                 return replace(state, trained=scores, training_failure="")
 

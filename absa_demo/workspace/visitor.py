@@ -4,6 +4,7 @@ from absa_demo.hosting.store import ModelStore
 from absa_demo.training.jobs import TrainingQueue
 from absa_demo.workspace.analyses import Analyses
 from absa_demo.workspace.aspects import AspectList
+from absa_demo.workspace.checking import Checking
 from absa_demo.workspace.labelled import Scoring, TrainingData
 from absa_demo.workspace.models import Models
 from absa_demo.workspace.reviews import ReviewFiles
@@ -23,6 +24,7 @@ class Visitor:
         self.reviews = ReviewFiles(workspace)
         self.aspects = AspectList(workspace, self.models, self.reviews)
         self.analyses = Analyses(workspace, self.models, self.reviews)
+        self.checking = Checking(workspace, self.models, self.reviews)
         self.training_data = TrainingData(workspace, queue.limits)
         self.training = Training(workspace, self.models, queue)
         self.scoring = Scoring(workspace, self.models)

@@ -25,7 +25,9 @@ _METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
 def _choose(model: Analyzer, pool: list[Example], count: int) -> list[Example]:
     """Choose as the page does before its first update."""
     predictions = model.predict(example.text for example in pool)
-    single = [(e, p.sentences[0]) for e, p in zip(pool, predictions, strict=True) if len(p.sentences) == 1]
+    single = [
+        (e, p.sentences[0]) for e, p in zip(pool, predictions, strict=True) if len(p.sentences) == 1
+    ]
     order = most_teaching([sentence for _, sentence in single], model.config.threshold)
     texts = [example.text for example, _ in single]
     return [single[index][0] for index in islice(distinct(order, texts, ()), count)]

@@ -20,8 +20,8 @@ from absa_demo.data.labels.choices import (
 )
 from absa_demo.data.labels.codes import (
     ABSENT,
-    UNJUDGED,
     MAX_CODES,
+    UNJUDGED,
     Codes,
     code_key,
     polarity_name,
@@ -85,7 +85,9 @@ def read_examples_as_file(examples: list[Example], role: str, choices: LabelChoi
             raise InputError(f"Text {example.id} has no labels. Use {{}} if it mentions no aspect.")
         labels = [(str(a), "" if p is None else str(p)) for a, p in example.labels.items()]
         file.texts.append(
-            RawText(example.id, example.text, labels, example.level, example.unjudged)
+            RawText(
+                example.id, example.text, labels, example.level, example.unjudged, example.absent
+            )
         )
     _apply_codes(file, choices.codes)
     _settle_level(file.texts, choices.level)

@@ -24,7 +24,9 @@ const sendRows = (list) => {
 };
 
 document.addEventListener("click", ({ target }) => {
-  send(nearest(target, "[data-pick]")?.dataset.pick);
+  const picked = nearest(target, "[data-pick]");
+  send(picked?.dataset.pick);
+  picked?.closest("details.wrong")?.removeAttribute("open");
   const row = nearest(target, "[data-remove]")?.parentElement;
   if (!row) return;
   // An empty row is no aspect. So it stays out of any change that is sent before the redraw.

@@ -145,6 +145,11 @@ class Events:
 
         self.on([listener.click], handler, inputs, outputs, fn=call)
 
+    def add_script(self, path: Path) -> None:
+        """Run a script once, when the page has loaded."""
+        source = path.read_text(encoding="utf-8")
+        self._unseen.append(gr.HTML(js_on_load=source, elem_classes="unseen", render=False))
+
     def download_button(
         self, label: str, write: Callable[..., Path], inputs: Sequence[Any] = (), **look: Any
     ) -> None:

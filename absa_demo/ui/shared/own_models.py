@@ -11,6 +11,11 @@ from absa_demo.ui.shared.widgets import html_block, shown
 from absa_demo.workspace.visitor import Visitor
 
 _HELP = "The Models tab loads a downloaded zip again, and the command takes it as --model."
+_HOLDS = (
+    "Before you publish: a model holds none of your sentences, but it does hold the names and "
+    "hints of your aspects. One that was trained on a labelled file also lists that file's name "
+    "and words. One that was updated from your checks lists none of your words."
+)
 _USE_THE_COMMAND = "Download the zip: `absa-demo push` takes it."
 
 
@@ -43,8 +48,7 @@ class OwnModels:
             return
         with gr.Accordion("Publish on the Hugging Face Hub", open=False):
             whose = "your Hub sign-in" if hosting.sign_in else "the token of `hf auth login`"
-            holds = "A model lists the words of its training texts."
-            html_block(tag("p.muted", f"This uses {whose}. {holds}"))
+            html_block(tag("p.muted", f"This uses {whose}. {_HOLDS}"))
             with gr.Row(elem_classes="ask"):
                 repo_id = gr.Textbox(label="Repository", placeholder="your-name/my-model", scale=3)
                 private = gr.Checkbox(True, label="Private")

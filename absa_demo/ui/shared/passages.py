@@ -2,11 +2,13 @@
 
 from absa_demo.data.reviews.rows import counted
 from absa_demo.insights.corpus import Corpus, Passage
+from absa_demo.schema import ModelInfo
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.events import Pick
 from absa_demo.ui.shared.highlight import weighted_text
 from absa_demo.ui.shared.markup import Html, badge, join, tag
 from absa_demo.ui.shared.widgets import pick, whole_number
+from absa_demo.ui.shared.wrong import wrong
 
 PAGE = 50
 
@@ -29,15 +31,13 @@ def passage_list(
         for title, start in (("← Previous", offset - PAGE), ("Next →", offset + PAGE))
         if 0 <= start < total
     ]
-    items = (
-        _passage(p, names.get(p.aspect or ""), corpus.info.side(p.polarity), dates)
-        for p in passages
-    )
+    items = (_passage(p, names.get(p.aspect or ""), corpus.info, dates) for p in passages)
     pager = tag("div.chips.pager", tag("p.muted", count), *buttons)
     return join([pager, tag("ol.passages", *items, tabindex=0)])
 
 
-def _passage(passage: Passage, aspect: str | None, side: int, dates: str) -> Html:
+def _passage(passage: Passage, aspect: str | None, info: ModelInfo, dates: str) -> Html:
+    side = info.side(passage.polarity)
     facts = [
         passage.column and f"under “{passage.column}”",
         passage.group,
@@ -52,5 +52,13 @@ def _passage(passage: Passage, aspect: str | None, side: int, dates: str) -> Htm
             "div.facts",
             badge(passage.polarity, aspect, side) if passage.polarity else "",
             tag("span.muted", " · ".join(map(str, filter(None, facts)))),
+            wrong(
+                info,
+                [passage.text],
+                passage.aspect or "",
+                passage.polarity,
+                column=passage.column or "",
+                is_checked=passage.is_checked,
+            ),
         ),
     )

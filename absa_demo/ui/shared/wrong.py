@@ -1,0 +1,53 @@
+"""The "wrong?" control, with which a visitor corrects one aspect of a sentence."""
+
+from collections.abc import Sequence
+
+from absa_demo.data.labels.codes import ABSENT
+from absa_demo.schema import InputError, ModelInfo
+from absa_demo.text.names import plain_names
+from absa_demo.ui.shared.events import Events, Pick
+from absa_demo.ui.shared.markup import Html, join, tag
+from absa_demo.ui.shared.palette import labelled
+from absa_demo.ui.shared.widgets import pick
+from absa_demo.workspace.visitor import Visitor
+
+
+def wrong(
+    info: ModelInfo,
+    texts: Sequence[str],
+    aspect: str,
+    polarity: str | None,
+    *,
+    column: str = "",
+    is_checked: bool = False,
+) -> Html:
+    """Offer the other answers for an aspect that has this polarity in these sentences."""
+    if not (info.detects and info.judges) or aspect not in info.aspects:
+        return Html()
+    titles = {name: labelled(name, info.side(name)) for name in info.polarities}
+    titles[ABSENT] = f"Not about {plain_names([aspect])[aspect]}"
+    buttons = (
+        tag(
+            "button.chip",
+            title,
+            data_pick=pick(texts=texts, column=column, aspect=aspect, polarity=name),
+        )
+        for name, title in titles.items()
+        if name != (polarity or ABSENT)
+    )
+    yours = tag("span.yours", "✓ checked by you") if is_checked else ""
+    summary = tag("summary", "wrong?" if polarity else plain_names([aspect])[aspect])
+    return join([yours, tag("details.wrong", summary, tag("div.chips", *buttons))])
+
+
+def listen_for_corrections(events: Events) -> None:
+    events.on_pick(".wrong", _correct)
+
+
+def _correct(visitor: Visitor, sent: Pick) -> None:
+    if not isinstance(texts := sent.get("texts"), list):
+        raise InputError("There is no sentence to correct.")
+    column, aspect, polarity = (
+        str(sent.get(name, "")) for name in ("column", "aspect", "polarity")
+    )
+    visitor.checking.correct(list(map(str, texts)), column, aspect, polarity)
