@@ -67,9 +67,14 @@ def foundation(checkpoint: Checkpoint) -> str:
             f"({base.megabytes:,} MB) and has its own licence. The checkpoint holds a LoRA adapter "
             "and the head"
         )
+    slips = (
+        "A misspelling is read as the nearest of them, and all"
+        if checkpoint.vocabulary.respells
+        else "All"
+    )
     return (
         f"vectors for {len(checkpoint.vocabulary.words):,} words, from "
-        f"{checkpoint.config.provenance.vectors}. All others are read as one unknown word"
+        f"{checkpoint.config.provenance.vectors}. {slips} others are read as one unknown word"
     )
 
 

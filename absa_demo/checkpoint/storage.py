@@ -89,6 +89,7 @@ def checkpoint_files(checkpoint: Checkpoint, name: str) -> dict[str, bytes]:
     vocabulary = {
         "words": list(checkpoint.vocabulary.words),
         "training_words": sorted(checkpoint.vocabulary.training_words),
+        "respells": checkpoint.vocabulary.respells,
     }
     return {
         CONFIG: (json.dumps(config, indent=2, ensure_ascii=False) + "\n").encode(),

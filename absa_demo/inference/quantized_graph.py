@@ -67,7 +67,7 @@ def _largest_byte() -> int:
 
 
 def _divisors(typical: Floats, layers: Sequence[nn.Linear]) -> Floats:
-    """Return what to divide each channel by, so that it and its weights are equally hard to round."""
+    """Return what to divide each channel by, so that it is no harder to round than its weights."""
     reach = np.abs(typical).max(0) + 3 * typical.std(0) + 0.5
     weights = np.max([np.abs(layer.weight.numpy()).max(0) for layer in layers], 0) + 1e-6
     divisors = np.sqrt(reach / weights)

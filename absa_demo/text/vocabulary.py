@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from absa_demo.schema import is_word
+from absa_demo.text.spelling import nearest_known
 
 UNKNOWN = 0  # the row shared by all words without a vector; padding is masked, so it has none
 SPARE_WORDS = 30_000  # kept beyond the training words, so that new reviews are not all unknown
@@ -32,15 +33,21 @@ class Tokenizer(Protocol):
 class Vocabulary:
     words: Sequence[str]  # word i has row i + 1
     training_words: frozenset[str]  # with or without a vector
+    respells: bool = False  # whether an unknown word is read as the nearest known one
 
     @cached_property
     def rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words, 1)}
 
+    def row_of(self, key: str) -> int:
+        if key not in self.rows and self.respells:
+            key = nearest_known(key, self.rows) or key
+        return self.rows.get(key, UNKNOWN)
+
     def encode(self, keys: Sequence[str]) -> TokenIds:
         rows = self.rows
-        has_known_word = any(key in rows and is_word(key) for key in keys)
-        return TokenIds([rows.get(key, UNKNOWN) for key in keys], has_known_word)
+        ids = [rows.get(key) or self.row_of(key) for key in keys]
+        return TokenIds(ids, any(row and is_word(key) for row, key in zip(ids, keys, strict=True)))
 
 
 @dataclass(frozen=True)

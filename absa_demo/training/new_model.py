@@ -16,7 +16,7 @@ from absa_demo.models.presets import Preset
 from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.schema import Example
 from absa_demo.text.tokens import word_keys
-from absa_demo.text.vocabulary import Vocabulary, WordVectors
+from absa_demo.text.vocabulary import UNKNOWN, Vocabulary, WordVectors
 from absa_demo.training.dataset import SoftLabels, build_dataset, label_names
 from absa_demo.training.loop import fit
 from absa_demo.training.progress import Validation, Watcher
@@ -36,6 +36,7 @@ def fit_checkpoint(
     watch: Watcher = lambda progress: False,
     start: Checkpoint | None = None,
     soft_labels: Sequence[SoftLabels] = (),
+    respells: bool = False,
 ) -> Checkpoint:
     """Train a model. `source` is what was pretrained: word vectors, or a transformer's Hub id."""
     base, width = find_base(source) if isinstance(source, str) else (None, source.table.shape[1])
@@ -84,14 +85,14 @@ def fit_checkpoint(
                 table[0] = start.network.encoder.pretrained[0][0]
             # Training carries only the rows that it meets, and the rest join afterwards.
             met |= {key for e in validation for key in word_keys(e.text, config.reads)}
-            rows = [0, *(row for row, word in enumerate(words, 1) if word in met)]
-            working = Vocabulary([words[row - 1] for row in rows[1:]], seen)
+            vocabulary = Vocabulary(words, seen, respells)
+            rows = sorted({UNKNOWN, *map(vocabulary.row_of, met)})
+            working = Vocabulary([words[row - 1] for row in rows[1:]], seen, respells)
             network = new_network(working)
             network.encoder.vectors = nn.Parameter(table[rows])
             best = learn(network)
             table[rows] = network.cpu().encoder.pretrained[0].detach()
             network.encoder.vectors = nn.Parameter(table)
-            vocabulary = Vocabulary(words, seen)
 
     settings = {name: value for name, value in asdict(preset.schedule).items() if value} | {
         "epoch_kept": round(best.epoch, 2),

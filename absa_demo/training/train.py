@@ -157,6 +157,7 @@ def _new_model(
         device=choose_device(device),
         watch=watch,
         start=options.start_from.checkpoint if options.start_from else None,
+        respells=True,
     )
     sides = dict(options.start_from.config.sides) if options.start_from else {}
     sides |= {name: side for name, side in split.sides.items() if side is not None}

@@ -18,14 +18,24 @@ from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels, label_names
 from absa_demo.training.vectors import vectors_of
-from benchmarks.recipes.bundling import TERMS, publish, recipe_parser, train_once
+from benchmarks.recipes.bundling import (
+    RESTAURANT_EXAMPLES,
+    TERMS,
+    publish,
+    recipe_parser,
+    train_once,
+)
+from benchmarks.recipes.hard_sentences import hard_sentences
 from benchmarks.recipes.joint import restaurants
 from benchmarks.recipes.restaurant_data import (
+    Restaurants,
     emoji_sentences,
+    joined_sentences,
     load_restaurants,
     off_topic_sentences,
 )
 from benchmarks.recipes.teaching import TEACHER, label, unlabelled_sentences
+from benchmarks.recipes.toughening import star_labels, with_anchor
 from benchmarks.recipes.variations import variations
 
 # With the transformers' anchored head. Without it, a student's attention drifts to "was".
@@ -54,6 +64,13 @@ _FINISHING = Preset(
     ),
     0.5,
 )
+_TOUGHENING = replace(
+    _FINISHING,
+    schedule=replace(
+        _FINISHING.schedule, epochs=3, learning_rate=1.2e-3, pretrained_learning_rate=8e-4
+    ),
+)
+_REHEARSED, _HARD_EACH = 12_000, 30
 _REVIEW_SENTENCES, _VARIATIONS, _EMOJI, _KEPT_SOFT_LABELS = 40_000, 40_000, 400, 3000
 
 
@@ -69,10 +86,13 @@ def without_anchor(student: Analyzer, aspects: tuple[str, ...]) -> Analyzer:
     return Analyzer(replace(student.checkpoint, config=config, network=network), student.name)
 
 
-def bundle(run: Namespace) -> None:
+def first_student(run: Namespace) -> Analyzer:
+    """Learn from the teacher, and finish on SemEval-2014."""
+    if (folder := run.runs / f"{run.name}-taught").exists():
+        return Analyzer.from_pretrained(folder)
     sets, materials = load_restaurants(run.data), restaurants(run.data, run.spacy)
     taken = sets.held_out | {fingerprint(example.text) for example in materials.training}
-    teacher = Analyzer.from_pretrained(run.output / TEACHER)
+    teacher = Analyzer.from_pretrained(TEACHER)
 
     def taught(texts: Sequence[str]) -> list[SoftLabels]:
         return label(teacher, list(texts), run.runs, run.bfloat16)
@@ -108,31 +128,61 @@ def bundle(run: Namespace) -> None:
         soft_labels=random.Random(0).sample(soft_labels, _KEPT_SOFT_LABELS),
         start=learned.checkpoint,
     )
+    without_anchor(finished, label_names(materials.training)[0]).save_pretrained(folder)
+    return Analyzer.from_pretrained(folder)
+
+
+def toughened(run: Namespace, sets: Restaurants, first: Analyzer) -> Analyzer:
+    """Go on with low-rated reviews and hard sentences. Its own answers keep it from forgetting."""
+    taken = sets.held_out | {fingerprint(e.text) for e in sets.training + sets.extra}
+    teacher = Analyzer.from_pretrained(TEACHER)
+    originals = [example.text for example in sets.training * 2 + sets.extra]
+    varied = variations(originals, vectors_of(first.checkpoint), taken, _REHEARSED)
+    soft_labels = star_labels(run, teacher, taken) + label(first, varied, run.runs, False)
+    made = hard_sentences(_HARD_EACH) + emoji_sentences(_EMOJI)
+    made = [example for example in made if fingerprint(example.text) not in taken]
+    tough = train_once(
+        run.runs / f"{run.name}-toughened",
+        sets.training * 2 + sets.extra + joined_sentences(sets.training, 1000) + made,
+        sets.validation,
+        _TOUGHENING,
+        vectors_of(first.checkpoint),
+        language="en",
+        seed=0,
+        soft_labels=soft_labels,
+        start=with_anchor(first, _TOUGHENING).checkpoint,
+        respells=True,
+    )
+    return without_anchor(tough, first.aspects)
+
+
+def bundle(run: Namespace) -> None:
+    sets = load_restaurants(run.data)
     publish(
-        without_anchor(finished, label_names(materials.training)[0]),
-        materials.validation,
-        materials.tests,
+        toughened(run, sets, first_student(run)),
+        sets.validation,
+        sets.tests,
         run.output / run.name,
         summary=(
             "The default model: AS-Capsules, narrowed from the paper's 256 to 64 for speed, and "
             f"taught by {TEACHER} on model-labelled text."
         ),
         data=(
-            f"Trained on {len(sets.training):,} restaurant sentences of SemEval-2014 Task 4 "
-            "(Pontiki et al.), 1,500 pairs of labelled sentences joined by a program, "
-            f"{_EMOJI} with emoji made by a program, and {len(off_topic)} without an opinion from "
-            f"SemEval-2016's laptop reviews. Taught on text that is model-labelled by {TEACHER}: "
-            f"{_REVIEW_SENTENCES:,} sentences of public reviews (Yelp, Zomato, Tripadvisor, Google "
-            f"Maps, and MAMS by Jiang et al.), {len(extra):,} of SemEval-2016 Task 5 (Pontiki et "
-            f"al.) and MEMD-ABSA (Cai et al.), and {_VARIATIONS:,} variations made by a program. "
-            f"The settings are those of its last stage, on SemEval-2014. {TERMS}"
+            f"{sets.described}; pairs of these joined by a program; laptop sentences of "
+            "SemEval-2016 without an opinion; and a few thousand that a program made from "
+            "model-written phrases, with emoji, scores, wishes and plain complaints. Taught on "
+            f"text that is model-labelled by {TEACHER}: {_REVIEW_SENTENCES:,} sentences of public "
+            "reviews (Yelp, Zomato, Tripadvisor, Google Maps, and MAMS by Jiang et al.), "
+            f"{_VARIATIONS:,} variations made by a program, and up to 20,000 sentences, mostly of "
+            "low-rated reviews, whose stars corrected the teacher. The settings are those of its "
+            f"last stage. {TERMS}"
         ),
-        examples=materials.examples,
+        examples=RESTAURANT_EXAMPLES,
         teacher=TEACHER,
     )
 
 
 if __name__ == "__main__":
     parser = recipe_parser(__doc__, [DEFAULT_MODEL])
-    parser.add_argument("--spacy", type=Path, required=True, help="the folder with meta.json")
+    parser.add_argument("--spacy", type=Path, help="the folder with meta.json, for the first stage")
     bundle(parser.parse_args())

@@ -95,7 +95,8 @@ def agreement_table(scores: Mapping[str, Agreement]) -> Html:
     ]
     *_, latest = scores.values()
     remarks = [
-        f"Its weakest aspect is “{plain_names([aspect])[aspect]}”: wrong in {counted(count, 'sentence')}."
+        f"Its weakest aspect is “{plain_names([aspect])[aspect]}”: "
+        f"wrong in {counted(count, 'sentence')}."
         for aspect, count in latest.mistakes.most_common(1)
     ]
     remarks += ["So few sentences say little: check more."] * (latest.sentences < _FEW_HELD_OUT)
