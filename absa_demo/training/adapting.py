@@ -23,9 +23,18 @@ from absa_demo.training.tuning import EncodedTexts, decisive, descend, encode_te
 
 # How far each weight is expected to move: the spread of a normal prior around its present value.
 # It keeps ten labels from undoing what the model knows, and gives way to a thousand.
-SPREADS = {"capsules": 0.02, "biases": 1.0, "match": 0.05, "evidence": 0.03, "salience": 0.03}
-SPREADS |= {"classify": 0.1, "query": 0.02, "features": 0.005}
-MENTION_WEIGHT = 1.5  # since F1 gains more from a found mention than it loses by a false one
+SPREADS = {
+    "capsules": 0.12,
+    "biases": 1.5,
+    "match": 0.05,
+    "features.weight": 0.005,
+    "salience.weight": 0.03,
+    "evidence.weight": 0.03,
+    "query.weight": 0.02,
+    "classify.weight": 0.05,
+    "classify.bias": 0.5,
+}
+MENTION_WEIGHT = 3.0  # since F1 gains more from a found mention than it loses by a false one
 _LEAST_STEPS, _PASSES, _LEARNING_RATE = 60, 10, 0.1
 
 
@@ -34,11 +43,11 @@ def adapt(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Ch
     batches = encode_texts(analyzer, examples)
     random.Random(0).shuffle(batches)
     head = deepcopy(analyzer.checkpoint.network.head).requires_grad_(False)
-    start = {n: w.clone() for n, w in head.state_dict().items() if n.split(".")[0] in SPREADS}
+    start = {n: w.clone() for n, w in head.state_dict().items() if n in SPREADS}
     moves = {name: torch.zeros_like(weights, requires_grad=True) for name, weights in start.items()}
 
     def moved() -> dict[str, Tensor]:
-        weights = {n: start[n] + SPREADS[n.split(".")[0]] * move for n, move in moves.items()}
+        weights = {n: start[n] + SPREADS[n] * move for n, move in moves.items()}
         return weights | {"capsules": functional.normalize(weights["capsules"], dim=-1)}
 
     def loss(batch: EncodedTexts) -> Tensor:
