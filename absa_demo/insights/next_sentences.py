@@ -9,7 +9,7 @@ from absa_demo.schema import Sentence, is_word
 from absa_demo.text.tokens import word_keys
 
 _NEAR_DUPLICATE = 0.6  # the share of two sentences' words that they have in common
-_SURE_EVERY = 3
+SHARPNESS, ABOVE = 3.0, 0.0
 
 
 def distinct(order: Iterable[int], texts: Sequence[str], earlier: Iterable[str]) -> Iterator[int]:
@@ -31,22 +31,17 @@ def _word_set(text: str) -> frozenset[str]:
 def most_teaching(sentences: Sequence[Sentence], threshold: float) -> Iterator[int]:
     """Yield each sentence's index once. The aspects take turns to name one that they are unsure of.
 
-    Most are nearest to the aspect's threshold. The others surely mention it, with an unsure
-    polarity: they give a rare aspect some true examples, and teach polarity.
+    That is a draw among the sentences around its threshold and above: the very nearest are too
+    much alike, and would never show a mistake that the model is sure of.
     """
     if not sentences:
         return
-    probabilities = np.array([sentence.probabilities for sentence in sentences]).clip(
-        1e-6, 1 - 1e-6
-    )
-    sentiments = np.array([sentence.sentiments for sentence in sentences])
-    sureness = sentiments.reshape(*probabilities.shape, -1).max(-1)
-    margins = np.log(probabilities / (1 - probabilities) * (1 - threshold + 1e-6) / threshold)
-    borderline = [iter(column) for column in np.abs(margins).argsort(0, kind="stable").T]
-    doubts = sureness - np.minimum(margins, 1)
-    unsure = [iter(column) for column in doubts.argsort(0, kind="stable").T]
+    probabilities = np.array([sentence.probabilities for sentence in sentences]).clip(1e-6, 1)
+    margins = np.log(probabilities / threshold)
+    chances = SHARPNESS * np.minimum(margins, -ABOVE * margins)
+    draws = chances + np.random.default_rng(0).gumbel(size=chances.shape)
     taken: set[int] = set()
-    for ranking in cycle(borderline * (_SURE_EVERY - 1) + unsure):
+    for ranking in cycle(map(iter, (-draws).argsort(0).T)):
         index = next((int(at) for at in ranking if at not in taken), None)
         if index is None:
             return

@@ -24,14 +24,14 @@ from absa_demo.training.tuning import EncodedTexts, decisive, descend, encode_te
 # How far each weight is expected to move: the spread of a normal prior around its present value.
 # It keeps ten labels from undoing what the model knows, and gives way to a thousand.
 SPREADS = {
-    "capsules": 0.12,
+    "capsules": 0.15,
     "biases": 1.5,
     "match": 0.05,
     "features.weight": 0.005,
     "salience.weight": 0.03,
     "evidence.weight": 0.03,
     "query.weight": 0.02,
-    "classify.weight": 0.05,
+    "classify.weight": 0.03,
     "classify.bias": 0.5,
 }
 MENTION_WEIGHT = 3.0  # since F1 gains more from a found mention than it loses by a false one

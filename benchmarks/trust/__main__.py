@@ -7,13 +7,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from absa_demo import Analyzer, Example, read_examples
+from absa_demo import Analyzer, Example, evaluate, read_examples
 from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.checkpoint.scores import percent
 from absa_demo.evaluation.calibration import calibration_error
 from absa_demo.evaluation.metrics import Answer, score
-from benchmarks.papers.protocols import with_opinions
+from benchmarks.papers.protocols import as_published, with_opinions
 from benchmarks.recipes.any_aspect.sets import SEMEVAL_2014
+from benchmarks.trust import few_labels
+from benchmarks.trust import toughness as tough
 from benchmarks.trust.behaviours import pass_rate, suite
 from benchmarks.trust.faithfulness import removal_drops
 
@@ -88,6 +90,24 @@ def names(models: Models, data: Path) -> None:
         row(*cells)
 
 
+def toughness(models: Models, data: Path) -> None:
+    test = as_published(read_examples(data / "restaurants-2014/test.xml"))
+    for name, model in models.items():
+        if name in tough.PRODUCT_MODELS:
+            row(f"`{name}`", "mixed sentences", percent(tough.mixed_pass_rate(model, name)))
+        elif not model.config.base:
+            scores = [evaluate(model, each)["pair_f1"] for each in (test, tough.with_slips(test))]
+            scores += [*tough.complaint_shares(model, data).values()]
+            row(f"`{name}`", *map(percent, [*scores, tough.new_restaurants_pair_f1(model, data)]))
+
+
+def labels(models: Models, data: Path) -> None:
+    """Give it the model that has not met hotels: --models runs/any-aspect-without-hotels."""
+    for model in filter(lambda each: each.takes_names, models.values()):
+        for cells in few_labels.measure(model, data):
+            row(*cells)
+
+
 def _load(name: str) -> Analyzer:
     """Load a bundled model. One that takes names is given the four that SemEval-2014 names."""
     model = Analyzer.from_pretrained(name)
@@ -95,9 +115,8 @@ def _load(name: str) -> Analyzer:
 
 
 if __name__ == "__main__":
-    checks = {
-        check.__name__: check for check in (calibration, highlights, behaviours, comparison, names)
-    }
+    every = calibration, highlights, behaviours, toughness, comparison, names, labels
+    checks = {check.__name__: check for check in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     parser.add_argument("--only", nargs="+", choices=checks, default=list(checks))

@@ -16,7 +16,9 @@ from absa_demo.training.adapting import adapt
 from benchmarks.recipes.any_aspect.scoring import named_set
 from benchmarks.recipes.any_aspect.sets import HOTELS, VALIDATION
 
-DOMAINS = {"oats-hotels": HOTELS} | {n: VALIDATION[n] for n in ("memd-books", "disapere-peer-reviews")}
+DOMAINS = {"oats-hotels": HOTELS} | {
+    n: VALIDATION[n] for n in ("memd-books", "disapere-peer-reviews")
+}
 TRIALS = ((10, "random"), (30, "random"), (100, "random"), (100, "chosen"), (300, "chosen"))
 _POOL, _SEEDS = 1500, 3
 _METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
