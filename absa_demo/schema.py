@@ -172,6 +172,14 @@ class Sentence:
     def end(self) -> int:
         return self.ends[-1]
 
+    def words_in(self, text: str) -> dict[int, str]:
+        """Return the untouched words by their position, without punctuation and emoji."""
+        if "words" not in self.__dict__:  # every aspect and attention asks for them
+            words = [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+            read = enumerate(self.cleaned or words)
+            self.__dict__["words"] = {at: words[at] for at, word in read if is_word(word)}
+        return self.__dict__["words"]  # type: ignore[no-any-return]
+
     def sentiment(self, aspect: int) -> array[float]:
         width = len(self.info.polarities)
         return self.sentiments[aspect * width : (aspect + 1) * width]
@@ -218,26 +226,36 @@ class AspectResult:
             if attention not in sentence.info.attentions:
                 break
             weights = sentence.attention(self._index, attention).tolist()
-            probability, enough = sentence.probabilities[self._index], len(found) + _WORDS_LISTED
-            for at in sorted(range(len(weights)), key=weights.__getitem__, reverse=True):
-                start, end = sentence.starts[at], sentence.ends[at]
-                word = self._text[start:end]
-                if is_word(sentence.cleaned[at] if sentence.cleaned else word):
-                    weight = weights[at] * probability
-                    found.append({"word": word, "start": start, "end": end, "weight": weight})
-                    if len(found) == enough:
-                        break
+            probability, starts, ends = (
+                sentence.probabilities[self._index],
+                sentence.starts,
+                sentence.ends,
+            )
+            words = sentence.words_in(self._text)
+            found += [
+                {
+                    "word": words[at],
+                    "start": starts[at],
+                    "end": ends[at],
+                    "weight": weights[at] * probability,
+                }
+                for at in sorted(words, key=weights.__getitem__, reverse=True)[:_WORDS_LISTED]
+            ]
         if len(self._evidence) > 1:
             return heapq.nlargest(_WORDS_LISTED, found, key=itemgetter("weight"))
         return found
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, brief: bool = False) -> dict[str, Any]:
         detects, judges = not math.isnan(self.probability), NO_POLARITY not in self.sentiment
-        return {
+        verdict = {
             "aspect": self.aspect,
             "probability": self.probability if detects else None,
             "detected": self.detected if detects else None,
             "polarity": self.polarity if judges else None,
+        }
+        if brief:
+            return verdict
+        return verdict | {
             "sentiment": dict(self.sentiment) if judges else None,
             "aspect_words": self._strongest("aspect"),
             "sentiment_words": self._strongest("sentiment"),
@@ -306,15 +324,14 @@ class Prediction:
         probabilities = [sentence.probabilities[index] for sentence in self.sentences]
         probability = max(probabilities, default=0.0)
         detected = probability >= self.threshold
-        polarity, sides = None, self.info.sides
-        if detected:
+        evidence = [self.sentences[probabilities.index(probability)]] if probabilities else []
+        polarity = evidence[0].polarity(index) if detected else None
+        if detected and len(probabilities) > 1:
+            sides = self.info.sides
             evidence = [s for s in self.sentences if s.probabilities[index] >= self.threshold]
-            evidence = [
-                s for s in evidence if not _is_neutral(s.polarity(index), sides)
-            ] or evidence
+            opinions = [s for s in evidence if not _is_neutral(s.polarity(index), sides)]
+            evidence = opinions or evidence
             polarity = merge_polarities((s.polarity(index) for s in evidence), sides=sides)
-        else:
-            evidence = [self.sentences[probabilities.index(probability)]] if probabilities else []
         return AspectResult(
             aspect=self.info.aspects[index],
             probability=probability if self.info.detects else math.nan,
@@ -335,8 +352,12 @@ class Prediction:
         columns = zip(*(sentence.sentiment(index) for sentence in evidence), strict=True)
         return {name: sum(c) / len(evidence) for name, c in zip(names, columns, strict=True)}
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, brief: bool = False) -> dict[str, Any]:
+        """Return the JSON object. If `brief`, it has only the detected aspects, without words."""
         info = self.info
+        if brief:
+            aspects = [result.to_dict(brief=True) for result in self.detected]
+            return {"text": self.text, "aspects": aspects, "notes": list(self.notes)}
         return {
             "text": self.text,
             "aspects": [result.to_dict() for result in self.aspects],

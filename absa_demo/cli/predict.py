@@ -33,6 +33,8 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--by", choices=FACETS, help=by)
     weights = "also give every word's weight, for each aspect and attention"
     parser.add_argument("--attention", action="store_true", help=weights)
+    brief = "print JSON with only the detected aspects, and without their words"
+    parser.add_argument("--brief", action="store_true", help=brief)
     add_file_options(parser, required=False)
     add_model_options(parser)
 
@@ -42,6 +44,7 @@ def run(arguments: Namespace) -> None:
         raise InputError('Give either texts, as in predict "Great pizza.", or --file.')
     if arguments.by and not arguments.file:
         raise InputError("--by needs --file.")
+    arguments.json |= arguments.brief
     is_table = arguments.file or arguments.output
     if arguments.attention and is_table and (arguments.by or not arguments.json):
         raise InputError("With --file or --output, --attention needs --json, and no --by.")
@@ -73,6 +76,7 @@ def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:
     outputs = Outputs(
         lines=lines,
         attention=arguments.attention,
+        brief=arguments.brief,
         table=bool(output),
         by=by,
         threshold=arguments.threshold,

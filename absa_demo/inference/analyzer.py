@@ -178,15 +178,15 @@ class Analyzer:
         sentences = {}
         for batch in self.runtime.run([words.keys for words in inputs]):
             for index, probabilities, sentiments, attentions in zip(*batch, strict=True):
-                starts, ends = zip(*inputs[index].spans, strict=True)
+                starts, ends, _, cleaned = inputs[index]
                 sentences[index] = Sentence(
                     self.info,
-                    starts=array("i", starts),
-                    ends=array("i", ends),
+                    starts=starts,
+                    ends=ends,
                     probabilities=array("f", probabilities.tobytes()),
                     sentiments=array("f", sentiments.tobytes()),
                     attentions=array("f", attentions[..., : len(starts)].tobytes()),
-                    cleaned=inputs[index].cleaned,
+                    cleaned=cleaned,
                 )
             if len(sentences) < len(inputs):
                 give_way()

@@ -27,6 +27,7 @@ class Outputs:
     corpus: bool = False
     lines: bool = False  # of JSON, one per row
     attention: bool = False  # in those lines
+    brief: bool = False  # of those lines: only the detected aspects
     table: bool = False
     words: WordFilter | None = None
     by: Facet | None = None  # what the counts of verdicts are divided by
@@ -66,12 +67,13 @@ def analyze_part(analyzer: Analyzer, outputs: Outputs, part: Part) -> PartResult
     reviews = predict_reviews(analyzer, read, outputs.threshold)
     for row, status, review in zip(read.rows.index, read.rows["status"], reviews, strict=True):
         prediction = review.prediction
-        builder.add_verdicts(row, prediction)
+        if outputs.table or not outputs.lines:  # lines alone have no summary
+            builder.add_verdicts(row, prediction)
         if outputs.corpus or outputs.table or outputs.words:
             builder.add_mentions(row, prediction, review.columns)
         if outputs.lines:
             weights = {"attention": prediction.attention()} if outputs.attention else {}
-            lines.append(to_json(review.to_dict() | weights) + b"\n")
+            lines.append(to_json(review.to_dict(outputs.brief) | weights) + b"\n")
         if prediction.other_language and status == ANALYZED:
             totals.languages[prediction.other_language] += 1
     corpus = builder.finish(part.rows.assign(source=part.rows.index))

@@ -46,9 +46,9 @@ class ReviewPrediction(NamedTuple):
     prediction: Prediction
     columns: list[str]  # the one that each sentence is from, or "" if reviews have only one
 
-    def to_dict(self) -> dict[str, Any]:
-        result = self.prediction.to_dict()
-        for sentence, column in zip(result["sentences"], self.columns, strict=True):
+    def to_dict(self, brief: bool) -> dict[str, Any]:
+        result = self.prediction.to_dict(brief=brief)
+        for sentence, column in zip(result.get("sentences", ()), self.columns, strict=False):
             if column:
                 sentence["column"] = column
         return result

@@ -53,6 +53,8 @@ _TRANSLATED = {
 }
 _TRANSLATION = re.compile("|".join(map(re.escape, _TRANSLATED)))
 _ORIGINAL = re.compile(r"\((?:Originale?|Origineel|Avis d['’]origine)\)")
+# Every repair needs one of these, and most texts have none.
+_MAY_BE_DIRTY = re.compile(r"[&<\\_(`\x80-\U0010ffff]|[.!?][a-zA-Z]")
 _LETTER = re.compile(r"\w")
 
 
@@ -66,6 +68,8 @@ class Cleaned(NamedTuple):
 def clean(text: str, languages: Collection[str]) -> Cleaned:
     """Repair a text for a model that reads these languages."""
     cleaned = Cleaned(text)
+    if not _MAY_BE_DIRTY.search(text):
+        return cleaned
     one_half = partial(_one_half, languages=languages)
     markup = (_entities, _mojibake, _tags, _backslashes, _excel_line_ends)
     for repair in (*markup, _apostrophes, _stops, one_half):

@@ -4,16 +4,17 @@ Saved vocabularies depend on these rules: changing them changes what old checkpo
 """
 
 import math
+from array import array
 from bisect import bisect_left
-from collections.abc import Collection
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
 import sentencex
 
 from absa_demo.schema import Level, Span, word_key
-from absa_demo.text.cleaning import clean
+from absa_demo.text.cleaning import Cleaned, clean
 
 # Longer stretches are split, which bounds memory and keeps to lengths that training has seen.
 MAX_WORDS: dict[Level, int] = {"sentence": 100, "review": 800}
@@ -22,14 +23,14 @@ _ENGLISH = ("en",)
 _UNSPACED = r"\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[\p{{Han}}{_UNSPACED}]]"
 _TOKEN = regex.compile(
-    rf"""
+    rf"""(
       \p{{Han}}+                              # handed on to the segmenter
     | [0-9]+(?:[.,:][0-9]+)+                  # 6.25, 1,000, 7:30
     | [nN]['’][tT]\b                          # did|n't: one token negates every verb
     | (?<=\w)['’](?i:s|m|d|ll|re|ve)\b
     | {_LETTER}+(?!(?<=[nN])['’][tT]\b)
     | (?=[^\s\p{{Cc}}\p{{Cf}}])\X             # a mark, an emoji, a letter of a spaceless script
-    """,
+    )""",
     regex.VERBOSE | regex.V1,
 )
 _HAN = regex.compile(r"\p{Han}")
@@ -42,7 +43,8 @@ _LINE_BREAK = regex.compile(r"\n(?!\p{Ll})")
 class Words(NamedTuple):
     """The words that a model reads at once: a sentence or, for a review-level model, a review."""
 
-    spans: list[Span]  # in the untouched text
+    starts: "array[int]"  # in the untouched text
+    ends: "array[int]"
     keys: list[str]
     cleaned: tuple[str, ...] = ()  # each word as it was read, if the text needed cleaning
 
@@ -76,26 +78,36 @@ def word_keys(text: str, reads: Collection[str] = _ENGLISH) -> list[str]:
 def split_sentences(text: str, language: str = "en") -> list[list[Span]]:
     """The words of each sentence. Every word of the text is in exactly one."""
     words = split_words(text)
-    boundaries = sentencex.get_sentence_boundaries(language, _ODD_SPACE.sub(" ", text))
-    offsets = {boundary["start_index"] for boundary in boundaries}
-    offsets.update(match.start() for match in _LINE_BREAK.finditer(text))
-    cuts = sorted({0, len(words), *(bisect_left(words, (offset, 0)) for offset in offsets)})
+    cuts = _sentence_cuts(text, [start for start, _ in words], language)
     return [words[first:last] for first, last in pairwise(cuts)]
 
 
-def split_for_model(text: str, level: Level, language: str) -> list[list[Span]]:
-    """The stretches that a model of this level reads at once. Nothing is left out."""
+def _sentence_cuts(text: str, starts: Sequence[int], language: str) -> list[int]:
+    """Return the number of each sentence's first word, and then the number of words."""
+    boundaries = sentencex.get_sentence_boundaries(language, _ODD_SPACE.sub(" ", text))
+    offsets = {boundary["start_index"] for boundary in boundaries}
+    offsets.update(match.start() for match in _LINE_BREAK.finditer(text))
+    return sorted({0, len(starts), *(bisect_left(starts, offset) for offset in offsets)})
+
+
+def _stretches(text: str, starts: Sequence[int], level: Level, language: str) -> list[slice]:
+    """Return the runs of words that a model of this level reads at once. Nothing is left out."""
     limit = MAX_WORDS[level]
-    parts: list[list[Span]] = []
-    for sentence in split_sentences(text, language):
-        size = math.ceil(len(sentence) / math.ceil(len(sentence) / limit))
-        for first in range(0, len(sentence), size):
-            piece = sentence[first : first + size]
-            if level == "review" and parts and len(parts[-1]) + len(piece) <= limit:
-                parts[-1] += piece
-            else:
-                parts.append(piece)
+    parts: list[slice] = []
+    for begin, end in pairwise(_sentence_cuts(text, starts, language)):
+        size = math.ceil((end - begin) / math.ceil((end - begin) / limit))
+        for first in range(begin, end, size):
+            last = min(first + size, end)
+            if level == "review" and parts and last - parts[-1].start <= limit:
+                first = parts.pop().start
+            parts.append(slice(first, last))
     return parts
+
+
+def split_for_model(text: str, level: Level, language: str) -> list[list[Span]]:
+    """Return the words of each stretch that a model of this level reads at once."""
+    words = split_words(text)
+    return [words[part] for part in _stretches(text, [at for at, _ in words], level, language)]
 
 
 def read_words(text: str, level: Level, language: str, reads: Collection[str]) -> list[Words]:
@@ -104,23 +116,32 @@ def read_words(text: str, level: Level, language: str, reads: Collection[str]) -
     `language` chooses the rules for sentences, and `reads` is every language of the model.
     """
     cleaned = clean(text, reads)
-    parts = split_for_model(cleaned.text, level, language)
-    if not cleaned.starts and text.isascii():  # the commonest case, without a call per word
-        lower = text.lower()
-        return [Words(spans, [lower[a:b] for a, b in spans]) for spans in parts]
-    if not cleaned.starts:
-        return [Words(spans, [word_key(text[a:b]) for a, b in spans]) for spans in parts]
-    found, position = [], 0
-    for part in parts:
-        spans, words = [], []
+    if cleaned.starts or not text.isascii():
+        return list(_read_any(cleaned, level, language))
+    # The commonest case, with no step of Python for a word: gaps and words alternate in `pieces`.
+    pieces = _TOKEN.split(cleaned.text.lower())
+    offsets = array("i", accumulate(map(len, pieces)))
+    starts, ends, keys = offsets[:-1:2], offsets[1::2], pieces[1::2]
+    parts = _stretches(text, starts, level, language)
+    return [Words(starts[part], ends[part], keys[part]) for part in parts]
+
+
+def _read_any(cleaned: Cleaned, level: Level, language: str) -> Iterator[Words]:
+    position = 0
+    for part in split_for_model(cleaned.text, level, language):
+        starts, ends, words = array("i"), array("i"), []
         for first, last in part:
-            start, end = max(position, cleaned.starts[first]), cleaned.ends[last - 1]
+            start, end = first, last
+            if cleaned.starts:
+                start, end = max(position, cleaned.starts[first]), cleaned.ends[last - 1]
             if start < end:  # else the word before came from the same entity, and covers it
-                spans.append((start, position := end))
+                starts.append(start)
+                ends.append(position := end)
                 words.append(cleaned.text[first:last])
-        if spans:
-            found.append(Words(spans, list(map(word_key, words)), tuple(words)))
-    return found
+        if words:
+            yield Words(
+                starts, ends, list(map(word_key, words)), tuple(words * bool(cleaned.starts))
+            )
 
 
 def fingerprint(text: str) -> str:

@@ -42,19 +42,22 @@ def add_api(store: ModelStore) -> None:
             return store.get(str(model or store.default))
         return store.get(str(model or ANY_ASPECT_MODEL)).with_aspects(aspects)
 
-    def analyze(text: str, model: str = "", aspects: str | list[str] = "") -> dict[str, Any]:
+    def analyze(
+        text: str, model: str = "", aspects: str | list[str] = "", brief: bool = False
+    ) -> dict[str, Any]:
         """Find the aspects of one review, their polarities and the words behind them.
 
         Args:
             text: A sentence or a whole review, of up to 50,000 characters.
             model: A name from /models, or a public Hub id (owner/name[@revision]).
             aspects: For any-aspect: a list, names with semicolons between, or a ready list's name.
+            brief: Give only the detected aspects, without their words.
         """
         with explained(as_html=False):
-            return reply_for(load(model, aspects).predict([text]))[0]
+            return reply_for(load(model, aspects).predict([text]), bool(brief))[0]
 
     def analyze_batch(
-        texts: list[str], model: str = "", aspects: str | list[str] = ""
+        texts: list[str], model: str = "", aspects: str | list[str] = "", brief: bool = False
     ) -> list[dict[str, Any]]:
         """The same for many reviews: one result each, in order.
 
@@ -62,10 +65,11 @@ def add_api(store: ModelStore) -> None:
             texts: Up to 1,000 reviews, with up to 1,000,000 characters in all.
             model: A name from /models, or a public Hub id (owner/name[@revision]).
             aspects: For any-aspect: a list, names with semicolons between, or a ready list's name.
+            brief: Give only the detected aspects, without their words.
         """
         with explained(as_html=False):
             _require_batch(texts)
-            return reply_for(predict_rows(load(model, aspects), texts))
+            return reply_for(predict_rows(load(model, aspects), texts), bool(brief))
 
     def models() -> list[dict[str, Any]]:
         """The served models, the default first."""

@@ -80,17 +80,17 @@ def test_the_half_in_the_models_language_is_read():
 
 def test_offsets_cover_the_dirty_form_of_each_word():
     text = "<p>CafÃ© isn&#39;t</p>ok.Bye"
-    spans = [span for words in read_words(text, "sentence", "en", ["en"]) for span in words.spans]
+    spans = [span for words in read_words(text, "sentence", "en", ["en"]) for span in spans_of(words)]
     assert [text[a:b] for a, b in spans] == ["CafÃ©", "is", "n&#39;t", "ok", ".", "Bye"]
 
 
 @given(TEXTS, st.sampled_from(["en", "es"]))
 def test_offsets_are_in_order_and_inside_the_untouched_text(text, language):
     parts = read_words(text, "sentence", language, [language])
-    spans = [span for words in parts for span in words.spans]
+    spans = [span for words in parts for span in spans_of(words)]
     assert all(0 <= start < end <= len(text) for start, end in spans)
     assert all(before[1] <= after[0] for before, after in pairwise(spans))
-    assert all(len(words.spans) == len(words.keys) > 0 for words in parts)
+    assert all(len(spans_of(words)) == len(words.keys) > 0 for words in parts)
     assert has_words(text) == bool(spans) == bool(word_keys(text, [language]))
 
 
@@ -98,7 +98,7 @@ def test_offsets_are_in_order_and_inside_the_untouched_text(text, language):
 def test_a_word_of_escaped_text_slices_out_its_escaped_form(plain):
     text = html.escape(plain)
     for words in read_words(text, "sentence", "en", ["en"]):
-        for (start, end), key in zip(words.spans, words.keys, strict=True):
+        for (start, end), key in zip(spans_of(words), words.keys, strict=True):
             assert html.unescape(text[start:end]) == key
 
 
@@ -126,3 +126,7 @@ def test_training_reads_text_as_prediction_does():
     model = train(dirty, vectors="none", device="cpu")
     assert not {"p", "97"} & model.checkpoint.vocabulary.training_words
     assert verdicts(model, "Parking was awful.") == {"parking": "negative"}
+
+
+def spans_of(words):
+    return list(zip(words.starts, words.ends, strict=True))
