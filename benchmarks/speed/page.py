@@ -23,7 +23,7 @@ from absa_demo.ui.services import SECRET_HEADER
 from benchmarks.speed.tools import best_seconds, distinct_texts
 
 _APP = Path(__file__).resolve().parents[2] / "app.py"
-_VISITORS, _REQUESTS_EACH = 20, 25
+_VISITORS, _REQUESTS_EACH = 50, 10
 _CLICKS = 30
 _TIME_A_CLICK = """(control, answer) => new Promise((resolve) => {
   const shown = () => document.querySelector(answer)?.textContent;

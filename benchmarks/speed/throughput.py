@@ -9,13 +9,13 @@ import torch
 
 from absa_demo import Analyzer
 from absa_demo.checkpoint.config import Checkpoint
-from absa_demo.checkpoint.locate import DEFAULT_MODEL, bundled_models
+from absa_demo.checkpoint.locate import DEFAULT_MODEL
 from absa_demo.checkpoint.weights import build_network
 from absa_demo.inference.runtime import TorchRuntime
 from absa_demo.models.presets import PRESETS
 from absa_demo.text.tokens import word_keys
+from benchmarks.speed.baseline import baseline_rate
 from benchmarks.speed.tools import (
-    baseline_rate,
     best_seconds,
     distinct_texts,
     run_command,
@@ -23,7 +23,6 @@ from benchmarks.speed.tools import (
 )
 
 _FILE_ROWS = 40_000
-_SPARSE = 10  # a transformer reads one sentence in so many
 _SENTENCE = "The pizza was divine, but our waiter ignored us."
 
 
@@ -55,8 +54,9 @@ def _predict_rate(analyzer: Analyzer, texts: list[str]) -> float:
     return len(texts) / best_seconds(lambda: analyzer.predict(texts))
 
 
-def measure(sentences: Path, baseline: Path) -> Iterator[str]:
-    texts, base = distinct_texts(sentences), baseline_rate(baseline, sentences)
+def measure(sentences: Path) -> Iterator[str]:
+    texts = distinct_texts(sentences)
+    base = baseline_rate(texts)
     default = Analyzer.from_pretrained(DEFAULT_MODEL, device="cpu")
 
     def row(work: str, rate: float) -> str:
@@ -68,11 +68,7 @@ def measure(sentences: Path, baseline: Path) -> Iterator[str]:
     yield row(
         "AS-Capsules at the paper's size, the network alone", _paper_size_rate(default, texts)
     )
-    for name in bundled_models():
-        analyzer = Analyzer.from_pretrained(name)
-        is_new = name != DEFAULT_MODEL or analyzer.device.type != "cpu"
-        if is_new and analyzer.aspects == default.aspects:
-            sample = texts[:: _SPARSE if analyzer.config.base else 1]
-            yield row(f"`{name}` on {analyzer.device}", _predict_rate(analyzer, sample))
+    joint = Analyzer.from_pretrained("joint-restaurants", device="cpu")
+    yield row("`joint-restaurants`", _predict_rate(joint, texts))
     times = sorted(best_seconds(lambda: default.predict([_SENTENCE]), 1) for _ in range(201))
     yield f"One sentence in Python: median {1000 * times[100]:.1f} ms"

@@ -23,11 +23,6 @@ class Cost(NamedTuple):
     gigabytes: float
 
 
-def baseline_rate(baseline: Path, sentences: Path) -> float:
-    """The baseline is a program that takes a SemEval file, and prints sentences per second."""
-    return float(subprocess.check_output([sys.executable, baseline, sentences]))
-
-
 def best_seconds(work: Callable[[], object], tries: int = 3) -> float:
     times = []
     for _ in range(tries):

@@ -11,7 +11,8 @@ TOLERANCE = 0.02  # a GPU predicts in 16 bits
 
 
 @pytest.mark.parametrize("name", bundled_models())
-def test_the_gpu_is_chosen_and_agrees_with_the_cpu(bundled, name):
+def test_the_gpu_is_chosen_and_agrees_with_the_cpu(bundled, name, monkeypatch):
+    monkeypatch.setenv("ABSA_DEMO_RUNTIME", "torch")
     gpu, cpu = bundled(name), bundled(name, device="cpu")
     assert gpu.device.type == "cuda"
     texts = cpu.config.provenance.examples

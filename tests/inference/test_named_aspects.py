@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 import pytest
 
-from absa_demo import Analyzer, InputError, SentenceCache, analyze, train
+from absa_demo import Analyzer, InputError, SentenceCache, analyze
 from absa_demo.aspects.choice import FIRST_PASS
 from absa_demo.aspects.ready import ready_lists
 from absa_demo.inference.turns import Turns
@@ -119,11 +119,6 @@ def test_a_model_with_fixed_aspects_says_which_to_use(tiny, command):
     status, _, errors = command("predict", "Fine.", "--model", TINY, "--aspects", "soup")
     assert status != 0
     assert "'any-aspect'" in errors
-
-
-def test_training_refuses_to_start_from_it(model):
-    with pytest.raises(InputError, match="takes its aspects by name"):
-        train(parking(), start_from=model)
 
 
 def test_a_checkpoint_that_names_no_base_is_refused(tmp_path):

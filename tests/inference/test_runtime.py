@@ -60,3 +60,12 @@ def test_an_analyzer_turns_dropout_off_itself():
     checkpoint = Analyzer.from_pretrained(TINY, device="cpu").checkpoint
     Analyzer(replace(checkpoint, network=checkpoint.network.train()), "in training", "cpu")
     assert not any(layer.training for layer in checkpoint.network.modules())
+
+
+def test_sentences_for_a_gpu_are_tokenized_in_runs_of_similar_length(tiny):
+    runtime = TorchRuntime(tiny.checkpoint, torch.device("cuda"))
+    runtime._batch_tokens, sentences = 100, [text.split() for text in TEXTS]
+    runs = list(runtime._tokenized(sentences))
+    assert len(runs) > 2
+    assert sorted(index for run in runs for index in run) == list(range(len(TEXTS)))
+    assert all(len(run[index].ids) == len(sentences[index]) for run in runs for index in run)

@@ -80,7 +80,9 @@ def test_the_half_in_the_models_language_is_read():
 
 def test_offsets_cover_the_dirty_form_of_each_word():
     text = "<p>CafÃ© isn&#39;t</p>ok.Bye"
-    spans = [span for words in read_words(text, "sentence", "en", ["en"]) for span in spans_of(words)]
+    spans = [
+        span for words in read_words(text, "sentence", "en", ["en"]) for span in spans_of(words)
+    ]
     assert [text[a:b] for a, b in spans] == ["CafÃ©", "is", "n&#39;t", "ok", ".", "Bye"]
 
 

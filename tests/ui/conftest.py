@@ -25,6 +25,13 @@ def app(server_files):
 
 
 @pytest.fixture(scope="package")
+def app_with_base(base_cache):
+    models = ("--model", "as-capsules-restaurants", "--model", "any-aspect")
+    with running_app(*models, HF_HUB_CACHE=base_cache) as url:
+        yield url
+
+
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         # The system's Chromium if there is one, and otherwise Playwright's own.

@@ -8,16 +8,8 @@ from playwright.sync_api import expect
 
 from tests.support.browser import card, choose, download, drop, open_tab, press, type_review
 from tests.support.examples import MARKUP
-from tests.support.server import running_app
 
 SCREEN = "The screen is sharp, but the battery dies after two hours."
-
-
-@pytest.fixture(scope="module")
-def app_with_base(base_cache):
-    models = ("--model", "as-capsules-restaurants", "--model", "any-aspect")
-    with running_app(*models, HF_HUB_CACHE=base_cache) as url:
-        yield url
 
 
 def retype(page, label, text):
