@@ -9,7 +9,7 @@ from absa_demo.schema import Sentence, is_word
 from absa_demo.text.tokens import word_keys
 
 _NEAR_DUPLICATE = 0.6  # the share of two sentences' words that they have in common
-SHARPNESS, ABOVE = 3.0, 0.0
+_SHARPNESS = 3.0  # at half the threshold, a sentence is an eighth as likely to be drawn
 
 
 def distinct(order: Iterable[int], texts: Sequence[str], earlier: Iterable[str]) -> Iterator[int]:
@@ -37,8 +37,7 @@ def most_teaching(sentences: Sequence[Sentence], threshold: float) -> Iterator[i
     if not sentences:
         return
     probabilities = np.array([sentence.probabilities for sentence in sentences]).clip(1e-6, 1)
-    margins = np.log(probabilities / threshold)
-    chances = SHARPNESS * np.minimum(margins, -ABOVE * margins)
+    chances = _SHARPNESS * np.log(np.minimum(probabilities / threshold, 1))
     draws = chances + np.random.default_rng(0).gumbel(size=chances.shape)
     taken: set[int] = set()
     for ranking in cycle(map(iter, (-draws).argsort(0).T)):

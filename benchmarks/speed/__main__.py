@@ -1,30 +1,42 @@
 """Measure the figures of docs/speed.md. Run it on an idle machine.
 
-python -m benchmarks.speed --data DATA --baseline BASELINE [--only PART ...]
+python -m benchmarks.speed --data DATA [--only PART ...]
 """
 
 import argparse
-import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.speed import page, size, throughput, visitors
+from absa_demo.inference.devices import choose_device
 
-PARTS = ("throughput", "page", "aspects", "visitors", "size")
+PARTS = ("throughput", "transformers", "page", "aspects", "visitors", "size", "gpu")
+
+
+def measure(part: str, data: Path) -> Iterator[str]:
+    """Import a part only when it is asked for, since a GPU machine may lack Gradio."""
+    sentences, exports = data / "restaurants-2014/train.xml", data / "exports"
+    if part in ("page", "aspects", "visitors"):
+        from benchmarks.speed import page, visitors
+
+        return {
+            "page": page.measure(sentences, exports / "zomato-8bit.csv"),
+            "aspects": visitors.measure_aspects(exports / "smart-speakers.tsv"),
+            "visitors": visitors.measure_memory(sentences),
+        }[part]
+    from benchmarks.speed import gpu, size, throughput, transformers_on_cpu
+
+    return {
+        "throughput": throughput.measure(sentences),
+        "transformers": transformers_on_cpu.measure(sentences),
+        "size": size.measure(sentences),
+        "gpu": gpu.measure(sentences, str(choose_device())),
+    }[part]
+
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
-parser.add_argument("--baseline", type=Path, required=True)
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
 arguments = parser.parse_args()
-sentences = arguments.data / "restaurants-2014/train.xml"
-parts = {
-    "throughput": throughput.measure(sentences, arguments.baseline),
-    "page": page.measure(sentences, arguments.data / "exports/zomato-8bit.csv"),
-    "aspects": visitors.measure_aspects(arguments.data / "exports/smart-speakers.tsv"),
-    "visitors": visitors.measure_memory(sentences),
-    "size": size.measure(sentences),
-}
 for name in arguments.only:
-    for line in parts[name]:
-        print(line)
-        sys.stdout.flush()
+    for line in measure(name, arguments.data):
+        print(line, flush=True)

@@ -69,4 +69,5 @@ def measure(sentences: Path) -> Iterator[str]:
         speeds = f"{len(texts) / seconds:,.0f} | {reference / seconds:.1f}"
         yield f"| `{name}` | {speeds} | {differences(ours, theirs)} |"
         if model.takes_names:
-            yield f"`{name}` against its bare base: {_bare_seconds(model, texts) / seconds:.1f} times"
+            ratio = _bare_seconds(model, texts) / seconds
+            yield f"`{name}` against its bare base: {ratio:.1f} times"
