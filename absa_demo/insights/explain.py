@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from absa_demo.schema import AspectResult, Prediction, Sentence, is_word, word_key
+from absa_demo.text.entities import aspects_under, by_entity
 from absa_demo.text.stop_words import NEGATIONS, is_filler
 
 
@@ -34,13 +35,17 @@ def evidence(result: AspectResult) -> list[str]:
 def highlights(
     prediction: Prediction, aspect: str | None, attentions: Sequence[str]
 ) -> Iterator[Highlight]:
-    """Yield the words to light, in order: for one aspect, or for all that are detected."""
+    """Yield the words to light, in order: for an aspect, an entity, or all that are detected."""
     info = prediction.info
     names = [name for name in attentions if name in info.attentions]
-    if not names or (aspect is not None and aspect not in info.aspects):
+    chosen = [info.aspects.index(name) for name in aspects_under(aspect or "", info.aspects)]
+    if not names or (aspect is not None and not chosen):
         return
     for sentence in prediction.sentences:
-        shown = prediction.detected_in(sentence) if aspect is None else [info.aspects.index(aspect)]
+        detected = prediction.detected_in(sentence)
+        # An entity is lit for its detected aspects or, with none, for its likeliest.
+        likeliest = sorted(chosen, key=sentence.probabilities.__getitem__)[-1:]
+        shown = detected if aspect is None else [i for i in chosen if i in detected] or likeliest
         if shown:
             yield from _sentence_highlights(prediction, sentence, shown, names)
 
@@ -76,11 +81,17 @@ def _sentence_highlights(
 
 
 def ranked(prediction: Prediction, like: Prediction) -> list[AspectResult]:
-    """Return the aspects likeliest first, or in the other's order if it has the same ones."""
+    """Return the aspects likeliest first, or in the other's order if it has the same ones.
+
+    Many aspects stay together by entity, where its likeliest one stands.
+    """
     if set(like.info.aspects) != set(prediction.info.aspects):
         like = prediction
     probabilities = {result.aspect: result.probability for result in like.aspects}
-    return sorted(prediction.aspects, key=lambda result: -probabilities[result.aspect])
+    order = sorted(prediction.info.aspects, key=lambda aspect: -probabilities[aspect])
+    grouped = [aspect for aspects in by_entity(order).values() for aspect in aspects]
+    results = {result.aspect: result for result in prediction.aspects}
+    return [results[aspect] for aspect in grouped or order]
 
 
 def disagreements(mine: Prediction, theirs: Prediction) -> dict[str, str | None]:

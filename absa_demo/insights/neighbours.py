@@ -33,7 +33,7 @@ class Neighbours:
     def in_meaning(self, word: str) -> list[str]:
         """Return the words whose vectors have the highest cosine with this word's, if any."""
         encoder, words = self._analyzer.checkpoint.network.encoder, self._vocabulary.words
-        if isinstance(encoder, WordEncoder) and (row := self._vocabulary.rows.get(word)):
+        if isinstance(encoder, WordEncoder) and (row := self._vocabulary.row_of(word)):
             table = encoder.vectors.detach().cpu().numpy()[1 : len(words) + 1]
             lengths = np.sqrt(np.einsum("wd,wd->w", table, table)) + 1e-9
             return _best(word, words, table @ table[row - 1] / lengths)

@@ -7,6 +7,7 @@ import gradio as gr
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import downloading, join, notices, tag
+from absa_demo.ui.shared.model_titles import model_title
 from absa_demo.ui.shared.widgets import Choices, html_block, pick
 from absa_demo.workspace.visitor import Visitor
 
@@ -15,29 +16,28 @@ _NO_MODEL = ("No second model", "")
 _OFFLINE = "The server cannot be reached. Your work is kept, and this page will catch up by itself."
 
 
-def _remark(model: Analyzer) -> str:
-    if base := model.config.base:
-        return f" · downloads {base.megabytes:,} MB once"
-    return " · taught on model-labelled text" if model.config.provenance.teacher else ""
+def _label(name: str, model: Analyzer) -> str:
+    base = model.config.base
+    return model_title(name) + (f" · downloads {base.megabytes:,} MB once" if base else "")
 
 
 class Masthead:
     def __init__(self, events: Events) -> None:
         store = events.services.store
-        self._served: Choices = [(name + _remark(m), name) for name, m in store.served.items()]
+        self._served: Choices = [(_label(name, m), name) for name, m in store.served.items()]
         with gr.Row(elem_classes="masthead", elem_id="masthead"):
             title = tag("header", tag("h1", "absa-demo"), tag("p.muted", _TAGLINE))
             html_block(title, scale=4, min_width=300)
             picker = partial(gr.Dropdown, filterable=False, interactive=True, min_width=150)
             self._first = picker(
-                self._served, value=store.default, label="Model", elem_id="model", scale=5
+                self._served, value=store.default, label="Model", elem_id="model", scale=1
             )
             self._second = picker(
                 [_NO_MODEL, *self._served],
                 value="",
                 label="Compare with",
                 elem_id="second",
-                scale=3,
+                scale=1,
             )
         unserved = f"Not served, as they could not be loaded: {', '.join(store.missing)}."
         html_block(notices([unserved] if store.missing else [], "problem"))

@@ -7,6 +7,7 @@ from absa_demo.aspects.domains import Misfit
 from absa_demo.checkpoint.config import Config
 from absa_demo.inference.advice import fitting_models
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.insights.removal import Removal, remove_word
 from absa_demo.schema import InputError, Prediction
 from absa_demo.workspace.visitor import Visitor
 
@@ -53,6 +54,13 @@ def readings(visitor: Visitor, text: str) -> tuple[list[Reading], str]:
         return answers + [answer(1, name) for name in others], ""
     except InputError as error:
         return answers, f"{others[0]} cannot be compared. {error}"
+
+
+def without_word(
+    visitor: Visitor, model: str, prediction: Prediction, start: int | None
+) -> Removal | None:
+    """Return a selected model's answer without the word that starts there, if one is given."""
+    return None if start is None else remove_word(visitor.models.prepared(model), prediction, start)
 
 
 def at_threshold(predictions: list[Prediction], threshold: float) -> list[Prediction]:

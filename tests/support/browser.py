@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from absa_demo.ui.shared.model_titles import model_title
+
 
 def open_tab(page, title):
     page.get_by_role("tab", name=title).click()
@@ -10,8 +12,10 @@ def open_tab(page, title):
 
 
 def choose(page, label, option):
+    """A model is given by its id, whatever the picker calls it."""
     page.get_by_label(label, exact=True).filter(visible=True).click()
-    page.get_by_role("option", name=re.compile(f"^{re.escape(option)}( ·|$)")).click()
+    title = re.escape(model_title(option))
+    page.get_by_role("option", name=re.compile(f"^{title}( ·|$)")).click()
 
 
 def press(scope, label):

@@ -35,10 +35,11 @@ def test_a_whole_review_is_mixed_where_its_sentences_disagree(page):
 
 def test_the_threshold_and_the_lenses_redraw(page):
     choose(page, "Highlight", "Service")
-    choose(page, "Words to light", "Topic")
+    choose(page, "Show", "Topic words")
     expect(page.locator("#reading-1 .word.strong.praise")).to_have_count(0)
     waiter = page.locator("#reading-1 .word", has_text="waiter")
-    assert waiter.get_attribute("title").startswith("Service, topic: 0.")
+    assert waiter.get_attribute("title").startswith("Service, topic words: 0.")
+    expect(page.locator(".heatmap .attention")).to_have_text(["Topic words"])
     page.get_by_label("range slider for Threshold").fill("0.8")
     expect(page.get_by_text("threshold 80%")).to_be_visible()
 
@@ -57,6 +58,12 @@ def test_a_model_brings_its_examples_and_its_aspects_in_plain_words(page):
     choose(page, "Model", "joint-laptops")
     expect(card(page, "Battery: performance")).to_be_visible()
     expect(page.get_by_text("A rough model")).to_be_visible()
+    battery = page.locator(".entity[open]", has_text="Battery")
+    expect(battery.locator(".aspect > span").first).to_have_text("performance")
+    expect(page.locator(".entity .aspect")).to_have_count(81)
+    choose(page, "Highlight", "Mouse (all)")
+    expect(page.locator(".heatmap [scope=row]").first).to_contain_text("Mouse: ")
+    choose(page, "Highlight", "All detected aspects")
     choose(page, "Compare with", "joint-restaurants")
     for own in ("threshold 30%", "threshold 50%"):
         expect(page.get_by_text(own)).to_be_attached()
@@ -73,8 +80,9 @@ def test_the_keyboard_analyzes_reads_the_weights_and_leaves_no_list_open(page):
     page.keyboard.type("Rude waiter.")
     page.keyboard.press("Shift+Enter")
     expect(page.locator("#reading-1 .lit")).to_have_text("Rude waiter.")
-    page.get_by_text("Word by word").press("Enter")
-    expect(page.get_by_role("row", name="waiter")).to_contain_text("Service, topic: 0.")
+    expect(page.locator(".heatmap").get_by_role("row", name="Service").first).to_contain_text(".")
+    page.locator(".heatmap").get_by_role("button", name="waiter").press("Enter")
+    expect(page.locator("#inside .removal h3")).to_have_text("Without “waiter”")
 
 
 @pytest.mark.parametrize("title", ["Analyze", "Reviews", "Words", "Train", "Models"])
@@ -86,8 +94,8 @@ def test_a_tab_fits_a_phone(visit, title):
 
 def test_a_phone_shows_the_charts_labels_whole(visit):
     page = visit(viewport={"width": 390, "height": 800})
-    chart = page.locator("#analyze .js-plotly-plot").nth(1)
-    labels = chart.locator(".ytick text, .legendtext")
+    chart = page.locator("#analyze .aspect-chart")
+    labels = chart.locator(".rows .aspect > span, .swatch")
     expect(labels).to_have_count(8)
     frame = chart.bounding_box()
     for box in (label.bounding_box() for label in labels.all()):

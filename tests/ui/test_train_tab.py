@@ -1,4 +1,3 @@
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -52,7 +51,7 @@ def test_a_new_aspect_is_learned_used_downloaded_and_published(page, visit, writ
 
     other = visit()
     other.get_by_label("Model", exact=True).click()
-    expect(other.get_by_role("option", name="joint-laptops")).to_be_visible()
+    expect(other.get_by_role("option", name="Laptops")).to_be_visible()
     expect(other.get_by_role("option", name="my-model")).to_have_count(0)
 
 
@@ -135,7 +134,7 @@ def test_any_own_model_can_be_downloaded_renamed_and_removed(page, write, tmp_pa
     expect(tab.get_by_text("my-model is now first-try")).to_be_visible()
     expect(tab.get_by_label("Your model")).to_have_value("my-model (2)")
     press(tab, "Remove for good")
-    expect(page.get_by_label("Model", exact=True)).to_have_value(re.compile("^as-capsules"))
+    expect(page.get_by_label("Model", exact=True)).to_have_value("Restaurants, fast (AS-Capsules)")
     expect(tab.get_by_label("Your model")).to_have_value("first-try")
     assert download(page, "Download the model (zip)", tmp_path).name == "first-try.zip"
 

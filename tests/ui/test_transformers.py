@@ -4,24 +4,28 @@ import pytest
 import torch
 from playwright.sync_api import expect
 
+from absa_demo.checkpoint.locate import bundled_configs
 from tests.support.browser import card, choose, open_tab, press, type_review
 from tests.support.examples import ADAPTER, BASE_ID, PIZZA
 from tests.support.server import running_app
 
 
-def test_the_picker_says_which_model_was_taught(page):
-    page.get_by_label("Model", exact=True).click()
-    taught = page.get_by_role("option", name="taught on model-labelled text")
-    expect(taught).to_have_count(1)
-    expect(taught).to_contain_text("as-capsules-restaurants")
+def test_the_picker_has_a_plain_title_and_the_card_says_which_model_was_taught(page):
+    title = "Restaurants, fast (AS-Capsules)"
+    expect(page.get_by_label("Model", exact=True)).to_have_value(title)
+    taught = open_tab(page, "Models").locator("summary", has_text="taught on model-labelled text")
+    expect(taught).to_have_count(
+        sum(bool(c.provenance.teacher) for c in bundled_configs().values())
+    )
+    expect(taught.filter(has_text=title)).to_contain_text("as-capsules-restaurants")
 
 
 def test_another_language_is_offered_a_model_whose_missing_base_stops_nothing_else(page):
     type_review(page, "La comida estaba deliciosa, pero el camarero fue muy antipático.")
     expect(page.get_by_text("This looks like Spanish")).to_be_visible()
-    press(page, "Switch to multilingual-restaurants")
+    press(page, "Switch to Restaurants, many languages")
     picker = page.get_by_label("Model", exact=True)
-    expect(picker).to_have_value("multilingual-restaurants · downloads 480 MB once")
+    expect(picker).to_have_value("Restaurants, many languages · downloads 480 MB once")
     expect(page.get_by_role("alert")).to_contain_text("The small models work without it")
     choose(page, "Model", "joint-restaurants")
     type_review(page, PIZZA)

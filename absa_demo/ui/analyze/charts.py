@@ -1,30 +1,14 @@
-"""Every aspect of one Prediction, in the given order, a row each however many there are."""
+"""Every aspect of one Prediction, in the given order: its probability and its polarities."""
 
-from typing import Any
-from unicodedata import east_asian_width
-
-from gradio.components.plot import PlotData
-
-from absa_demo.schema import AspectResult, Prediction
+from absa_demo.schema import AspectResult, ModelInfo, Prediction
+from absa_demo.text.entities import by_entity, entity_name
 from absa_demo.text.names import plain_names
-from absa_demo.ui.shared.charts import (
-    LINE,
-    bars,
-    figure,
-    label,
-    not_available,
-    row_axis,
-    rows_height,
-)
-from absa_demo.ui.shared.palette import ACCENT, GHOST, colour, labelled
+from absa_demo.ui.shared.figures import saveable
+from absa_demo.ui.shared.markup import Html, join, tag
+from absa_demo.ui.shared.palette import colour, labelled
 
-_PERCENT: dict[str, Any] = {"tickformat": ".0%", "tickvals": [0, 0.25, 0.5, 0.75, 1], "side": "top"}
-_SHORT_NAME_PIXELS = 100
-
-
-def _names(prediction: Prediction, results: list[AspectResult]) -> list[str]:
-    names = plain_names(prediction.info.aspects)
-    return [names[result.aspect] for result in results]
+_TITLE = "What it talks about, and how it feels"
+_WRITTEN = 0.3  # a smaller share has no room for its figure
 
 
 def _percent(probability: float, threshold: float) -> str:
@@ -32,81 +16,74 @@ def _percent(probability: float, threshold: float) -> str:
     return f"{probability:.1%}" if abs(probability - threshold) < 0.005 else f"{probability:.0%}"
 
 
-def _letter_width(letter: str) -> int:
-    """In pixels, at the charts' font size, and on the generous side."""
-    if east_asian_width(letter) in "WF":
-        return 13
-    return 10 if letter.isupper() or letter in "mw" else 7
-
-
-def _rows_figure(
-    traces: list[dict[str, Any]], names: list[str], end: float, right: int, **layout: Any
-) -> PlotData:
-    x = _PERCENT | {"range": [0, end]}
-    y = row_axis(names)
-    margin = {"l": 8, "r": right, "t": 28, "b": 52}
-    widest = max(sum(map(_letter_width, name)) for name in names)
-    if widest <= _SHORT_NAME_PIXELS:
-        # To find its own margins Plotly draws a chart twice, which is a fifth of a click's time.
-        x["automargin"] = y["automargin"] = margin["autoexpand"] = False
-        margin["l"] = 12 + widest
-    else:
-        x["tickvals"] = [0, 0.5, 1]  # on a phone, long names leave no room for more
-    return figure(traces, rows_height(len(names)), x, y, margin=margin, **layout)
-
-
-def probability_chart(prediction: Prediction, results: list[AspectResult]) -> PlotData:
+def _probability(probability: float, prediction: Prediction) -> Html:
     if not prediction.info.detects:
-        return not_available("this model does not detect aspects")
-    names = _names(prediction, results)
-    trace = bars(
-        "probability",
-        (result.probability for result in results),
-        [ACCENT if result.detected else GHOST for result in results],
-        text=[_percent(result.probability, prediction.threshold) for result in results],
-        textposition="outside",
-        cliponaxis=False,
-        hovertext=[f"{label(r.aspect, 60)}: {r.probability:.1%}" for r in results],
-    )
-    at = prediction.threshold
-    line = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper"}
-    caption = {"x": at, "y": 0, "yref": "paper", "yanchor": "top", "showarrow": False}
-    return _rows_figure(
-        [trace],
-        names,
-        end=1.02,
-        right=44,
-        shapes=[line | {"line": {"color": LINE, "dash": "dash", "width": 1.5}}],
-        annotations=[caption | {"text": f"threshold {at:.0%}"}],
-    )
+        return tag("div")
+    bar = tag("div.track", tag("span", style=f"width:{probability:.1%}"), tag("i"))
+    return tag("div.likely", bar, tag("span", _percent(probability, prediction.threshold)))
 
 
-def sentiment_chart(prediction: Prediction, results: list[AspectResult]) -> PlotData:
-    if not prediction.info.judges:
-        return not_available("this model does not judge polarity")
-    names, traces = _names(prediction, results), []
-    for polarity in prediction.info.polarities:
-        shares = [result.sentiment[polarity] for result in results]
-        side = prediction.info.side(polarity)
-        name = labelled(polarity, side)
-        trace = bars(
-            name,
-            shares,
-            colour(polarity, side),
-            text=[f"{name[0]} {share:.0%}" if share >= 0.2 else "" for share in shares],
-            textposition="inside",
-            insidetextanchor="middle",
-            textangle=0,
-            constraintext="none",
-            hovertext=[f"{label(name)}: {share:.1%}" for share in shares],
+def _looks(info: ModelInfo) -> list[tuple[str, str, str]]:
+    """Return each polarity with its label and its hue."""
+    sides = {polarity: info.side(polarity) for polarity in info.polarities if info.judges}
+    return [(name, labelled(name, side), colour(name, side)) for name, side in sides.items()]
+
+
+def _sentiment(result: AspectResult, looks: list[tuple[str, str, str]]) -> Html:
+    segments = (
+        tag(
+            "span",
+            f"{label[0]} {share:.0%}" if (share := result.sentiment[name]) >= _WRITTEN else "",
+            style=f"width:{share:.1%};--hue:{hue}",
+            title=f"{label}: {share:.1%}",
         )
-        trace["marker"]["opacity"] = [0.72 if result.detected else 0.22 for result in results]
-        traces.append(trace)
-    return _rows_figure(
-        traces,
-        names,
-        end=1,
-        right=20,
-        barmode="stack",
-        legend={"orientation": "h", "traceorder": "normal", "x": 0, "y": 0, "yanchor": "top"},
+        for name, label, hue in looks
     )
+    return tag("div.feeling", *segments)
+
+
+def _key(prediction: Prediction, looks: list[tuple[str, str, str]]) -> Html:
+    threshold = f"┆ threshold {prediction.threshold:.0%}"
+    swatches = [tag("span.swatch", label, style=f"--hue:{hue}") for _, label, hue in looks]
+    return tag(
+        "div.legend.muted",
+        tag(
+            "span",
+            threshold if prediction.info.detects else "n/a: this model does not detect aspects",
+        ),
+        *swatches or [tag("span", "n/a: this model does not judge polarity")],
+    )
+
+
+def aspect_chart(prediction: Prediction, results: list[AspectResult], source: str) -> Html:
+    """Many aspects are grouped by entity, and a group is open if one of its aspects comes up."""
+    names, looks = plain_names(prediction.info.aspects), _looks(prediction.info)
+
+    def row(result: AspectResult, name: str) -> Html:
+        return tag(
+            "div.aspect" + ".faded" * (not result.detected),
+            tag("span", name),
+            _probability(result.probability, prediction),
+            _sentiment(result, looks),
+        )
+
+    def group(entity: str, members: list[AspectResult]) -> Html:
+        name, is_open = entity_name(entity), any(result.detected for result in members)
+        likeliest = max(result.probability for result in members)
+        facts = f"{len(members)}"
+        if prediction.info.detects and not is_open:
+            facts += f", at most {_percent(likeliest, prediction.threshold)}"
+        rows = (row(r, names[r.aspect].removeprefix(f"{name}: ")) for r in members)
+        summary = tag("summary", name, " ", tag("small", f"({facts})"))
+        return tag("details.entity", summary, *rows, open="" if is_open else None)
+
+    named = {result.aspect: result for result in results}
+    groups = [group(e, [named[a] for a in own]) for e, own in by_entity(list(named)).items()]
+    titles = tag("span"), tag("span", "What it talks about"), tag("span", "How it feels")
+    rows = groups or [row(result, names[result.aspect]) for result in results]
+    chart = [
+        tag("div.aspect.titles", *titles),
+        tag("div.rows", *rows, style=f"--threshold:{prediction.threshold:.1%}"),
+        _key(prediction, looks),
+    ]
+    return saveable("aspect-chart", _TITLE, source, join(chart))

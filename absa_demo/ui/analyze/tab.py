@@ -9,27 +9,21 @@ import gradio as gr
 from absa_demo.aspects.ready import find_ready_list, ready_lists
 from absa_demo.checkpoint.config import Config
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
-from absa_demo.insights.explain import disagreements, ranked
 from absa_demo.schema import InputError, ModelInfo
-from absa_demo.text.names import plain_names
-from absa_demo.ui.analyze.charts import probability_chart, sentiment_chart
-from absa_demo.ui.analyze.verdict import by_sentence, verdict
-from absa_demo.ui.shared.events import Events, Pick, Updates, View
-from absa_demo.ui.shared.highlight import (
-    ATTENTION_HELP,
-    ATTENTION_NAMES,
-    MAIN_ATTENTIONS,
-    highlighted,
-    weight_table,
-)
-from absa_demo.ui.shared.markup import heading, join, problem, tag
-from absa_demo.ui.shared.widgets import Choices, among, html_block, pick, plot, shown
-from absa_demo.workspace.readings import Reading, at_threshold, read, readings
+from absa_demo.ui.analyze.drawing import Drawing, Shown
+from absa_demo.ui.analyze.focus import Focus
+from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices
+from absa_demo.ui.shared.events import Events, Pick, Updates, View, script
+from absa_demo.ui.shared.highlight import ATTENTION_HELP, ATTENTION_NAMES
+from absa_demo.ui.shared.markup import join, problem, tag
+from absa_demo.ui.shared.widgets import Choices, among, html_block, pick, shown
+from absa_demo.workspace.readings import Reading, at_threshold, read, readings, without_word
 from absa_demo.workspace.visitor import Visitor
 
 _ALL = ""
 _LOWEST, _HIGHEST = 0.01, 0.99  # of the threshold
 _OTHER_DOMAINS = ("apps", "courses", "employers", "hotels", "products")
+_TO_DIAGRAMS = "Follow this text through each paper's architecture"
 _NO_EXAMPLES = ("The pizza was divine, but our waiter ignored us.",)
 
 
@@ -64,38 +58,11 @@ def _example_buttons(config: Config, can_name: bool) -> str:
 
 def _choices(infos: list[ModelInfo]) -> list[Choices]:
     """Return the aspects, then the attentions, that these models can light."""
-    aspects = plain_names(list({aspect: None for info in infos for aspect in info.aspects}))
-    attentions = {name: ATTENTION_NAMES[name] for info in infos for name in info.attentions}
+    attentions = {ATTENTION_NAMES[name]: name for info in infos for name in info.attentions}
     return [
-        [(everything, _ALL), *((label, name) for name, label in names.items())]
-        for everything, names in (
-            ("All detected aspects", aspects),
-            ("Topic and opinion", attentions),
-        )
+        [("All detected aspects", _ALL), *aspect_choices(info.aspects for info in infos)],
+        [("Topic and opinion words", _ALL), *attentions.items()],
     ]
-
-
-class _Panel:
-    """One model's column. The controls run across the page between its answer and its charts."""
-
-    def __init__(self, number: int) -> None:
-        self._is_first = number == 1
-        with gr.Column(min_width=320, visible=self._is_first, elem_id=f"reading-{number}") as box:
-            self.answer = html_block()
-        self.boxes = [box]
-
-    def add_charts(self) -> None:
-        with gr.Column(min_width=320, visible=self._is_first) as box:
-            self.name = html_block()
-            with gr.Row():
-                with gr.Column(min_width=320):
-                    html_block(heading("What it talks about", "The probability of each aspect."))
-                    self.probabilities = plot()
-                with gr.Column(min_width=320):
-                    html_block(heading("How it feels", "Faded rows are below the threshold."))
-                    self.sentiments = plot()
-        self.boxes.append(box)
-        self.drawn = [self.answer, self.probabilities, self.sentiments]
 
 
 class AnalyzeTab:
@@ -118,19 +85,22 @@ class AnalyzeTab:
         self.examples = html_block(_example_buttons(model.config, self._can_name))
         self.message = html_block()
         with gr.Row(elem_classes="readings"):
-            self.panels = [_Panel(1), _Panel(2)]
+            with gr.Column(min_width=320, elem_id="reading-1"):
+                self.answers = [html_block()]
+            with gr.Column(min_width=320, visible=False, elem_id="reading-2") as self._second:
+                self.answers.append(html_block())
         with gr.Row(elem_classes="lenses"):
             lens = partial(gr.Dropdown, value=_ALL, min_width=200, filterable=False)
             aspects, attentions = _choices([model.info])
-            self.aspect = lens(aspects, label="Highlight")
-            self.attention = lens(attentions, label="Words to light")
+            self.aspect = lens(aspects, label="Highlight", elem_classes=GROUPED)
+            self.attention = lens(attentions, label="Show")
             self.threshold = gr.Slider(
                 _LOWEST, _HIGHEST, threshold, step=0.01, label="Threshold", min_width=240
             )
         html_block(tag("p.muted", ATTENTION_HELP))
-        with gr.Row():
-            for panel in self.panels:
-                panel.add_charts()
+        self.evidence = html_block(elem_id="inside")
+        link = tag("p", tag("a", _TO_DIAGRAMS, href="#diagrams", data_tab="Models"))
+        gr.HTML(link, apply_default_css=False, js_on_load=script("links.js"), elem_classes="markup")
         self._open_with(read(store.default, model, example, {}))
 
         # The model that the text and the threshold were meant for.
@@ -138,8 +108,8 @@ class AnalyzeTab:
         controls: list[Any] = [self.text, self.threshold, self.aspect, self.attention]
         controls.append(self._meant_for)
         # Gradio rebuilds every output that an event leaves unchanged, so the frequent have few.
-        answer = [*(output for panel in self.panels for output in panel.drawn), self.message]
-        layout = [*self.panels[1].boxes, *(panel.name for panel in self.panels), self.examples]
+        answer = [*self.answers, self.evidence, self.message]
+        layout = [self._second, self.examples]
         events.follow(
             View(
                 "analyze",
@@ -154,15 +124,13 @@ class AnalyzeTab:
         )
         asks = [button.click, self.text.submit, *(control.input for control in controls[1:4])]
         events.on(asks, self.analyze, controls, answer)
-        events.on_pick("#analyze", self.take_offer, controls, [*answer, *controls[:2]])
+        events.on_pick("#analyze", self.take_click, controls, [*answer, *controls[:2]])
 
     def _open_with(self, reading: Reading) -> None:
         """Put the first result in the page itself, so that it is there when the page appears."""
-        panel = self.panels[0]
-        drawn = self._draw([reading], reading.prediction.threshold, _ALL, _ALL)
-        panel.answer.value = drawn[panel.answer]
-        for chart in (panel.probabilities, panel.sentiments):
-            chart.value = drawn[chart].model_dump()
+        models, focus = [Shown(reading, reading.prediction)], Focus.of(reading.prediction.text, {})
+        for block, markup in self._draw(Drawing(models, None, None, focus, self._can_name)).items():
+            block.value = markup
 
     def lay_out(
         self, visitor: Visitor, text: str, threshold: Any, aspect: str, attention: str, was: str
@@ -180,9 +148,7 @@ class AnalyzeTab:
             earlier = visitor.models.configs().get(was, config)
             if text in _examples(earlier) and text not in _examples(config):
                 text = updates[self.text] = _examples(config)[0]
-        updates |= {box: shown(names[1:]) for box in self.panels[1].boxes}
-        for panel, name in zip(self.panels, names, strict=False):
-            updates[panel.name] = tag("div.byline", tag("h3", name)) if names[1:] else ""
+        updates[self._second] = shown(names[1:])
         aspects, attentions = _choices(infos)
         aspect, attention = among(aspect, aspects), among(attention, attentions)
         updates[self.aspect] = gr.update(choices=aspects, value=aspect)
@@ -192,22 +158,33 @@ class AnalyzeTab:
     def analyze(
         self, visitor: Visitor, text: str, threshold: Any, aspect: str, attention: str, was: str
     ) -> Updates:
-        visitor.workspace.remember("analyze", [text, threshold, aspect, attention, was])
+        return self._answer(visitor, {}, text, threshold, aspect, attention, was)
+
+    def _answer(self, visitor: Visitor, sent: Pick, *controls: Any) -> Updates:
+        visitor.workspace.remember("analyze", controls)
+        text, threshold, aspect, attention, _ = controls
         try:
             answers, failure = readings(visitor, text or "")
         except InputError as error:
-            blank = dict.fromkeys(output for panel in self.panels for output in panel.drawn)
-            return {self.message: problem(error), **blank}
+            return {self.message: problem(error), **dict.fromkeys([*self.answers, self.evidence])}
         # On the way to typing 0.7, the box holds nothing and then 0.
         if not isinstance(threshold, int | float) or not _LOWEST <= threshold <= _HIGHEST:
             threshold = answers[0].prediction.threshold
-        drawn = self._draw(answers, threshold, aspect, attention)
-        return {self.message: problem(failure) if failure else ""} | drawn
+        predictions = at_threshold([reading.prediction for reading in answers], threshold)
+        focus = Focus.of(predictions[0].text, sent)
+        models = [
+            Shown(reading, own, without_word(visitor, reading.model, own, focus.removed))
+            for reading, own in zip(answers, predictions, strict=True)
+        ]
+        drawing = Drawing(models, aspect or None, attention or None, focus, self._can_name)
+        return {self.message: problem(failure) if failure else ""} | self._draw(drawing)
 
-    def take_offer(
+    def take_click(
         self, visitor: Visitor, sent: Pick, text: str, threshold: Any, *rest: str
     ) -> Updates:
-        """Take a click on an example, on an offer, or on the threshold's reset."""
+        """Take a click on a word, a part, an example, an offer, or the threshold's reset."""
+        if "text" in sent:
+            return self._answer(visitor, sent, text, threshold, *rest)
         models = visitor.models
         if offered := sent.get("model"):
             models.select([str(offered), *models.selected[1:]])
@@ -228,32 +205,7 @@ class AnalyzeTab:
         changed = {self.threshold: threshold} if sent.get("reset") else {self.text: text}
         return changed | self.analyze(visitor, text, threshold, *rest)
 
-    def _draw(
-        self, answers: list[Reading], threshold: float, aspect: str, attention: str
-    ) -> Updates:
-        predictions = at_threshold([reading.prediction for reading in answers], threshold)
-        lit = aspect or None, [attention] if attention else MAIN_ATTENTIONS
-        updates: Updates = dict.fromkeys(self.panels[1].drawn)
-        for panel, reading, prediction, other in zip(
-            self.panels, answers, predictions, reversed(predictions), strict=False
-        ):
-            lacks = attention and attention not in prediction.info.attentions
-            results = ranked(prediction, like=predictions[0])
-            updates[panel.answer] = join(
-                [
-                    verdict(
-                        reading,
-                        prediction,
-                        results,
-                        disagreements(prediction, other),
-                        self._can_name,
-                    ),
-                    highlighted(prediction, *lit),
-                    tag("p.muted", "This model has no such attention.") if lacks else "",
-                    by_sentence(prediction),
-                    weight_table(prediction, *lit),
-                ]
-            )
-            updates[panel.probabilities] = probability_chart(prediction, results)
-            updates[panel.sentiments] = sentiment_chart(prediction, results)
-        return updates
+    def _draw(self, drawing: Drawing) -> Updates:
+        first, *second = map(drawing.answer, range(len(drawing.models)))
+        answers = dict(zip(self.answers, [first, join(second)], strict=True))
+        return {**answers, self.evidence: drawing.evidence()}

@@ -9,6 +9,7 @@ from absa_demo.schema import AspectResult, Prediction
 from absa_demo.text.names import plain_names
 from absa_demo.ui.aspects.offer import offer
 from absa_demo.ui.shared.markup import Html, badge, join, notices, tag
+from absa_demo.ui.shared.model_titles import model_title
 from absa_demo.ui.shared.palette import PLAIN, colour
 from absa_demo.ui.shared.widgets import pick
 from absa_demo.workspace.readings import Reading
@@ -39,7 +40,9 @@ def _caveat(config: Config) -> Html:
 
 def _offer(name: str, config: Config) -> Html:
     size = f" (downloads {config.base.megabytes:,} MB once)" if config.base else ""
-    return tag("button.chip.offer", f"Switch to {name}{size}", data_pick=pick(model=name))
+    return tag(
+        "button.chip.offer", f"Switch to {model_title(name)}{size}", data_pick=pick(model=name)
+    )
 
 
 def _badge(prediction: Prediction, result: AspectResult) -> Html:

@@ -1,4 +1,4 @@
-"""A model's card in the page, and a diagram of each paper's architecture."""
+"""A model's card in the page."""
 
 from collections.abc import Sequence
 
@@ -6,71 +6,37 @@ from absa_demo.checkpoint.card import foundation
 from absa_demo.checkpoint.weights import stored_bytes
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.heads import SYSTEMS
+from absa_demo.text.entities import by_entity, entity_name
 from absa_demo.text.language import language_names
 from absa_demo.text.names import plain_names
-from absa_demo.ui.shared.markup import Html, heading, join, notices, tag
+from absa_demo.ui.shared.markup import Html, join, notices, tag
+from absa_demo.ui.shared.model_titles import model_title
 from absa_demo.ui.shared.scores import score_table
 
-# From the text downwards. A box is its title, what it does, and whether each aspect has its own.
-_Box = tuple[str, str, bool]
-_DIAGRAMS: dict[str, Sequence[Sequence[_Box]]] = {
-    "as-capsules": (
-        [("Word vectors", "one for each word", False)],
-        [
-            ("Encoder RNN", "each word in context", False),
-            ("Capsule embedding", "names the aspect", True),
-        ],
-        [("Shared RNN", "rereads the text with each embedding", False)],
-        [
-            ("Aspect attention", "topic words", True),
-            ("Shared attention", "feeds both", True),
-            ("Sentiment attention", "opinion words", True),
-        ],
-        [("Probability", "does it come up?", True), ("Sentiment", "how does it feel?", True)],
-    ),
-    "joint": (
-        [("Word vectors", "one for each word", False)],
-        [("Bi-LSTM", "a state for each word in context", False)],
-        [
-            ("Aspect attention", "over the vectors", True),
-            ("Aspect attention", "over the states", True),
-        ],
-        [
-            ("Probability", "does it come up?", True),
-            ("Sentiment attention", "words like the aspect", False),
-        ],
-        [("Shared sentiment layer", "rare aspects borrow from common ones", False)],
-    ),
-}
 
-
-def diagrams() -> Html:
-    def box(title: str, does: str, own: bool) -> Html:
-        return tag("div.box.own" if own else "div.box", tag("strong", title), tag("small", does))
-
-    drawn = (
-        tag(
-            "div",
-            heading(SYSTEMS[head].name, SYSTEMS[head].source),
-            tag("ol.diagram", *(tag("li", *(box(*each) for each in row)) for row in rows)),
-        )
-        for head, rows in _DIAGRAMS.items()
-    )
-    key = "Each aspect has its own copy of a stacked, green box. All aspects share a grey one."
-    return join([tag("div.pair", *drawn), tag("p.muted", key)])
+def _aspects(aspects: Sequence[str]) -> Html:
+    names, lines = plain_names(aspects), []
+    for entity, own in sorted(by_entity(aspects).items()):
+        name = entity_name(entity)
+        attributes = ", ".join(names[aspect].removeprefix(f"{name}: ") for aspect in own)
+        lines.append(tag("div", tag("strong", name), f": {attributes}"))
+    return join(lines or [", ".join(names.values())])
 
 
 def model_card(name: str, analyzer: Analyzer, is_open: bool) -> Html:
     config, provenance = analyzer.config, analyzer.config.provenance
+    title = model_title(name)
     facts = [
+        *[name] * (title != name),
         SYSTEMS[config.architecture.head].name,
         language_names(config.reads),
         f"{len(config.aspects)} aspects",
         f"{stored_bytes(analyzer.checkpoint.network) / 1e6:.1f} MB of weights"
         + (f" and a base of {config.base.megabytes:,} MB" if config.base else ""),
     ]
+    facts += ["taught on model-labelled text"] * bool(provenance.teacher)
     details = {
-        "Aspects": ", ".join(plain_names(config.aspects).values()),
+        "Aspects": _aspects(config.aspects),
         "Polarities": ", ".join(analyzer.info.polarities),
         "Reads": f"One {config.level} at a time, on the {analyzer.device.type.upper()}.",
         "Data": provenance.data,
@@ -82,7 +48,7 @@ def model_card(name: str, analyzer: Analyzer, is_open: bool) -> Html:
     }
     return tag(
         "details.model",
-        tag("summary", tag("strong", name), tag("span.muted", " · ".join(facts))),
+        tag("summary", tag("strong", title), tag("span.muted", " · ".join(facts))),
         tag("p", provenance.summary),
         notices(analyzer.info.lacks()),
         score_table("Scores, in percent", provenance.scores) if provenance.scores else "",

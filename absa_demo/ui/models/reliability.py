@@ -10,7 +10,7 @@ from absa_demo.ui.shared.charts import LINE, figure, label, not_available
 from absa_demo.ui.shared.palette import SERIES
 
 
-def reliability_chart(reliability: Mapping[str, Sequence[Bin]]) -> PlotData:
+def reliability_chart(reliability: Mapping[str, Sequence[Bin]], model: str) -> PlotData:
     curves = {
         name: bins for name, bins in reliability.items() if calibration_error(bins) is not None
     }
@@ -40,5 +40,6 @@ def reliability_chart(reliability: Mapping[str, Sequence[Bin]]) -> PlotData:
         axis | {"title": {"text": "how sure it said it was"}},
         axis | {"title": {"text": "how often it was true", "standoff": 10}},
         showlegend=True,
+        meta={"source": f"The model: {model}."},  # for a saved file
         shapes=[diagonal | {"line": {"color": LINE, "width": 1, "dash": "dot"}}],
     )

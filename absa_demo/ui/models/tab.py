@@ -3,7 +3,8 @@
 import gradio as gr
 
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.ui.models.cards import diagrams, model_card
+from absa_demo.ui.models.architectures import ArchitecturesView
+from absa_demo.ui.models.cards import model_card
 from absa_demo.ui.models.papers import PapersView
 from absa_demo.ui.models.reliability import reliability_chart
 from absa_demo.ui.shared.events import Events, Updates, View
@@ -21,8 +22,8 @@ _RELIABILITY = (
     "and the legend gives the expected calibration error. Larger marks hold more answers."
 )
 _PLACES = {
-    "papers": "The papers' results",
     "diagrams": "How the models work",
+    "papers": "The papers' results",
     "load-model": "Load another",
     "score-model": "Score on your labels",
 }
@@ -35,6 +36,7 @@ class ModelsTab:
         html_block(tag("nav.chips", tag("span.muted", "Go to"), *links))
         OwnModels(events, "models")
         self._cards = html_block(_cards(store.served, store.default), elem_id="model-cards")
+        ArchitecturesView(events)
         html_block(heading("Can its probabilities be trusted?", _RELIABILITY))
         self._reliability = plot("reliability")
         events.follow(
@@ -50,7 +52,6 @@ class ModelsTab:
         self._add_loading(events)
         self._add_scoring(events)
         PapersView(events)
-        html_block(join([heading("How the two models work"), diagrams()]), elem_id="diagrams")
 
     def _add_loading(self, events: Events) -> None:
         help_text = "From the Hugging Face Hub, or a zip from the Train tab."
@@ -89,7 +90,7 @@ class ModelsTab:
         model = visitor.models.get(name)
         return {
             self._cards: _cards(visitor.models.store.served | {name: model}, name),
-            self._reliability: reliability_chart(model.config.provenance.reliability),
+            self._reliability: reliability_chart(model.config.provenance.reliability, name),
         }
 
     def draw_loading(self, visitor: Visitor) -> Updates:

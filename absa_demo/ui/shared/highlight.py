@@ -1,20 +1,19 @@
 """The original text, lit by attention. The pieces always join back to the exact input."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from absa_demo.insights.explain import Highlight, highlights
 from absa_demo.schema import Prediction
 from absa_demo.text.names import plain_names
-from absa_demo.ui.shared.markup import Html, join, table, tag
+from absa_demo.ui.shared.markup import Html, join, tag
 from absa_demo.ui.shared.palette import colour
 
 ATTENTION_NAMES = {
-    "aspect": "Topic",
-    "sentiment": "Opinion",
-    "shared": "Shared",
-    "aspect_states": "Topic, in context",
-    "sentiment_vectors": "Opinion, word alone",
+    "aspect": "Topic words",
+    "sentiment": "Opinion words",
+    "shared": "Shared attention",
+    "aspect_states": "Topic words, in context",
+    "sentiment_vectors": "Opinion words, alone",
 }
 ATTENTION_HELP = (
     "Topic words are the papers' aspect attention, and opinion words their sentiment attention. "
@@ -23,7 +22,6 @@ ATTENTION_HELP = (
 )
 MAIN_ATTENTIONS = ("aspect", "sentiment")
 _STRONG = 0.5  # from here a word is underlined too, so that colour is not the only cue
-_TABLED_WORDS = 100
 _UNDERLINES = {1: "praise", -1: "complaint", 0: "other"}
 
 
@@ -58,21 +56,14 @@ def _weights(word: Highlight, names: Mapping[str, str]) -> list[str]:
     ] or ["0.00"]
 
 
-def weight_table(prediction: Prediction, aspect: str | None, attentions: Sequence[str]) -> Html:
-    """What hovering tells, for a keyboard or a finger."""
-    names = plain_names(prediction.info.aspects)
-    rows = [
-        (prediction.text[word.start : word.end][:40], " · ".join(_weights(word, names)))
-        for word in islice(highlights(prediction, aspect, attentions), _TABLED_WORDS)
-    ]
-    if not rows:
-        return Html()
-    title = "Word by word" + f" (the first {_TABLED_WORDS})" * (len(rows) == _TABLED_WORDS)
-    weights = table(["Word", "Its largest attention weights"], rows, "weights")
-    return tag("details", tag("summary", title), weights)
-
-
-def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence[str]) -> Html:
+def highlighted(
+    prediction: Prediction,
+    aspect: str | None,
+    attentions: Sequence[str],
+    on_word: Callable[[int], str],
+    removed: int | None,
+) -> Html:
+    """`on_word` gives what a click on the word at a start sends, and `removed` is such a start."""
     names, text = plain_names(prediction.info.aspects), prediction.text
     words = (
         (
@@ -83,6 +74,8 @@ def highlighted(prediction: Prediction, aspect: str | None, attentions: Sequence
                 word.strength,
                 word.polarity,
                 prediction.info.side(word.polarity),
+                *["removed"] * (word.start == removed),
+                data_pick=on_word(word.start),
                 title="\n".join(_weights(word, names)),
                 data_aspect=names[word.leads] if word.leads and aspect is None else None,
             ),
