@@ -16,6 +16,7 @@ from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.text.stop_words import is_filler
 from absa_demo.text.tokens import word_keys
 
+DISTRUST = "do not trust its results"  # every finding of a misfit ends so
 _TEXTS_READ, _WORDS_READ = 300, 200  # of a file, and of each text
 
 # A domain has the ready list of its own name, but for the unlisted ones and the kinds of product.
@@ -163,7 +164,7 @@ def _describe(domain: str, own: frozenset[str], texts: Sequence[Sequence[str]]) 
     subject = _PRODUCTS.get(domain, ready.description) if ready else "something else"
     finding = (
         f"{looks} of {subject}, but this model was trained on reviews of "
-        f"{' and '.join(sorted(own))}, so do not trust its results."
+        f"{' and '.join(sorted(own))}, so {DISTRUST}."
     )
     if ready is None:
         return Misfit(finding, "Name your own aspects instead.", None)

@@ -89,6 +89,11 @@ def singular(word: str) -> str:
     return word if word.endswith("ss") or len(word) < 3 else word.removesuffix("s")
 
 
+def is_vague(word: str) -> bool:
+    """Tell whether a word, such as "awful", "thing" or "app", says nothing about what happened."""
+    return is_filler(word) or word in _NOT_TOPICS or singular(word) in _NOT_TOPICS
+
+
 def find_topics(texts: Sequence[str]) -> list[str]:
     """Return the texts' topics, those in the most reviews first."""
     usages: dict[tuple[str, ...], _Usage] = defaultdict(_Usage)

@@ -8,7 +8,8 @@ from absa_demo.cli.options import MODEL_HELP, add_device_and_json
 from absa_demo.cli.output import note, print_json, printable
 from absa_demo.cli.reviews import add_reading_options, open_file
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.suggest import model_for, suggest
+from absa_demo.insights.fitting import model_for
+from absa_demo.insights.suggest import suggest
 
 
 def add_options(parser: ArgumentParser) -> None:

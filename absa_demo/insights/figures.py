@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.insights.corpus import Corpus
-from absa_demo.schema import ANALYZED, ModelInfo
+from absa_demo.schema import ANALYZED, CONFLICT, MIXED, ModelInfo
 
 FACETS = ("period", "group", "rating")
 FEW_REVIEWS = 5  # below this, a group's net sentiment says too little
@@ -16,7 +17,7 @@ VerdictCounts = Counter[tuple[str, str, str]]  # reviews per aspect, facet's val
 
 _Z = 1.96  # 95% intervals
 _MAX_PERIODS, _REVIEWS_PER_PERIOD = 40, 25
-_PERIODS = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
+PERIODS = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
 _MAX_RATINGS = 11
 
 
@@ -29,34 +30,41 @@ class Facet:
     rating_step: int | None = None  # what ratings are rounded to
 
     @classmethod
-    def of(cls, reviews: Reviews, name: str) -> "Facet":
-        """Return the facet with periods and ratings that suit these reviews as a whole."""
+    def of(cls, reviews: Reviews, name: str, period: str = "") -> "Facet":
+        """Return the facet that suits these reviews as a whole, unless a period is given."""
         ratings = set().union(*(file.findings.ratings for file in reviews.files))
         step = 10 if reviews.columns.scale == 100 else 1
-        return cls(name, _choose_period(reviews), step if len(ratings) > _MAX_RATINGS else None)
+        period = period or choose_period(reviews.days)
+        return cls(name, period, step if len(ratings) > _MAX_RATINGS else None)
 
     @property
     def period_name(self) -> str:
-        return _PERIODS[self.period]
+        return PERIODS[self.period]
 
     def values(self, rows: pd.DataFrame) -> pd.Series:
         """Return each row's value, if any, as a string: that is what a chart's click sends back."""
         if self.name == "period":
-            starts = rows["date"].dt.to_period(self.period).dt.start_time
-            return pd.Series(starts.dt.strftime("%Y-%m-%d"))
+            return _spelled(rows["date"].dt.to_period(self.period), "{0.start_time:%Y-%m-%d}")
         if self.name == "rating":
             ratings, step = rows["rating"], self.rating_step
             rounded = (ratings / step + 0.5) // 1 * step if step else ratings
-            return rounded.map("{:g}".format, na_action="ignore")
+            return _spelled(rounded, "{:g}")
         return rows["group"]
 
 
-def _choose_period(reviews: Reviews) -> str:
+def _spelled(values: pd.Series, pattern: str) -> pd.Series:
+    """Format each distinct value once, since a filter must answer quickly."""
+    codes, distinct = pd.factorize(values)
+    names = np.array([*map(pattern.format, distinct), None], dtype=object)
+    return pd.Series(names[codes], values.index, dtype=object)
+
+
+def choose_period(days: Counter[date]) -> str:
     """Return the shortest period that leaves enough reviews in each."""
-    if not (days := reviews.days):
+    if not days:
         return "M"
     most = min(_MAX_PERIODS, max(4, days.total() // _REVIEWS_PER_PERIOD))
-    codes = ["M", "Q", "Y"] if all(day.day == 1 for day in days) else list(_PERIODS)
+    codes = ["M", "Q", "Y"] if all(day.day == 1 for day in days) else list(PERIODS)
     fitting = (c for c in codes if len(pd.period_range(min(days), max(days), freq=c)) <= most)
     return next(fitting, "Y")
 
@@ -73,20 +81,32 @@ def count_verdicts(corpus: Corpus, by: Facet | None) -> VerdictCounts:
 def summarize(counts: VerdictCounts, info: ModelInfo, by: Facet | None) -> pd.DataFrame:
     """Return a row per aspect, the commonest first, or a row per aspect and `value` of a facet."""
     rows = [
-        (aspect, value, count, count * (info.side(name) > 0), count * (info.side(name) < 0))
+        (aspect, value, count, *(count * each for each in _counts_as(name, info)))
         for (aspect, value, name), count in counts.items()
     ]
     kinds = {"aspect": str, "value": object, "reviews": int, "praise": int, "complaint": int}
+    kinds["with_complaint"] = int
     table = pd.DataFrame(rows, columns=list(kinds), dtype=object).astype(kinds)
     table = _with_net(table.groupby(["aspect", "value"], as_index=False).sum())
+    table["with_complaint"] = table.pop("with_complaint")  # after the released columns
     if not info.judges:
-        table[["praise", "complaint", "net", "low", "high"]] = np.nan
+        table[["praise", "complaint", "with_complaint", "net", "low", "high"]] = np.nan
     if by is None:
         table = table.drop(columns="value")
         return table.sort_values("reviews", ascending=False, kind="stable", ignore_index=True)
     if by.name == "rating":  # or 10 would come before 2
         table = table.iloc[np.lexsort([table["value"].astype(float), table["aspect"]])]
     return table.reset_index(drop=True)
+
+
+def has_complaint(polarity: str, info: ModelInfo) -> bool:
+    """Tell whether a verdict holds a complaint, alone or beside praise."""
+    is_both = polarity in (MIXED, CONFLICT) and -1 in info.sides.values()
+    return is_both or info.side(polarity) < 0
+
+
+def _counts_as(polarity: str, info: ModelInfo) -> tuple[bool, bool, bool]:
+    return info.side(polarity) > 0, info.side(polarity) < 0, has_complaint(polarity, info)
 
 
 def worst_first(table: pd.DataFrame) -> pd.DataFrame:

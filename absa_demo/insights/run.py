@@ -9,7 +9,8 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from absa_demo.data.files.source import StrPath
-from absa_demo.data.files.tables import Table
+from absa_demo.data.files.tables import Table, read_table
+from absa_demo.data.reviews.additions import add_exports, named_columns
 from absa_demo.data.reviews.dates import DateOrder
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import Reviews, open_reviews
@@ -32,7 +33,7 @@ class Run:
         """Go on from an `earlier` analysis, if it is of this model and these texts."""
         require_detection(analyzer)
         analyzer.prepare()  # or its time would count towards the time left
-        self._analyzer, self._reviews = analyzer, reviews
+        self.analyzer, self._reviews = analyzer, reviews
         self._corpora = [CorpusBuilder(analyzer.info, frozenset()).finish(reviews.rows)]
         self._languages: Counter[str] = Counter()
         self._domain_notes = domain_notes(analyzer, reviews)
@@ -46,7 +47,7 @@ class Run:
             self._corpora, self._languages = [earlier.corpus], earlier.languages.copy()
 
     def _can_continue(self, earlier: Analysis) -> bool:
-        same_model = (earlier.model, earlier.info) == (self._analyzer.name, self._analyzer.info)
+        same_model = (earlier.model, earlier.info) == (self.analyzer.name, self.analyzer.info)
         compared = ["text", "source"]
         return same_model and earlier.corpus.rows[compared].equals(self._reviews.rows[compared])
 
@@ -62,9 +63,9 @@ class Run:
         for part in self._reviews.parts():
             while (first := int(part.rows.index.searchsorted(self._next_row))) < len(part.rows):
                 remaining = part[first:]
-                cut = next(chunks(remaining.rows["text"].tolist(), self._analyzer, scale))
+                cut = next(chunks(remaining.rows["text"].tolist(), self.analyzer, scale))
                 chunk, before, begun = remaining[cut], self.done, time.monotonic()
-                result = analyze_part(self._analyzer, Outputs(corpus=True), chunk)
+                result = analyze_part(self.analyzer, Outputs(corpus=True), chunk)
                 # A chunk has a fixed cost, which counts where its sentences come from a cache.
                 scale = (
                     min(4 * scale, _MAX_SCALE)
@@ -82,7 +83,7 @@ class Run:
 
     def analysis(self) -> Analysis:
         """Return the results so far. The remaining reviews have the status "not reached"."""
-        rows, analyzer = self._reviews.rows.copy(), self._analyzer
+        rows, analyzer = self._reviews.rows.copy(), self.analyzer
         waiting = (rows["source"] >= self._next_row) & rows["status"].isin([ANALYZED, DUPLICATE])
         rows.loc[waiting, "status"] = NOT_REACHED
         self._corpora = [join_corpora(self._corpora, rows)]
@@ -106,8 +107,12 @@ def analyze(
     date_order: DateOrder | None = None,
     encoding: str | None = None,
     progress: bool = False,
+    earlier: Analysis | None = None,
 ) -> Analysis:
-    """Run a model over a DataFrame or a file. Columns that are not named are guessed."""
+    """Run a model over a DataFrame or a file. Columns that are not named are guessed.
+
+    With an `earlier` analysis, the reviews are added to its own, and read with its columns.
+    """
     options = ReviewOptions(
         text=(text_column,) if isinstance(text_column, str) else tuple(text_column or ()),
         date=date_column,
@@ -117,11 +122,34 @@ def analyze(
         encoding=encoding,
     )
     source = as_table(reviews) if isinstance(reviews, pd.DataFrame) else reviews
-    run = Run(analyzer, open_reviews(source, options))
-    with tqdm(total=run.total, unit=" reviews", disable=not progress) as bar:
+    if earlier:
+        return _add_to(earlier, analyzer, source, encoding, progress)
+    analysis = finish(Run(analyzer, open_reviews(source, options)), progress)
+    return replace(analysis, original=reviews if isinstance(reviews, pd.DataFrame) else None)
+
+
+def finish(run: Run, progress: bool) -> Analysis:
+    """Take all the steps of a run, with a progress bar if one is asked for."""
+    with tqdm(total=run.total - run.done, unit=" reviews", disable=not progress) as bar:
         for count in run.steps():
             bar.update(count)
-    return replace(run.analysis(), original=reviews if isinstance(reviews, pd.DataFrame) else None)
+    return replace(run.analysis(), analyzer=run.analyzer, progress=progress)
+
+
+def _add_to(
+    earlier: Analysis,
+    analyzer: Analyzer,
+    source: Table | StrPath,
+    encoding: str | None,
+    progress: bool,
+) -> Analysis:
+    whole = earlier.whole or earlier
+    added = source if isinstance(source, Table) else read_table(source, encoding=encoding)
+    options = named_columns(whole.reviews)
+    reviews = open_reviews(add_exports(whole.reviews.table, [added], options), options)
+    analysis = finish(Run(analyzer, reviews, whole.extended(reviews)), progress)
+    analysis = replace(analysis, edits=whole.edits, earlier_reading=whole.reading_so_far)
+    return analysis.filtered(earlier.filter)
 
 
 def as_table(frame: pd.DataFrame) -> Table:

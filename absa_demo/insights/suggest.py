@@ -1,6 +1,5 @@
 """Proposes aspects for some reviews: candidates come from their words, and a model tries them."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -9,21 +8,20 @@ from typing import Any
 
 import pandas as pd
 
-from absa_demo.aspects.candidates import Candidates, distinct_ready_aspects, find_candidates
-from absa_demo.aspects.domains import are_english, spread
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.candidates import Candidates, find_candidates
+from absa_demo.aspects.domains import spread
 from absa_demo.aspects.syntax import NamedAspect
-from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, bundled_configs
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import open_reviews, stream_reviews
-from absa_demo.inference.advice import fitting_models, language_advice
+from absa_demo.inference.advice import language_advice
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.naming import require_naming
 from absa_demo.insights.aspect_trial import Trial
+from absa_demo.insights.fitting import language_of, list_by_votes, model_for
 from absa_demo.insights.run import as_table
 from absa_demo.schema import InputError
-from absa_demo.text.language import language_name, main_language
+from absa_demo.text.language import language_name
 from absa_demo.text.tokens import has_words
 
 MAX_SUGGESTIONS = 15
@@ -84,7 +82,7 @@ def suggest(analyzer: Analyzer, texts: Sequence[str]) -> list[Suggestion]:
     texts = [text[:_REVIEW_CHARACTERS] for text in spread(texts, _REVIEWS_READ) if has_words(text)]
     if not texts:
         return []
-    language = _language(texts)
+    language = language_of(texts)
     if language != "en" and not analyzer.config.languages and language != analyzer.config.language:
         advice = language_advice(language, analyzer.name, takes_names=True)
         raise InputError(
@@ -104,16 +102,6 @@ def suggest(analyzer: Analyzer, texts: Sequence[str]) -> list[Suggestion]:
         Suggestion(each.name, each.hints, share=trial.share(each), example=trial.example(each))
         for each in commonest
     ]
-
-
-def model_for(texts: Sequence[str]) -> str:
-    """Return the name of the bundled model that can propose aspects for these texts."""
-    fitting = fitting_models(_language(texts), bundled_configs(), takes_names=True)
-    return fitting[0] if fitting else ANY_ASPECT_MODEL
-
-
-def _language(texts: Sequence[str]) -> str:
-    return "en" if are_english(texts) else main_language(spread(texts, 100))
 
 
 def _choose_by_words(
@@ -147,10 +135,6 @@ def _choose_by_words(
 
 def _choose_a_list(analyzer: Analyzer, texts: Sequence[str]) -> tuple[Trial, list[NamedAspect]]:
     """Choose without the words, which tell nothing in another language: the model picks a list."""
-    votes = Trial(analyzer, distinct_ready_aspects(), texts).likeliest()
-    lists = ready_lists().values()
-    # A name such as "price", which most lists have, says little about which of them fits.
-    spread_over = Counter(aspect.name for ready in lists for aspect in ready.aspects)
-    best = max(lists, key=lambda r: sum(votes[a.name] / spread_over[a.name] for a in r.aspects))
+    best = list_by_votes(analyzer, texts)
     trial = Trial(analyzer, best.aspects, texts)
     return trial, list(filter(trial.is_common, best.aspects))

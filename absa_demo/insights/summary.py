@@ -1,15 +1,21 @@
 """What a corpus says per aspect, over time, by group and by rating. The unit is the review."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
 from absa_demo.insights.corpus import Corpus, Passage
-from absa_demo.insights.figures import Facet, count_verdicts, summarize, wilson, worst_first
+from absa_demo.insights.figures import (
+    Facet,
+    count_verdicts,
+    has_complaint,
+    summarize,
+    wilson,
+    worst_first,
+)
 from absa_demo.schema import ANALYZED
 
 _TURN = 5
-_SPELLED_OUT = {"other": "mixed_or_neutral", "low": "net_low", "high": "net_high"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,7 @@ class Selection:
     value: str | None = None
     role: str | None = None  # "subject" or "opinion", with its `word`
     word: str | None = None
+    mixed_complains: bool = False  # whether a mixed review is under -1, and not under 0
 
 
 @dataclass(frozen=True)
@@ -41,29 +48,18 @@ class Summary:
         """Return all groups, the most reviewed first."""
         return list(self.corpus.rows["group"].value_counts().index)
 
-    def within(self, group: str) -> "Summary":
-        """Return the summary of one group's reviews, with the same periods and ratings."""
-        corpus = self.corpus
-        rows = corpus.rows[corpus.rows["group"] == group]
-        verdicts, mentions = (
-            t[t["row"].isin(rows.index)] for t in (corpus.verdicts, corpus.mentions)
-        )
-        return Summary(
-            replace(corpus, rows=rows, verdicts=verdicts, mentions=mentions), self.facets
-        )
-
     def aspects(self) -> pd.DataFrame:
         """Return a row per aspect that comes up, the commonest first."""
         table = summarize(count_verdicts(self.corpus, by=None), self.corpus.info, by=None)
         table["share"] = table["reviews"] / self.reviews
         table["share_low"], table["share_high"] = wilson(table["reviews"], self.reviews)
-        for side in ("praise", "complaint"):
+        for side in ("praise", "complaint", "with_complaint"):
             table[f"{side}_low"], table[f"{side}_high"] = wilson(table[side], table["reviews"])
         return table
 
     def most_criticised(self) -> str:
         """Return the aspect with the most complaints, where an analyst should look first."""
-        table = self.aspects().sort_values("complaint", ascending=False, kind="stable")
+        table = self.aspects().sort_values("with_complaint", ascending=False, kind="stable")
         return str(next(iter(table["aspect"]), self.corpus.info.aspects[0]))
 
     def by(self, facet: str) -> pd.DataFrame:
@@ -75,15 +71,6 @@ class Summary:
         """Return the rows of `by("group")` for one aspect, the worst first."""
         table = self.by("group")
         return worst_first(table[table["aspect"] == aspect])
-
-    def figures(self) -> pd.DataFrame:
-        """Return what the charts show: all reviews, then each group, period and rating."""
-        parts = {"all": self.aspects().assign(value="")}
-        for facet, name in (("group", "group"), ("period", self.period_name), ("rating", "rating")):
-            parts[name] = self.by(facet)
-        columns = ["by", "value", "aspect", "reviews", "praise", "complaint", "other"]
-        table = pd.concat(part.assign(by=name) for name, part in parts.items())
-        return table[[*columns, "net", "low", "high"]].rename(columns=_SPELLED_OUT).round(3)
 
     def top_words(self, aspect: str, side: int, role: str, count: int = 10) -> pd.DataFrame:
         """Return the words that most often lead a sentence of praise (1) or complaint (-1)."""
@@ -139,13 +126,21 @@ class Summary:
             found = found[found[selection.role] == selection.word]
         if selection.side is not None and selection.role:
             found = found[self._sides(found) == selection.side]
+        elif selection.side == -1 and selection.mixed_complains:
+            found = found[self._complains(found)]
         elif selection.side is not None:
             # A bar counts reviews by their verdict, so it lists the sentences of those reviews.
             verdicts = corpus.verdicts[corpus.verdicts["aspect"] == selection.aspect]
+            if selection.mixed_complains:
+                verdicts = verdicts[~self._complains(verdicts)]
             found = found[
                 found["row"].isin(verdicts["row"][self._sides(verdicts) == selection.side])
             ]
         return found
+
+    def _complains(self, table: pd.DataFrame) -> pd.Series:
+        names = table["polarity"]
+        return names.isin([n for n in names.unique() if has_complaint(n, self.corpus.info)])
 
     def _sides(self, table: pd.DataFrame) -> pd.Series:
         names = table["polarity"]

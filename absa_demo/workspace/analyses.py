@@ -87,7 +87,7 @@ class Analyses:
         reviews, folder = self._files.analyzed(order.file), workspace.item(result.item)
         try:
             return workspace.cached(
-                self._slot(order), result.item, lambda: Analysis.load(folder, reviews)
+                self._slot(order), (result.item, order.file), lambda: Analysis.load(folder, reviews)
             )
         except InputError:  # damaged: it is made again from the reviews
             workspace.update(lambda s: replace(s, results=_without(s.results, result)))
@@ -156,7 +156,7 @@ class Analyses:
                 return replace(state, results=(*others, result)[-MAX_RESULTS:])
 
             if order.model in self._models.selected:
-                workspace.cached(self._slot(order), result.item, lambda: analysis)
+                workspace.cached(self._slot(order), (result.item, order.file), lambda: analysis)
             workspace.update(keep)
 
 

@@ -24,7 +24,9 @@ def nearest_words(visitor: Visitor, model: str, result: Analysis, word: str) -> 
         analyzer = models.get(model)
         if not analyzer.takes_names:
             return Neighbours(analyzer)
-        core = rank_words(result.word_index.table(WordFilter()), "significant", None)
+        core = rank_words(
+            (result.whole or result).word_index.table(WordFilter()), "significant", None
+        )
         return Neighbours(analyzer, core["word"][core["seen"]].tolist())
 
     try:

@@ -4,11 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from absa_demo.data.files.tables import Table, read_table
+from absa_demo.data.reviews.additions import add_exports, named_columns
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import Reviews, open_reviews
+from absa_demo.data.reviews.rows import counted
 from absa_demo.data.sample import sample_reviews
+from absa_demo.insights.filters import ReviewFilter
 from absa_demo.schema import InputError
-from absa_demo.workspace.state import ReviewFile
+from absa_demo.workspace.state import ReviewFile, State, Upload
 from absa_demo.workspace.tasks import READING, Task
 from absa_demo.workspace.workspace import Workspace
 
@@ -46,7 +49,8 @@ class ReviewFiles:
         if options.encoding == self.offered().encoding:
             options = replace(options, encoding=file.options.encoding)
         else:
-            options = ReviewOptions(encoding=options.encoding)
+            named = file.options if file.additions else ReviewOptions()  # they join the exports
+            options = replace(named, encoding=options.encoding)
         file = replace(file, options=options)
         self._open(file, "offered")
         self._workspace.tasks.clear(UPLOADING)
@@ -55,23 +59,36 @@ class ReviewFiles:
     def confirm(self) -> None:
         """Make the offered file the one that is analyzed. Its results stay if nothing changed."""
         reviews, file = self.offered(), self._offered()
-        columns = reviews.columns
-        # The columns are stored by name, so that a later release's guesses cannot change them.
-        date, rating, group = columns.date or "", columns.rating or "", columns.group or ""
-        named = replace(file.options, text=columns.text, date=date, rating=rating, group=group)
-        file = replace(file, options=named)
+        file = replace(file, options=named_columns(reviews))
         for slot in ("offered", "analyzed"):
             self._workspace.cached(slot, file, lambda: reviews)
         self._workspace.tasks.clear(UPLOADING)
-        self._workspace.update(
-            lambda state: replace(
-                state,
-                offered=file,
-                analyzed=file,
-                results=state.results if file == state.analyzed else (),
-                analysis_stopped=False,
-            )
-        )
+        self._workspace.update(lambda state: _analyzing(state, file))
+
+    def add(self, path: Path) -> None:
+        """Add a later export to the analysis. All settings stay, and only its new rows are run."""
+
+        def read(task: Task) -> None:
+            if (earlier := self._workspace.state.analyzed) is None:
+                raise InputError("Analyze a file first. Later exports can then be added to it.")
+            known = self.analyzed(earlier).rows
+            with self._workspace.receive([path]) as [upload]:
+                file = replace(earlier, additions=(*earlier.additions, upload))
+                reviews = open_reviews(self._table(file), file.options)
+                if not (new := len(reviews.rows) - len(known)):
+                    raise InputError(f"Every row of {path.name} is in the analysis already.")
+                if len(reviews.rows) > MAX_ROWS:
+                    raise InputError(f"With {path.name} there would be over {MAX_ROWS:,} rows.")
+                if not reviews.rows["date"][: len(known)].equals(known["date"]):
+                    raise InputError(
+                        f"The dates of {path.name} would change how the earlier ones are read. "
+                        "Under Columns, say whether the day or the month comes first."
+                    )
+                self._workspace.cached("analyzed", file, lambda: reviews)
+                self._workspace.update(lambda state: _extended(state, earlier, file))
+            task.outcome = f"{path.name} added {counted(new, 'new row')}."
+
+        self._workspace.tasks.start(UPLOADING, Task(f"Reading {path.name}"), read)
 
     def offered(self) -> Reviews:
         file = self._offered()
@@ -91,12 +108,32 @@ class ReviewFiles:
         )
 
     def _table(self, file: ReviewFile) -> Table:
-        upload, encoding = file.upload, file.options.encoding
-        if upload is None:
-            return sample_reviews()
+        encoding = file.options.encoding
 
-        def read() -> Table:
+        def read(upload: Upload | None) -> Table:
+            if upload is None:
+                return sample_reviews()
             with READING:
                 return read_table(self._workspace.path(upload), MAX_ROWS, encoding)
 
-        return self._workspace.cached("table", (upload, encoding), read)
+        first = self._workspace.cached("table", (file.upload, encoding), lambda: read(file.upload))
+        later = list(map(read, file.additions))
+        return add_exports(first, later, file.options) if later else first
+
+
+def _analyzing(state: State, file: ReviewFile) -> State:
+    """Keep the results if nothing changed, and the work on issues while the upload is the same."""
+    state = replace(state, offered=file, analysis_stopped=False, issues_skipped=False)
+    if file == state.analyzed:
+        return state
+    if state.analyzed is None or file.upload != state.analyzed.upload:
+        state = replace(state, issues=None, issue_edits=())
+    return replace(state, analyzed=file, results=(), filter=ReviewFilter())
+
+
+def _extended(state: State, earlier: ReviewFile, file: ReviewFile) -> State:
+    if state.analyzed != earlier:
+        raise InputError("Another file has taken this one's place. Please try again.")
+    results = tuple(replace(result, is_complete=False) for result in state.results)
+    state = replace(state, analysis_stopped=False, issues_skipped=False)
+    return replace(state, offered=file, analyzed=file, results=results)

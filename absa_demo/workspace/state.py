@@ -11,6 +11,8 @@ from pydantic import Field, TypeAdapter
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.insights.checks import Check
+from absa_demo.insights.filters import ReviewFilter
+from absa_demo.insights.issues.edits import Edits
 from absa_demo.schema import InputError
 
 FORMAT, FORMAT_VERSION = "absa-demo-workspace", 1
@@ -28,6 +30,7 @@ class Upload:
 class ReviewFile:
     upload: Upload | None  # None for the invented sample
     options: ReviewOptions = field(default_factory=ReviewOptions)
+    additions: tuple[Upload, ...] = ()  # later exports, whose new rows follow the upload's
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,15 @@ class Result:
     model: str  # a served model's name, or the `version` of an own one
     aspects: tuple[str, ...]  # those that the visitor named; empty if the model has its own
     is_complete: bool
+
+
+@dataclass(frozen=True)
+class IssueResult:
+    """The reviews as they were read for issues."""
+
+    item: Item
+    file: str  # a digest of the file whose every sentence it has; "" if it was stopped before
+    order: str  # a digest of all that it answers: that file, and the visitor's aspects and issues
 
 
 @dataclass(frozen=True)
@@ -81,6 +93,10 @@ class State:
     analyzed: ReviewFile | None = None
     results: tuple[Result, ...] = ()  # of `analyzed`, the latest last
     analysis_stopped: bool = False
+    filter: ReviewFilter = field(default_factory=ReviewFilter)
+    issues: IssueResult | None = None
+    issues_skipped: bool = False
+    issue_edits: tuple[Edits, ...] = ()  # the present ones last, and before them those for Undo
     training_files: LabelledFiles | None = None
     vectors: Upload | None = None
     training_failure: str = ""  # why the last training left no model

@@ -5,6 +5,8 @@ from absa_demo.training.jobs import TrainingQueue
 from absa_demo.workspace.analyses import Analyses
 from absa_demo.workspace.aspects import AspectList
 from absa_demo.workspace.checking import Checking
+from absa_demo.workspace.filters import Filters
+from absa_demo.workspace.issues import Issues
 from absa_demo.workspace.labelled import Scoring, TrainingData
 from absa_demo.workspace.models import Models
 from absa_demo.workspace.reviews import ReviewFiles
@@ -25,6 +27,8 @@ class Visitor:
         self.aspects = AspectList(workspace, self.models, self.reviews)
         self.analyses = Analyses(workspace, self.models, self.reviews)
         self.checking = Checking(workspace, self.models, self.reviews)
+        self.filters = Filters(workspace, self.models, self.analyses)
+        self.issues = Issues(workspace, self.models, self.analyses)
         self.training_data = TrainingData(workspace, queue.limits)
         self.training = Training(workspace, self.models, queue)
         self.scoring = Scoring(workspace, self.models)

@@ -1,6 +1,7 @@
 """An Analysis can be stopped, saved, opened again, continued and read page by page."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -39,7 +40,8 @@ def assert_same(found, expected):
         expected.account,
         expected.info,
     )
-    for view in (Analysis.table, Analysis.summary, Analysis.words, lambda a: a.summaries.figures()):
+    by_facets = [partial(Analysis.summary, by=by) for by in ("group", "period", "rating")]
+    for view in (Analysis.table, Analysis.summary, Analysis.words, *by_facets):
         pd.testing.assert_frame_equal(view(found), view(expected), atol=2e-4)
     mine, theirs = (a.summaries.passages(Selection("food"), 999)[0] for a in (found, expected))
     assert {(p.row, p.text, p.group) for p in mine} == {(p.row, p.text, p.group) for p in theirs}

@@ -115,5 +115,5 @@ def test_complaints_lead_a_list_and_one_group_can_be_seen_alone(analysis):
     assert "positive" in {passage.polarity for passage in passages[5:]}
     by_group = summary.by("group").set_index(["value", "aspect"])["complaint"]
     for group in summary.groups():
-        alone = summary.within(group).aspects().set_index("aspect")["complaint"]
+        alone = analysis.within(groups=[group]).summary().set_index("aspect")["complaint"]
         assert alone.to_dict() == by_group[group].to_dict()

@@ -47,12 +47,12 @@ def test_an_upload_is_analyzed_drilled_into_and_exported(page, uploaded, tmp_pat
     assert [row["service_polarity"] for row in rows] == ["negative", "", "negative", ""]
     assert (rows[2][MARKUP], rows[3]["status"]) == ("'=1+1", "empty")
     assert download(page, "Excel", tmp_path).read_bytes().startswith(b"PK")
-    figures = pd.read_excel(download(page, "Summary (Excel)", tmp_path), engine="openpyxl").fillna(
-        ""
-    )
-    complaints = figures[figures["aspect"] == "service"].set_index(["by", "value"])["complaint"]
-    assert complaints[[("all", ""), ("group", "North"), ("group", MARKUP)]].tolist() == [2, 1, 1]
-    assert complaints["day"].to_dict() == {datetime(2024, 3, 2): 1, datetime(2024, 3, 4): 1}
+    sheets = pd.read_excel(download(page, "Summary (Excel)", tmp_path), None, engine="openpyxl")
+    assert sheets["Aspects"].set_index("Aspect")["Only complaint"]["Service"] == 2
+    figures = sheets["Aspects in detail"].query("Aspect == 'Service'")
+    complaints = figures.set_index(["By", "Value"])["Only complaint"]
+    assert complaints["Group"].to_dict() == {"North": 1, MARKUP: 1}
+    assert complaints["Day"].to_dict() == {datetime(2024, 3, 2): 1, datetime(2024, 3, 4): 1}
 
 
 def test_a_wrong_guess_can_be_corrected_and_a_bad_file_loses_nothing(page, uploaded, write):
@@ -80,10 +80,10 @@ def test_every_chart_of_the_sample_leads_to_its_sentences(page):
     expect(title).to_contain_text(re.compile(r"^Food · \w"))
     tab.locator(".tinted .chip").first.click()
     expect(title).to_contain_text("complaints · “")
-    page.get_by_label("In the reviews of").click()
+    tab.get_by_label("Groups", exact=True).click()
     branch = page.get_by_role("option").last.get_attribute("aria-label")
     page.get_by_role("option").last.click()
-    expect(title).to_contain_text(f"complaints · {branch}")
+    expect(title).to_have_text("Food · complaints")
     facts = tab.locator(".evidence .facts").all_text_contents()
     assert facts
     assert all(branch in fact for fact in facts)
@@ -161,3 +161,45 @@ def test_results_name_their_model_and_follow_the_picker(page):
     expect(tab.locator(".account").last).to_contain_text("by joint-restaurants")
     tab.locator(".figures").get_by_role("button", name="Price").click()
     expect(tab.locator(".evidence h3")).to_have_text("Price")
+
+
+def test_issues_are_opened_edited_filtered_extended_and_sent(page, write, tmp_path):
+    def export(month):
+        lines = [f"Quay,{month}-1{n},1,The waiter at table {n} was rude to us." for n in range(6)]
+        return lines + [f"Mill,{month}-1{n},4,Our soup number {n} was bland." for n in range(5)]
+
+    tab, header = open_tab(page, "Reviews"), "branch,date,stars,review"
+    drop(page, "reviews-file", write("may.csv", "\n".join([header, *export("2024-05")])))
+    press(tab, "Analyze 11 reviews")
+    names, groups = tab.locator("ol.issues h4"), tab.locator("#groups tbody td:first-child")
+    expect(names).to_have_text(["Service", "Food"])
+    expect(tab.get_by_text("only the chosen model's aspects")).to_be_visible()
+    expect(tab.get_by_role("button", name="Try 150")).to_be_hidden()
+    press(tab.locator("ol.issues"), "6 reviews")
+    expect(tab.locator(".drawer li")).to_have_count(6)
+    press(tab, "Close")
+    expect(groups).to_have_text(["All reviews", "Quay", "Mill"])
+    tab.locator("#groups").get_by_role("button", name="Group").click()
+    expect(groups).to_have_text(["All reviews", "Mill", "Quay"])
+
+    press(tab, "Rename, merge")
+    choose(page, "Issue", "Service")
+    tab.get_by_label("Its new name").fill("Rude <b>waiters")
+    tab.get_by_label("Its new name").press("Enter")
+    expect(names).to_have_text(["Rude <b>waiters", "Food"])
+    choose(page, "Groups", "Quay")
+    expect(names).to_have_text(["Rude <b>waiters"])
+    words = open_tab(page, "Words")
+    expect(words.get_by_text("Showing 6 of 11 reviews")).to_be_visible()
+    expect(words.locator("#word-lists")).to_contain_text("waiter")
+
+    press(open_tab(page, "Reviews"), "Use another file")
+    both = [header, *export("2024-05"), *export("2024-06")]
+    drop(page, "later-file", write("june.csv", "\n".join(both)))
+    expect(tab.get_by_text("Showing 12 of 22 reviews")).to_be_visible()
+    expect(tab.locator("ol.issues")).to_contain_text("12 reviews")
+    report = download(page, "Download the report", tmp_path).read_text()
+    assert "Rude &lt;b&gt;waiters" in report
+    assert "bland" not in report
+    press(tab, "Show all")
+    expect(names).to_have_text(["Rude <b>waiters", "Food"])

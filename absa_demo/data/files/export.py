@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from itertools import chain
@@ -25,14 +25,16 @@ _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
-def require_exportable(path: Path, source: Path | None = None) -> None:
+def require_exportable(
+    path: Path, source: Path | None = None, suffixes: tuple[str, ...] = EXPORT_SUFFIXES
+) -> None:
     """Refuse, before the work is done, a name under which its table could not be written."""
     if source and path.resolve() == source.resolve():
         raise InputError(f"{path.name} is the file being read. Name another for the output.")
     if source and source.resolve() in path.resolve().parents:
         raise InputError(f"{path.name} is in the folder being read. Put the output elsewhere.")
-    if path.suffix.lower() not in EXPORT_SUFFIXES:
-        raise InputError(f"{path.name} must end in one of {', '.join(EXPORT_SUFFIXES)}.")
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path.name} must end in one of {', '.join(suffixes)}.")
     require_writable(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file for the output.")
@@ -103,7 +105,7 @@ def write_frames(
         if suffix == ".parquet":
             _write_parquet(first.dtypes, frames, partial)
         elif suffix == ".xlsx":
-            write_workbook(_sheet_rows(chain([names], rows)), partial, dates or {})
+            write_workbook({"Sheet1": _sheet_rows(chain([names], rows))}, partial, dates or {})
         elif suffix in (".json", ".jsonl"):
             records = (to_json(dict(zip(names, row, strict=True))) for row in rows)
             with partial.open("wb") as raw:
@@ -115,6 +117,13 @@ def write_frames(
             with partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
                 writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
                 writer.writerows(map(_without_formula, row) for row in chain([names], rows))
+
+
+def write_sheets(frames: Mapping[str, pd.DataFrame], path: Path) -> None:
+    """Write a workbook for people to read, with a named sheet for each table."""
+    sheets = {name: _sheet_rows([list(f.columns), *_rows(f)]) for name, f in frames.items()}
+    with whole_or_nothing(path) as partial:
+        write_workbook(sheets, partial, {}, is_summary=True)
 
 
 def _as_list(records: Iterable[bytes]) -> Iterator[bytes]:

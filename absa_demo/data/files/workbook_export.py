@@ -17,12 +17,21 @@ DateReaders = Mapping[str, Callable[[str], date | None]]
 
 _EXCEL_DIGITS, _EXCEL_FIRST_YEAR = 15, 1900
 _SAMPLE_CELLS = 100_000
+_NARROWEST, _WIDEST = 14, 80  # columns, in characters
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?")  # 007 and +4912 are codes
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?)?")
 
 
-def write_workbook(rows: Iterator[Sequence[Any]], path: Path, dates: DateReaders) -> None:
-    """Write the header, which is the first of `rows`, and the rows below it."""
+def write_workbook(
+    sheets: Mapping[str, Iterator[Sequence[Any]]],
+    path: Path,
+    dates: DateReaders,
+    is_summary: bool = False,
+) -> None:
+    """Write each sheet's header, which is its first row, and the rows below it.
+
+    A summary is for reading: its columns are fitted, and its strings are never taken for numbers.
+    """
     import xlsxwriter  # only needed here
 
     # The zip is put together in memory: xlsxwriter cannot close one that filled the disk.
@@ -30,17 +39,22 @@ def write_workbook(rows: Iterator[Sequence[Any]], path: Path, dates: DateReaders
     with TemporaryDirectory(prefix=".", suffix=".partial", dir=path.parent) as scratch:
         options = {"constant_memory": True, "remove_timezone": True, "nan_inf_to_errors": True}
         book = xlsxwriter.Workbook(packed, options | {"tmpdir": scratch, "use_zip64": True})
-        sheet = book.add_worksheet()
         try:
-            _fill(book, sheet, rows, dates)
+            for title, rows in sheets.items():
+                sheet = book.add_worksheet(title)
+                if is_summary:
+                    _fill_summary(book, sheet, list(rows))
+                else:
+                    _fill(book, sheet, rows, dates)
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             [cause] = error.args  # an OSError
             clear_frames(cause.__traceback__)  # which lets its open zip close while it still can
             raise cause from None
         finally:
-            with suppress(OSError):
-                sheet.row_data_fh.close()
+            for sheet in book.worksheets():
+                with suppress(OSError):
+                    sheet.row_data_fh.close()
     path.write_bytes(packed.getbuffer())
 
 
@@ -67,6 +81,29 @@ def _fill(book: Any, sheet: Any, rows: Iterator[Sequence[Any]], dates: DateReade
     sheet.autofilter(0, 0, number, len(names) - 1)
     for at in wide:
         sheet.set_column(at, at, 19)  # Excel shows ##### where a date or a long number does not fit
+
+
+def _fill_summary(book: Any, sheet: Any, rows: list[Sequence[Any]]) -> None:
+    """Columns whose header starts with "Share" hold shares, and are shown as percentages."""
+    style = cache(lambda pattern: book.add_format({"num_format": pattern, "valign": "top"}))
+    wrapped = book.add_format({"text_wrap": True, "valign": "top"})
+    header = book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bottom": 1})
+    names = rows[0]
+    for at, name in enumerate(names):
+        longest = max((len(row[at]) for row in rows[1:] if isinstance(row[at], str)), default=0)
+        sheet.set_column(at, at, min(_WIDEST, max(_NARROWEST, longest + 2)), wrapped)
+        sheet.write_string(0, at, name, header)
+    for number, row in enumerate(rows[1:], 1):
+        for at, cell in enumerate(row):
+            if isinstance(cell, str):
+                _write_text(sheet, number, at, cell)
+            elif cell is not None:
+                numeric = "0.0%" if names[at].startswith("Share") else "General"
+                sheet.write(
+                    number, at, cell, style("yyyy-mm-dd" if isinstance(cell, date) else numeric)
+                )
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(rows) - 1, len(names) - 1)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:

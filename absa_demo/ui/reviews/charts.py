@@ -33,13 +33,16 @@ def _describe(row: Row) -> str:
 
 
 def aspects_chart(table: pd.DataFrame, names: Names) -> PlotData:
+    table = table.assign(neutral=table["reviews"] - table["with_complaint"] - table["praise"])
     rows = table.to_dict("records")
     traces = [
         bars(
             title,
             table[side].tolist(),
             colour,
-            customdata=[pick(aspect=row["aspect"], side=sign) for row in rows],
+            customdata=[
+                pick(aspect=row["aspect"], side=sign, mixed_complains=True) for row in rows
+            ],
             text=[f"{title[0]} {row[side]:,}" if row[side] else "" for row in rows],
             textposition="inside",
             insidetextanchor="middle",
@@ -48,9 +51,9 @@ def aspects_chart(table: pd.DataFrame, names: Names) -> PlotData:
             hovertext=[f"{title}: {row[side]:,} of {row['reviews']:,} reviews" for row in rows],
         )
         for side, sign, title, colour in (
-            ("complaint", -1, f"{labelled(NEGATIVE)[0]} complaint", COMPLAINT),
-            ("other", 0, "● mixed or neutral", GHOST),
-            ("praise", 1, f"{labelled(POSITIVE)[0]} praise", PRAISE),
+            ("with_complaint", -1, f"{labelled(NEGATIVE)[0]} with a complaint", COMPLAINT),
+            ("neutral", 0, "● neutral", GHOST),
+            ("praise", 1, f"{labelled(POSITIVE)[0]} only praise", PRAISE),
         )
     ]
     return figure(

@@ -22,7 +22,7 @@ def figures_table(aspects: pd.DataFrame, names: Names, judges: bool) -> Html:
     def feelings(row: Row) -> list[Html]:
         sides = [
             share(row[s], row[s] / row["reviews"], row[f"{s}_low"], row[f"{s}_high"])
-            for s in ("praise", "complaint")
+            for s in ("with_complaint", "praise")
         ]
         return [*sides, estimate(*(f"{row[name]:+.2f}" for name in ("net", "low", "high")))]
 
@@ -37,11 +37,14 @@ def figures_table(aspects: pd.DataFrame, names: Names, judges: bool) -> Html:
     if not rows:
         return tag("p.empty", "No aspect was detected in these reviews.")
     key = (
-        "Net is praise minus complaint, from -1 to +1. A review that both praises an aspect and "
-        "complains of it is mixed, and counts as neither. Small figures are 95% intervals."
+        "A review that both praises an aspect and complains of it has a complaint. Net, from -1 to "
+        "+1, is only praise minus only complaint. Small figures are 95% intervals."
     )
     return join(
-        [table(["Aspect", "Comes up", "Praise", "Complaint", "Net"], rows), tag("p.muted", key)]
+        [
+            table(["Aspect", "Comes up", "With a complaint", "Only praise", "Net"], rows),
+            tag("p.muted", key),
+        ]
     )
 
 

@@ -1,39 +1,39 @@
-"""The results half of the Reviews tab: charts, words, sentences and exports."""
+"""The aspects' part of the Reviews tab: charts, words and sentences, and then the exports."""
 
-import re
 from dataclasses import fields
 from functools import partial
-from pathlib import Path, PurePath
 
 import gradio as gr
 
-from absa_demo.data.files.export import write_table
 from absa_demo.data.reviews.rows import counted
 from absa_demo.insights.analysis import Analysis
 from absa_demo.insights.summary import Selection, Summary
 from absa_demo.schema import InputError
 from absa_demo.text.names import plain_names
 from absa_demo.ui.reviews.charts import aspects_chart, count_chart, trend_chart
+from absa_demo.ui.reviews.exports import export_report, export_rows
 from absa_demo.ui.reviews.tables import figures_table, groups_table, top_words
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, join, notices, tag
 from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list
-from absa_demo.ui.shared.results import account_of, results_key
+from absa_demo.ui.shared.results import results_key
 from absa_demo.ui.shared.widgets import among, html_block, pick, plot, shown, whole_number
 from absa_demo.workspace.visitor import Visitor
 
-_ALL = ""
 _FORMATS = {"CSV": ".csv", "Excel": ".xlsx", "JSON Lines": ".jsonl"}
 _EXPORT_HELP = (
     "Your rows and columns, with the results to their right. Duplicates have results too: "
     "to count as this page does, keep the rows where the column “{status}” says “analyzed”. "
-    "The summary holds the figures behind the charts."
+    "The summary has sheets of issues, aspects, groups, periods and quotes. All follow the filter."
 )
-_SIDES = {1: "praise", 0: "mixed or neutral", -1: "complaints"}
+_SIDES = {1: "praise", 0: "neutral", -1: "complaints"}
 _HEADINGS = {
-    "group": ("By group", "Net sentiment (reviews), the worst first. Grey: too few to tell."),
-    "period": ("Over time", "Grey bars are 95% intervals: long ones mean few reviews."),
-    "rating": ("Against the star rating", ""),
+    "group": (
+        "Aspects by group",
+        "Net sentiment (reviews), the worst first. Grey: too few to tell.",
+    ),
+    "period": ("This aspect over time", "Grey bars are 95% intervals: long ones mean few reviews."),
+    "rating": ("This aspect against the rating", ""),
 }
 
 
@@ -41,7 +41,6 @@ class ReviewsView:
     def __init__(self, events: Events) -> None:
         self._message = html_block()
         with gr.Column(visible=False) as self._box:
-            self._account = html_block()
             with gr.Row():
                 with gr.Column(scale=3, min_width=340):
                     self._add_charts()
@@ -50,37 +49,37 @@ class ReviewsView:
             self._export_help = html_block()
             with gr.Row(elem_classes="exports"):
                 for label, suffix in _FORMATS.items():
-                    events.download_button(label, partial(_export, suffix=suffix))
-                events.download_button("Summary (Excel)", _export_summary)
+                    events.download_button(label, partial(export_rows, suffix=suffix))
+                events.download_button(
+                    "Summary (Excel)", partial(export_report, ending="summary.xlsx")
+                )
 
         closer = [self._groups, self._top_words, self._period, self._rating, self._evidence]
-        outputs = [self._box, self._account, self._overview, self._figures, self._export_help]
+        outputs = [self._box, self._overview, self._figures, self._export_help]
         outputs += [*self._headings.values(), *closer]
-        chosen = [self._aspect, self._group]
+        chosen = [self._aspect]
         events.follow(View("reviews", "#reviews", _key, self.draw, outputs, chosen, self._message))
         events.on([control.input for control in chosen], self.look_closer, chosen, closer)
         events.on_pick("#reviews", self.drill_down, chosen, [self._evidence, self._groups])
 
     def _add_charts(self) -> None:
         help_text = "Click any bar, cell, point or word to read its sentences."
-        html_block(heading("What comes up", help_text))
+        html_block(heading("What comes up, by aspect", help_text))
         self._overview = plot("by-aspect")
         self._figures = html_block()
         self._aspect = gr.Dropdown(label="Look closer at", filterable=False, interactive=True)
         self._headings = {"group": html_block()}
         self._groups = html_block(elem_id="by-group")
-        self._group = gr.Dropdown(label="In the reviews of", interactive=True)
         self._top_words = html_block()
         self._headings["period"] = html_block()
         self._period = plot("by-period")
         self._headings["rating"] = html_block()
         self._rating = plot("by-rating")
 
-    def draw(self, visitor: Visitor, aspect: str, group: str) -> Updates:
-        results = visitor.analyses.results(visitor.models.selected[:1])
-        if not results:
+    def draw(self, visitor: Visitor, aspect: str) -> Updates:
+        result = next(iter(visitor.filters.results(visitor.models.selected[:1]).values()), None)
+        if result is None or (result.whole and not result.summaries.reviews):
             return {self._box: shown(False)}
-        [result] = results.values()
         summary, names, judges = (
             result.summaries,
             plain_names(result.info.aspects),
@@ -88,29 +87,25 @@ class ReviewsView:
         )
         aspects = summary.aspects()
         choices = [(name, key) for key, name in names.items()]
-        groups = [("All groups", _ALL), *((name, name) for name in summary.groups())]
-        aspect, group = among(aspect, choices, summary.most_criticised()), among(group, groups)
+        aspect = among(aspect, choices, summary.most_criticised())
         overview = aspects_chart(aspects, names) if judges else count_chart(aspects, names)
         return {
             self._box: shown(True),
-            self._account: account_of(visitor, results),
             self._overview: overview,
             self._figures: join([figures_table(aspects, names, judges), _unmatched(summary)]),
             self._aspect: gr.update(choices=choices, value=aspect),
-            self._group: gr.update(choices=groups, value=group, visible=len(groups) > 2),
             self._export_help: heading("Export", _EXPORT_HELP.format(status=result.status_column)),
             **{block: _heading(result, facet) for facet, block in self._headings.items()},
-            **self._closer(summary, aspect, group),
+            **self._closer(summary, aspect),
         }
 
-    def _closer(self, summary: Summary, aspect: str, group: str) -> Updates:
-        info, within = summary.corpus.info, summary.within(group) if group else summary
+    def _closer(self, summary: Summary, aspect: str) -> Updates:
+        info = summary.corpus.info
+        first = {"aspect": aspect, "side": -1 if info.judges else None, "mixed_complains": True}
         updates: Updates = {
             self._groups: "",
-            self._top_words: top_words(within, aspect) if info.judges else "",
-            self._evidence: _evidence(
-                summary, {"aspect": aspect, "side": -1 if info.judges else None}, group
-            ),
+            self._top_words: top_words(summary, aspect) if info.judges else "",
+            self._evidence: _evidence(summary, first),
         }
         if info.judges and summary.groups():
             updates[self._groups] = groups_table(summary, aspect, plain_names(info.aspects))
@@ -118,17 +113,17 @@ class ReviewsView:
             (self._period, "period", summary.period_name),
             (self._rating, "rating", "stars"),
         ):
-            drawn = trend_chart(within.by(facet), aspect, facet, title)
+            drawn = trend_chart(summary.by(facet), aspect, facet, title)
             updates[chart] = gr.update(value=drawn, visible=_has(summary, facet))
         return updates
 
-    def look_closer(self, visitor: Visitor, aspect: str, group: str) -> Updates:
-        visitor.workspace.remember("reviews", [aspect, group])
-        summary = visitor.analyses.current().summaries
-        return self._closer(summary, summary.corpus.info.find_aspect(str(aspect)), group)
+    def look_closer(self, visitor: Visitor, aspect: str) -> Updates:
+        visitor.workspace.remember("reviews", [aspect])
+        summary = visitor.filters.current().summaries
+        return self._closer(summary, summary.corpus.info.find_aspect(str(aspect)))
 
-    def drill_down(self, visitor: Visitor, sent: Pick, aspect: str, group: str) -> Updates:
-        summary = visitor.analyses.current().summaries
+    def drill_down(self, visitor: Visitor, sent: Pick, aspect: str) -> Updates:
+        summary = visitor.filters.current().summaries
         info = summary.corpus.info
         if sent.get("unmatched"):
             passages = summary.unmatched_passages(PAGE, offset_of(sent))
@@ -139,10 +134,7 @@ class ReviewsView:
         if "groups_from" in sent:
             start = max(0, whole_number(sent["groups_from"]))
             return {self._groups: groups_table(summary, aspect, plain_names(info.aspects), start)}
-        # Only what stands below the group's picker is narrowed by it.
-        is_narrowed = sent.get("role") or sent.get("by") in ("period", "rating")
-        group = sent.get("group", group if is_narrowed else _ALL)
-        return {self._evidence: _evidence(summary, {"aspect": aspect} | sent, group)}
+        return {self._evidence: _evidence(summary, {"aspect": aspect} | sent)}
 
 
 def _key(visitor: Visitor) -> object:
@@ -172,9 +164,9 @@ def _unmatched(summary: Summary) -> Html:
     return tag("p.muted", f"{reviews} no aspect ({count / summary.reviews:.0%}). ", link)
 
 
-def _evidence(summary: Summary, sent: Pick, group: str) -> Html:
+def _evidence(summary: Summary, sent: Pick) -> Html:
     selection = Selection(**{f.name: sent[f.name] for f in fields(Selection) if f.name in sent})
-    summary, value = summary.within(group) if group else summary, selection.value
+    value = selection.value
     places = {
         "group": value,
         "rating": f"{value} ★",
@@ -183,27 +175,9 @@ def _evidence(summary: Summary, sent: Pick, group: str) -> Html:
     parts = [
         plain_names(summary.corpus.info.aspects)[selection.aspect],
         None if selection.side is None else _SIDES.get(selection.side),
-        group,
         places.get(selection.by or ""),
         selection.word and f"“{selection.word}”",
     ]
     passages = summary.passages(selection, PAGE, offset_of(sent))
-    listed = passage_list(summary.corpus, *passages, sent | {"group": group})
+    listed = passage_list(summary.corpus, *passages, sent)
     return join([tag("h3", " · ".join(filter(None, parts))), listed])
-
-
-def _stem(result: Analysis) -> str:
-    name = PurePath(result.reviews.name).stem
-    return re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "reviews"
-
-
-def _export(visitor: Visitor, folder: Path, suffix: str) -> Path:
-    result = visitor.analyses.current()
-    result.export(path := folder / f"{_stem(result)}-analyzed{suffix}")
-    return path
-
-
-def _export_summary(visitor: Visitor, folder: Path) -> Path:
-    result = visitor.analyses.current()
-    write_table(result.summaries.figures(), path := folder / f"{_stem(result)}-summary.xlsx")
-    return path

@@ -1,5 +1,7 @@
 """Lists of highlighted sentences, a page at a time."""
 
+from collections.abc import Callable
+
 from absa_demo.data.reviews.rows import counted
 from absa_demo.insights.corpus import Corpus, Passage
 from absa_demo.schema import ModelInfo
@@ -34,6 +36,14 @@ def passage_list(
     items = (_passage(p, names.get(p.aspect or ""), corpus.info, dates) for p in passages)
     pager = tag("div.chips.pager", tag("p.muted", count), *buttons)
     return join([pager, tag("ol.passages", *items, tabindex=0)])
+
+
+def quote_list(passages: list[Passage], describe: Callable[[Passage], str]) -> Html:
+    """Show a few sentences as quotes, each with where it is from."""
+    items = (
+        tag("li", tag("q", p.text, dir="auto"), " ", tag("small", describe(p))) for p in passages
+    )
+    return tag("ul.quotes", *items) if passages else Html()
 
 
 def _passage(passage: Passage, aspect: str | None, info: ModelInfo, dates: str) -> Html:

@@ -15,7 +15,7 @@ INVENTED = "These reviews are invented: a language model wrote them, about no re
 
 def results_key(visitor: Visitor, models: int) -> object:
     is_offered = visitor.state.offered == visitor.state.analyzed
-    return visitor.analyses.key(visitor.models.selected[:models]), is_offered
+    return visitor.analyses.key(visitor.models.selected[:models]), is_offered, visitor.state.filter
 
 
 def account_of(visitor: Visitor, results: dict[str, Analysis]) -> Html:
@@ -26,7 +26,7 @@ def account_of(visitor: Visitor, results: dict[str, Analysis]) -> Html:
             "p.account",
             tag("strong", r.reviews.name),
             f", by {name}. ",
-            describe_account(r.account),
+            describe_account((r.whole or r).account),
         )
         for name, r in results.items()
     ]

@@ -15,6 +15,7 @@ from absa_demo.ui.aspects.offer import FileOffer
 from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.figures import saveable
+from absa_demo.ui.shared.filter_bar import FilterBar
 from absa_demo.ui.shared.markup import Html, heading, join, tag
 from absa_demo.ui.shared.palette import colour, labelled
 from absa_demo.ui.shared.results import RunStatus, account_of, results_key
@@ -77,6 +78,7 @@ class WordsTab:
             sample = gr.Button("Explore 150 invented reviews", variant="primary")
         FileOffer(events, "words")
         RunStatus(events, "words", models=2)
+        bar = FilterBar(events, "words")
         message = html_block()
         with gr.Column(visible=False) as self.box:
             self.account = html_block()
@@ -92,7 +94,8 @@ class WordsTab:
             events.download_button(label, _lexicon, self.filters, elem_classes="fit")
 
         outputs = [self.invitation, self.box, self.account, self.chart, self.lists, self.evidence]
-        events.follow(View("words", "#words", _key, self.draw, outputs, self.filters, message))
+        view = View("words", "#words", _key, self.draw, outputs, self.filters, message)
+        bar.governs(events.follow(view))
         events.on([sample.click], lambda visitor: visitor.reviews.use_sample())
         # A text box sends no `input` for a deletion or a paste.
         changes = [c.change if isinstance(c, gr.Textbox) else c.input for c in self.filters]
@@ -186,14 +189,14 @@ def _key(visitor: Visitor) -> object:
 
 def _results(visitor: Visitor) -> dict[str, Analysis]:
     """Return nothing until the first model has results."""
-    results = visitor.analyses.results(visitor.models.selected)
+    results = visitor.filters.results(visitor.models.selected)
     return results if visitor.models.selected[0] in results else {}
 
 
 def _show_word(visitor: Visitor, sent: Pick, *filters: Any) -> str:
     results, model = _results(visitor), str(sent.get("model"))
     model = model if model in results else visitor.models.selected[0]
-    result = results.get(model) or visitor.analyses.current()
+    result = results.get(model) or visitor.filters.current()
     near = nearest_words(visitor, model, result, str(sent.get("word")))
     return word_detail(result, sent, _filter(*filters), near)
 

@@ -1,0 +1,24 @@
+"""Chooses quotes: specific, recent, and unlike each other."""
+
+from absa_demo.aspects.candidates import stems
+from absa_demo.insights.corpus import Passage
+from absa_demo.insights.issues.index import IssueIndex, Numbers
+
+_CANDIDATES = 25
+_MAX_OVERLAP = 0.5  # of the shorter sentence's words
+
+
+def choose_quotes(index: IssueIndex, sentences: Numbers, count: int) -> list[Passage]:
+    """Return up to `count` of the sentences, which come the best first. None is a vague one."""
+    chosen: dict[int, frozenset[str]] = {}
+    for sentence in sentences[index.is_quotable[sentences]][:_CANDIDATES].tolist():
+        words = stems(index.text(sentence))
+        if all(
+            index.row_of[other] != index.row_of[sentence]
+            and len(words & theirs) <= _MAX_OVERLAP * min(len(words), len(theirs))
+            for other, theirs in chosen.items()
+        ):
+            chosen[sentence] = words
+        if len(chosen) == count:
+            break
+    return index.passages(chosen)

@@ -1,0 +1,34 @@
+"""The one filter on a visitor's reviews, which Reviews and Words both follow."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from absa_demo.insights.analysis import Analysis
+from absa_demo.insights.filters import ReviewFilter
+from absa_demo.workspace.analyses import Analyses
+from absa_demo.workspace.models import Models
+from absa_demo.workspace.workspace import Workspace
+
+
+class Filters:
+    def __init__(self, workspace: Workspace, models: Models, analyses: Analyses) -> None:
+        self._workspace, self._models, self._analyses = workspace, models, analyses
+
+    def set(self, chosen: ReviewFilter) -> None:
+        if chosen != self._workspace.state.filter:
+            self._workspace.change(filter=chosen)
+
+    def results(self, models: Sequence[str]) -> dict[str, Analysis]:
+        """Return each model's analysis of the reviews that pass the filter."""
+        results = self._analyses.results(models)
+        return {
+            name: self._narrowed(each, self._models.place(name)) for name, each in results.items()
+        }
+
+    def current(self) -> Analysis:
+        return self._narrowed(self._analyses.current(), 0)
+
+    def _narrowed(self, analysis: Analysis, place: int) -> Analysis:
+        chosen = self._workspace.state.filter
+        make = partial(analysis.filtered, chosen)
+        return self._workspace.cached(f"filtered {place}", (analysis, chosen), make)
