@@ -10,11 +10,12 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("space_id", metavar="SPACE_ID")
     parser.add_argument("--private", action="store_true", help="the Space and its models")
     parser.add_argument("--hardware", default=ZERO_GPU, help="of a new Space; default: %(default)s")
+    parser.add_argument("--prefix", default="", help="to put before each model's name")
     parser.add_argument("--dry-run", action="store_true", help="show what would be uploaded")
 
 
 def run(arguments: Namespace) -> None:
-    uploads = plan_deployment(arguments.space_id, arguments.hardware)
+    uploads = plan_deployment(arguments.space_id, arguments.hardware, arguments.prefix)
     if not arguments.dry_run:
         create_space(uploads[-1], arguments.private)
     for upload in uploads:

@@ -60,13 +60,14 @@ def requirements() -> list[str]:
     return [line for line in metadata.requires("absa-demo") or [] if "extra ==" not in line]
 
 
-def plan_deployment(space_id: str, hardware: str = ZERO_GPU) -> list[Upload]:
+def plan_deployment(space_id: str, hardware: str = ZERO_GPU, prefix: str = "") -> list[Upload]:
     """Return the uploads. The Space's is last, so that it finds its models when it starts."""
     hub.require_repo_id(space_id)
     owner = space_id.partition("/")[0]
     uploads = []
     for name in bundled_models():
-        repo_id = f"{owner}/{name}"
+        repo_id = f"{owner}/{prefix}{name}"
+        hub.require_repo_id(repo_id)
         uploads.append(Upload(repo_id, Analyzer.from_pretrained(name, device="cpu").files(repo_id)))
     files = _space_files([upload.repo_id for upload in uploads])
     return [*uploads, Upload(space_id, files, {"space_sdk": "gradio", "space_hardware": hardware})]

@@ -84,6 +84,11 @@ class ModelStore:
     def default(self) -> str:
         return next(iter(self.served))
 
+    @property
+    def any_aspect(self) -> str | None:
+        """The first served model that takes names. On a Space it goes by its Hub id."""
+        return next((name for name, model in self.served.items() if model.takes_names), None)
+
     def get(self, name: str, *, as_host: bool = False, bar: hub.Bar | None = None) -> Analyzer:
         """Return a served model or one from the Hub. A name is never taken for a path.
 

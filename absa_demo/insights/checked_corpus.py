@@ -62,15 +62,26 @@ def _place(corpus: Corpus, reviews: Reviews, checks: Sequence[Check]) -> Iterato
     joined, offsets = "\0".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
     for check in checks:
         labels, at = check.labels_for(corpus.info), -1
-        cells = reviews.table.frame.get(check.column)
         while labels and (at := joined.find(check.text, at + 1)) >= 0:
             place = bisect_right(offsets, at) - 1
             row, text, start = int(texts.index[place]), texts.iloc[place], at - offsets[place]
             span = start, start + len(check.text)
-            is_sentence = _STARTS.match(text, start) and _ENDS.match(text, span[1])
-            if is_sentence and (cells is None or check.text in str(cells[row])):
-                column = check.column * (cells is not None)
-                yield from (_Label(row, span, column, *label) for label in labels.items())
+            if _STARTS.match(text, start) and _ENDS.match(text, span[1]):
+                column = _column_at(reviews, row, text, start)
+                if not (column and check.column) or column == check.column:
+                    yield from (_Label(row, span, column, *label) for label in labels.items())
+
+
+def _column_at(reviews: Reviews, row: int, text: str, start: int) -> str:
+    """Return the column that a place in a review is from, or "" if reviews have only one."""
+    end = 0
+    for name in reviews.columns.text if len(reviews.columns.text) > 1 else ():
+        cell = str(reviews.table.frame[name].iloc[row]).strip()
+        if cell and text[end:].lstrip().startswith(cell):
+            end = text.index(cell, end) + len(cell)
+            if start < end:
+                return name
+    return ""
 
 
 def _with_mentions(corpus: Corpus, labels: Sequence[_Label]) -> Corpus:

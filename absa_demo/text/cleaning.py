@@ -54,7 +54,7 @@ _TRANSLATED = {
 _TRANSLATION = re.compile("|".join(map(re.escape, _TRANSLATED)))
 _ORIGINAL = re.compile(r"\((?:Originale?|Origineel|Avis d['’]origine)\)")
 # Every repair needs one of these, and most texts have none.
-_MAY_BE_DIRTY = re.compile(r"[&<\\_(`\x80-\U0010ffff]|[.!?][a-zA-Z]")
+_MAY_BE_DIRTY = re.compile(r"[&<\\_(`\x80-\U0010ffff]|''|[.!?][a-zA-Z]")
 _LETTER = re.compile(r"\w")
 
 

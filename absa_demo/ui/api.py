@@ -40,7 +40,7 @@ def add_api(store: ModelStore) -> None:
     def load(model: str, aspects: str | list[str]) -> Analyzer:
         if not aspects:
             return store.get(str(model or store.default))
-        return store.get(str(model or ANY_ASPECT_MODEL)).with_aspects(aspects)
+        return store.get(str(model or store.any_aspect or ANY_ASPECT_MODEL)).with_aspects(aspects)
 
     def analyze(
         text: str, model: str = "", aspects: str | list[str] = "", brief: bool = False

@@ -52,7 +52,7 @@ class AspectList:
 
     @property
     def can_be_offered(self) -> bool:
-        return ANY_ASPECT_MODEL in self._models.store.served
+        return self._models.store.any_aspect is not None
 
     def current(self) -> tuple[NamedAspect, ...]:
         """Return the visitor's list or, until there is one, the model's own."""
@@ -97,7 +97,8 @@ class AspectList:
         if ready_list:
             self.set(ready_list)
         if not self._models.takes_names(self._models.selected[0]):
-            self._models.select([ANY_ASPECT_MODEL, *self._models.selected[1:]])
+            name = self._models.store.any_aspect or ANY_ASPECT_MODEL
+            self._models.select([name, *self._models.selected[1:]])
 
     def accept_offer(self) -> None:
         """Analyze the uploaded reviews for aspects that fit them."""

@@ -32,6 +32,7 @@ _FOR_ANY_ASPECT = {
         "{|The |Their }NOUN{|:| -| gets| is a| was a} {0|1|2|3|4}{/10| out of 10}{|.}",
         "{|The |Their }NOUN{|:| -| gets} {0|1|1|2}{/5| out of 5}{|.}",
         "{|Only |I give }{one|two|zero|no|1|0} {star|stars} for the NOUN.",
+        "{Just one|One|One|1} star {for|to|because of} {the|their|this} NOUN{.|!|}",
         "{|The |Their }NOUN {:(|:-(|:/|:'(|>:(|=(|🤬|👎|😡|😖|😭|☹|🙁|😕|😔}",
     ),
     POSITIVE: (
@@ -58,11 +59,14 @@ _FOR_ONE_ASPECT = {
     ),
     ("food", POSITIVE): (
         "{Hot|Fresh|Crispy|Juicy|Piping hot|Tender} NOUN{| and NOUN| every time}{.|!}",
+        "{The|Their} DISH {was|is} {tasty|great|delicious|superb|to die for}{.|!}",
         "{Nice|Lovely|Great|Ice} cold {beer|drinks|lemonade|milkshake}{.|!}",
     ),
     ("food", NEUTRAL): (
         "{We|I|She|My friend} {ordered|had|tried|shared|ate|went for} "
         "{|the |some }DISH{| and DISH}.",
+        "{We|I|They|He} {ordered|ate|got|had} DISH{|.|!}",
+        "{For dinner|For lunch|To start|For dessert} {we|I} {ordered|had|chose} {|the }DISH.",
     ),
     ("service", NEGATIVE): (
         "{They|He|She|The staff} {forgot|left out|missed|never brought|didn't include} "

@@ -173,7 +173,7 @@ def bundle(run: Namespace) -> None:
             "model-written phrases, with emoji, scores, wishes and plain complaints. Taught on "
             f"text that is model-labelled by {TEACHER}: {_REVIEW_SENTENCES:,} sentences of public "
             "reviews (Yelp, Zomato, Tripadvisor, Google Maps, and MAMS by Jiang et al.), "
-            f"{_VARIATIONS:,} variations made by a program, and up to 20,000 sentences, mostly of "
+            f"{_VARIATIONS:,} variations made by a program, and 28,000 sentences, nearly half of "
             "low-rated reviews, whose stars corrected the teacher. The settings are those of its "
             f"last stage. {TERMS}"
         ),

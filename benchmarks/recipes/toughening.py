@@ -20,7 +20,7 @@ from benchmarks.recipes.word_vectors import sentences_of, yelp_reviews
 
 _EXPORTS = ("google-maps.csv", "yelp-mixed.json", "zomato-8bit.csv")
 _WORDS = range(2, 31)
-_SENTENCES = {1: 8000, 2: 4000, 3: 2000, 4: 2000, 5: 4000}  # by the stars of their review
+_SENTENCES = {1: 8000, 2: 4000, 3: 2000, 4: 2000, 5: 12_000}  # by the stars of their review
 # How much likelier a complaint is, and less likely praise, than the teacher thinks. Set by eye.
 _STAR_ODDS = {1: 3.0, 2: 1.5, 3: 1.0, 4: 1 / 1.5, 5: 1 / 3}
 

@@ -71,7 +71,7 @@ def test_a_private_model_needs_its_owners_token(name, run):
 
 
 def test_a_deployed_space_answers_over_http(api, name, run):
-    done = run("deploy", name)
+    done = run("deploy", name, "--prefix", name.partition("/")[2] + "-")
     assert done.returncode == 0, done.stderr
     deadline = time.monotonic() + BUILD_SECONDS
     while (stage := api.get_space_runtime(name).stage) != "RUNNING":

@@ -47,7 +47,7 @@ def test_thirty_checks_of_hotel_reviews_outlast_a_reload_and_reach_the_export(
 
     tab = open_tab(page, "Reviews")
     expect(tab.locator(".account").last).to_contain_text("by my-any-aspect", timeout=180_000)
-    export = pd.read_csv(download(page, "CSV", tmp_path)).fillna("")
+    export = pd.read_csv(download(page, "CSV", tmp_path), dtype=str).fillna("")
     checked = export[export["checked_by_user"] != ""]
     reviews = checked["title_review"] + "\n" + checked["pos_review"] + "\n" + checked["neg_review"]
     for text, label in changed.items():

@@ -43,7 +43,7 @@ def test_a_correction_counts_wherever_its_sentence_stands_and_nowhere_else(
     visitor.checking.correct(["We came on foot."], "pros", "price", "negative")
 
     analysis = enter(start_server()).analyses.current()  # after a restart
-    table = analysis.table().fillna("")
+    table = analysis.table().astype(object).fillna("")
     assert before["food_polarity"].tolist()[:2] == ["positive", "mixed"]
     assert table["food_polarity"].tolist()[:2] == ["", "positive"]
     assert table["food_polarity"].tolist()[2:] == before["food_polarity"].tolist()[2:]
