@@ -1,6 +1,7 @@
 """Dirty text is read as its clean form, and offsets stay in the untouched text."""
 
 import html
+import re
 from itertools import pairwise
 
 import pandas as pd
@@ -132,3 +133,11 @@ def test_training_reads_text_as_prediction_does():
 
 def spans_of(words):
     return list(zip(words.starts, words.ends, strict=True))
+
+
+@given(TEXTS)
+def test_the_quick_look_passes_over_no_dirty_text(text):
+    found = clean(text, ["en"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("absa_demo.text.cleaning._MAY_BE_DIRTY", re.compile(""))
+        assert found == clean(text, ["en"])

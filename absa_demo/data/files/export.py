@@ -156,6 +156,11 @@ def _as_string(cell: Any) -> str:
     return str(_nested_as_json(cell)).encode(errors="replace").decode()
 
 
+def without_guard(cell: str) -> str:
+    """Remove the apostrophe that keeps a text of our own CSV files from being a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
 def _without_formula(cell: Any) -> Any:
     is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
     return f"'{cell}" if is_formula else _nested_as_json(cell)

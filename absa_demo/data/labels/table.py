@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from absa_demo.data.files.export import without_guard
 from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.labels.choices import TEXT, LabelChoices
 from absa_demo.data.labels.codes import code_key
@@ -37,7 +38,7 @@ class LabelTable:
 
     def cells(self, column: str) -> list[str]:
         if column not in self._cells:
-            self._cells[column] = as_text(self.frame[column])
+            self._cells[column] = list(map(without_guard, as_text(self.frame[column])))
         return self._cells[column]
 
     def codes(self, column: str) -> set[str]:
