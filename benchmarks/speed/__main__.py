@@ -9,18 +9,19 @@ from pathlib import Path
 
 from absa_demo.inference.devices import choose_device
 
-PARTS = ("throughput", "transformers", "page", "aspects", "visitors", "size", "gpu")
+PARTS = ("throughput", "transformers", "page", "aspects", "visitors", "size", "report", "gpu")
 
 
 def measure(part: str, data: Path) -> Iterator[str]:
     """Import a part only when it is asked for, since a GPU machine may lack Gradio."""
     sentences, exports = data / "restaurants-2014/train.xml", data / "exports"
-    if part in ("page", "aspects", "visitors"):
-        from benchmarks.speed import page, visitors
+    if part in ("page", "aspects", "visitors", "report"):
+        from benchmarks.speed import page, report, visitors
 
         return {
             "page": page.measure(sentences, exports / "zomato-8bit.csv"),
             "aspects": visitors.measure_aspects(exports / "smart-speakers.tsv"),
+            "report": report.measure(sentences),
             "visitors": visitors.measure_memory(sentences),
         }[part]
     from benchmarks.speed import gpu, size, throughput, transformers_on_cpu
