@@ -13,7 +13,7 @@ from absa_demo.insights.figures import PERIODS, Facet, choose_period
 from absa_demo.schema import ANALYZED, InputError
 
 PERIOD_CODES = {name: code for code, name in PERIODS.items() if name != "day"}
-_GROUPS_NAMED = 5
+_GROUPS_NAMED, _MAX_CHARACTERS = 5, 200_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class ReviewFilter:
             raise InputError(
                 "Give a list of names for groups, and of numbers for ratings."
             ) from None
+        if len(ascii((names, stars))) > _MAX_CHARACTERS:
+            raise InputError("That is too many groups or ratings for a filter. Choose fewer.")
         return cls(first, last, names, stars, str(period or ""))
 
     def keeps(self, rows: pd.DataFrame, by_rating: Facet) -> pd.Series:

@@ -67,15 +67,9 @@ class Issues:
         return "Reading for finer ones was skipped." * state.issues_skipped
 
     def key(self) -> tuple[object, ...]:
-        """Changes whenever `current` would."""
+        """Changes whenever `current` would, but for the filter."""
         state, first = self._workspace.state, self._models.selected[:1]
-        return (
-            self._analyses.key(first),
-            state.issues,
-            self._obstacle(),
-            state.issue_edits,
-            state.filter,
-        )
+        return self._analyses.key(first), state.issues, self._obstacle(), state.issue_edits
 
     def ensure(self) -> Task | None:
         """Start the reading if it is due, and return its task. A failed one waits for `resume`."""

@@ -94,6 +94,7 @@ def _time_filters(browser: Browser, url: str, reviews: Path) -> Iterator[str]:
     page.locator("#reviews-file input").set_input_files(reviews)
     page.locator("#reviews").get_by_role("button", name="Analyze").click()
     page.locator("#reviews .passages").wait_for()
+    page.get_by_role("button", name="Skip").click()  # or reading for issues would share the time
     page.get_by_role("tab", name="Words").click()
     page.locator("#word-chart .point").first.wait_for()
     switch = page.get_by_label("Only words never seen in training")

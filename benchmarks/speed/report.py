@@ -65,7 +65,8 @@ def measure(sentences: Path) -> Iterator[str]:
         first = analyze(analyzer, _reviews(pool, _POOL).assign(review=pool))
         first, started = replace(first, analyzer=reader), time.process_time()
         reading = first.issue_index.reading
-        yield f"Reading for issues: {_POOL / (time.process_time() - started):.0f} sentences a second"
+        rate = _POOL / (time.process_time() - started)
+        yield f"Reading for issues: {rate:.0f} sentences a second"
         first.report(page)  # which imports the libraries for statistics
         at_rest = _peak_megabytes()
         yield f"With both models loaded: {at_rest:.0f} MB"

@@ -53,7 +53,7 @@ def split_reviews(
     for row, name, cell, offset, prior in _cells(reviews, only):
         column = columns.setdefault(name, len(columns))
         for read in read_words(cell, "sentence", language, reads):
-            start, end = read.spans[0][0], read.spans[-1][1]
+            start, end = read.starts[0], read.ends[-1]
             key = key_of(cell[start:end], prior)
             if key not in distinct and (words := plain_words(read.keys)):
                 distinct[key], details[key] = Distinct(cell[start:end], words, prior), detail(words)

@@ -92,7 +92,7 @@ class IssueEditor:
 
 
 def _key(visitor: Visitor) -> object:
-    return visitor.issues.key()[:-1]  # the filter does not change the list
+    return visitor.issues.key()
 
 
 def _describe(visitor: Visitor, found: set[str]) -> Html:

@@ -92,14 +92,7 @@ class IssueStatus:
         events.on([self._resume.click], lambda visitor: visitor.issues.resume())
 
     def _key(self, visitor: Visitor) -> object:
-        issues, state = visitor.issues, visitor.state
-        return (
-            issues.is_unfinished,
-            issues.edits.added,
-            state.issues_skipped,
-            state.analyzed,
-            visitor.tasks.report(FINDING),
-        )
+        return visitor.issues.key(), visitor.tasks.report(FINDING)
 
     def draw(self, visitor: Visitor) -> Updates:
         task = visitor.issues.ensure()
