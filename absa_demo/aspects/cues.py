@@ -2,7 +2,8 @@
 
 A model tells what a sentence is about, but hardly tells cold food from burnt food. Words do. Commas
 separate cues, `+` joins terms that must all occur, `/` separates a term's alternatives, `*` stands
-for the rest of a word, and `not` for any negation: `cold/not hot, took + minute*/hour*`.
+for the rest of a word, and `not` for any negation: `cold/not hot, took + minute*/hour*`. After
+`!` come phrases that do not count, and are taken out first: `!cold drink*`.
 """
 
 import re
@@ -30,7 +31,10 @@ def plain_words(keys: Iterable[str]) -> str:
 
 def has_cue(cues: str, words: str) -> bool:
     """Tell whether a sentence, as `plain_words` gives it, holds one of the cues."""
-    return any(all(term.search(words) for term in cue) for cue in _compile(cues))
+    wanted, _, unwanted = cues.partition("!")
+    for [phrases] in _compile(unwanted):
+        words = phrases.sub("", words)
+    return any(all(term.search(words) for term in cue) for cue in _compile(wanted))
 
 
 def cues_from(phrases: Sequence[str]) -> str:

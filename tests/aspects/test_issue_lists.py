@@ -28,6 +28,8 @@ def test_every_domain_has_issues_and_things_loved_that_a_model_can_take(domain):
         ("cold/not hot", "It wasn't very hot.", True),
         ("cold/not hot", "It wasn t hot", True),
         ("cold/not hot", "They scolded us.", False),
+        ("cold !place * cold", "The place was cold.", False),
+        ("cold !place * cold", "The place was cold, and I got cold soup.", True),
         ("took + hour*, slow", "It took two hours.", True),
         ("took + hour*, slow", "They took my coat.", False),
         (cues_from(["The batteries (c++)", "card reader"]), "Two card readers broke.", True),

@@ -10,12 +10,14 @@ from absa_demo.text.stop_words import is_filler
 
 Term = tuple[str, ...]  # one or two words, in the singular
 
-_DETERMINERS = frozenset("the a an their my our your its any of".split())
+_DETERMINERS = frozenset("the a an their my our your its any".split())
+_PLACING = frozenset("at near by from around behind outside".split())  # "rude at the till"
 _ENDINGS = ("ed", "ing", "ly")  # of words that go on with the sentence, and not with a name
 _MAX_FOUND = 12
 _MIN_REVIEWS, _ENOUGH_REVIEWS, _MIN_SHARE = 4, 15, 0.005
 _MIN_NOUN_SHARE = 0.3  # of its uses, a thing must follow a determiner and end its phrase
 _MIN_LEFT_SHARE = 0.5  # of its uses must be complaints that no issue covers
+_MIN_COMPLAINT_SHARE = 0.75  # of its uses
 _PAIR_SHARE = 0.5  # of a word's complaints; with so many, a pair of words is the better name
 
 
@@ -49,6 +51,7 @@ def discover(
         term: keys
         for term, keys in holders.items()
         if as_noun[term].total() >= _MIN_NOUN_SHARE * count(keys)
+        and count(keys & complaints) >= _MIN_COMPLAINT_SHARE * count(keys)
         and in_left[term] >= _MIN_LEFT_SHARE * count(keys)
     }
     found: dict[str, set[int]] = {}
@@ -67,7 +70,7 @@ def _terms(words: str) -> Iterator[tuple[Term, str, bool]]:
     for at, (word, following) in enumerate(pairwise(each[:-1])):
         if len(word) < 2 or not word.isalpha() or is_filler(word):
             continue
-        is_determined = each[at - 1] in _DETERMINERS
+        is_determined = each[at - 1] in _DETERMINERS and each[at - 2] not in _PLACING
         if is_telling(word) and len(word) > 2:
             yield (singular(word),), word, is_determined and _ends_a_name(following)
         if following.isalpha() and not is_filler(following) and is_telling(word):

@@ -1,5 +1,6 @@
 """What some of the reviews say: issues, things loved, possible harm, groups and periods."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ import pandas as pd
 
 from absa_demo.aspects.issue_lists import Kind
 from absa_demo.insights.corpus import Passage
-from absa_demo.insights.figures import FEW_REVIEWS, Facet, wilson
+from absa_demo.insights.figures import FEW_REVIEWS, Facet, choose_period, wilson
 from absa_demo.insights.issues.changes import Comparison, compare
 from absa_demo.insights.issues.index import Flags, IssueIndex, Numbers
 from absa_demo.insights.issues.quotes import choose_quotes
@@ -59,6 +60,13 @@ class Findings:
     def among(self, kept: "Flags | pd.Series[bool]") -> "Findings":
         """Return the findings of some of these reviews."""
         return Findings(self.index, self.rows[kept], self.by_period, self._period, self.scale)
+
+    def of_group(self, group: str) -> "Findings":
+        """Return one group's findings, in periods that suit its size unless the user chose some."""
+        rows, facet = self.rows[self.rows["group"] == group], self.by_period
+        if not self._period:
+            facet = replace(facet, period=choose_period(Counter(rows["date"].dropna().tolist())))
+        return Findings(self.index, rows, facet, self._period, self.scale)
 
     def _found(self, kind: Kind) -> list[Finding]:
         counts, index = self._has.sum(0).tolist(), self.index
@@ -173,6 +181,16 @@ class Findings:
 
     def quotes(self, name: str, count: int = QUOTES) -> list[Passage]:
         return choose_quotes(self.index, self.sentences(name), count)
+
+    def quoted(self, found: list[Finding], count: int) -> list[tuple[Finding, list[Passage]]]:
+        """Return each finding with quotes that those before it do not have, if it has any such."""
+        used: set[str] = set()
+        pairs = []
+        for finding in found:
+            quotes = choose_quotes(self.index, self.sentences(finding.name), count, used)
+            pairs.append((finding, quotes or self.quotes(finding.name, 1)))
+            used.update(quote.text for quote in quotes)
+        return pairs
 
     def record(self, finding: Finding) -> dict[str, Any]:
         """Return a finding as `report --json` gives it."""

@@ -40,7 +40,8 @@ def judge(
     if sentence.prior:
         prediction = apply_side(prediction, sentence.prior)
     read = max(prediction.sentences, key=lambda each: len(each.starts), default=None)
-    if read is None or not any(read.probabilities):
+    is_unreadable = has_cues and not any(map(str.isascii, sentence.words.split()))
+    if read is None or is_unreadable or not any(read.probabilities):
         return Judgement(0, 0.0, {})
     info, threshold = prediction.info, prediction.threshold
     found = np.array(read.probabilities).clip(0, 0.999)

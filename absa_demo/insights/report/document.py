@@ -64,8 +64,7 @@ def render(report: Report) -> str:
         account=describe_account(report.account),
         groups=groups,
         group_pages=[
-            (row["group"], findings.among(findings.rows["group"] == row["group"]))
-            for row in groups[:_MAX_GROUP_PAGES]
+            (row["group"], findings.of_group(row["group"])) for row in groups[:_MAX_GROUP_PAGES]
         ],
         aspects=summary.aspects().to_dict("records") if summary and info.judges else [],
         aspect_names=plain_names(info.aspects),

@@ -3,6 +3,7 @@
 from functools import partial
 
 from absa_demo.data.reviews.rows import counted
+from absa_demo.insights.corpus import Passage
 from absa_demo.insights.issues.changes import Change
 from absa_demo.insights.issues.findings import Finding, Findings
 from absa_demo.insights.report import wording
@@ -18,10 +19,8 @@ def _link(text: str, **sent: object) -> Html:
     return tag("button.link", text, data_pick=pick(**sent))
 
 
-def _quotes(findings: Findings, finding: Finding, count: int) -> Html:
-    return quote_list(
-        findings.quotes(finding.name, count), partial(wording.facts, findings=findings)
-    )
+def _quotes(findings: Findings, quotes: list[Passage]) -> Html:
+    return quote_list(quotes, partial(wording.facts, findings=findings))
 
 
 def tiles(findings: Findings) -> Html:
@@ -57,14 +56,20 @@ def _issues(findings: Findings) -> Html:
     return join(
         [
             heading("What to fix", wording.ranking(findings)),
-            tag("ol.issues", *(_issue(each, findings) for each in findings.issues[:_ISSUES])),
+            tag(
+                "ol.issues",
+                *(
+                    _issue(*each, findings)
+                    for each in findings.quoted(findings.issues[:_ISSUES], 2)
+                ),
+            ),
             _chips(findings.issues[_ISSUES:]),
             tag("p.muted", wording.provenance(findings)),
         ]
     )
 
 
-def _issue(issue: Finding, findings: Findings) -> Html:
+def _issue(issue: Finding, quotes: list[Passage], findings: Findings) -> Html:
     figures = filter(
         None, [wording.cost(issue, findings), wording.trend(issue, findings.comparison)]
     )
@@ -81,7 +86,7 @@ def _issue(issue: Finding, findings: Findings) -> Html:
             ". ",
             worst or "",
         ),
-        _quotes(findings, issue, 2),
+        _quotes(findings, quotes),
     )
 
 
@@ -136,7 +141,7 @@ def _harms(findings: Findings) -> Html:
         return tag(
             "li",
             tag("h4", harm.name, " ", _link(counted(harm.reviews, "review"), issue=harm.name)),
-            quote_list(first, partial(wording.facts, findings=findings)),
+            _quotes(findings, first),
         )
 
     listed = tag("ul.issues.harms", *map(item, findings.harms))
@@ -148,9 +153,9 @@ def _loved(findings: Findings) -> Html:
         tag(
             "li",
             tag("h4", each.name, " ", _link(wording.count(each), issue=each.name)),
-            _quotes(findings, each, 1),
+            _quotes(findings, quotes),
         )
-        for each in findings.loved[:_LOVED]
+        for each, quotes in findings.quoted(findings.loved[:_LOVED], 1)
     )
     parts = (
         heading("What customers love"),
