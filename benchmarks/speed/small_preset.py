@@ -1,6 +1,6 @@
 """`absa-demo train` with no options, on each data set: scores, time and memory.
 
-python -m benchmarks.speed.small_preset --data DATA --baseline plain_capsules.py
+python -m benchmarks.speed.small_preset --data DATA
 
 Machines differ, so the time is also given in passes of the baseline over the 2014 test set.
 """
@@ -11,8 +11,8 @@ import tempfile
 from pathlib import Path
 
 from absa_demo.checkpoint.scores import percent
-from absa_demo.data.files.tables import read_table
-from benchmarks.speed.tools import baseline_rate, run_command
+from benchmarks.speed.baseline import baseline_rate
+from benchmarks.speed.tools import distinct_texts, run_command
 
 SETS = (
     "restaurants-2014",
@@ -41,11 +41,10 @@ def measure(folder: Path, one_pass: float) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
-    parser.add_argument("--baseline", type=Path, required=True)
     parser.add_argument("sets", nargs="*", default=SETS)
     arguments = parser.parse_args()
     test = arguments.data / SETS[0] / "test.xml"
-    one_pass = len(read_table(test).frame) / baseline_rate(arguments.baseline, test)
+    one_pass = len(texts := distinct_texts(test)) / baseline_rate(texts)
     print(f"One pass of the baseline: {one_pass:.1f} s")
     for name in arguments.sets:
         print(measure(arguments.data / name, one_pass), flush=True)
