@@ -23,8 +23,8 @@ from absa_demo.training.tuning import EncodedTexts, decisive, descend, encode_te
 
 # How far each weight is expected to move: the spread of a normal prior around its present value.
 # It keeps ten labels from undoing what the model knows, and gives way to a thousand.
-SPREADS = {
-    "capsules": 0.15,
+_SPREADS = {
+    "capsules": 0.22,
     "biases": 1.5,
     "match": 0.05,
     "features.weight": 0.005,
@@ -34,8 +34,8 @@ SPREADS = {
     "classify.weight": 0.03,
     "classify.bias": 0.5,
 }
-MENTION_WEIGHT = 3.0  # since F1 gains more from a found mention than it loses by a false one
-_LEAST_STEPS, _PASSES, _LEARNING_RATE = 60, 10, 0.1
+_MENTION_WEIGHT = 2.5  # since F1 gains more from a found mention than it loses by a false one
+_LEAST_STEPS, _PASSES, _LEARNING_RATE = 130, 10, 0.1
 
 
 def adapt(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Checkpoint:
@@ -43,16 +43,16 @@ def adapt(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Ch
     batches = encode_texts(analyzer, examples)
     random.Random(0).shuffle(batches)
     head = deepcopy(analyzer.checkpoint.network.head).requires_grad_(False)
-    start = {n: w.clone() for n, w in head.state_dict().items() if n in SPREADS}
+    start = {n: w.clone() for n, w in head.state_dict().items() if n in _SPREADS}
     moves = {name: torch.zeros_like(weights, requires_grad=True) for name, weights in start.items()}
 
     def moved() -> dict[str, Tensor]:
-        weights = {n: start[n] + SPREADS[n] * move for n, move in moves.items()}
+        weights = {n: start[n] + _SPREADS[n] * move for n, move in moves.items()}
         return weights | {"capsules": functional.normalize(weights["capsules"], dim=-1)}
 
     def loss(batch: EncodedTexts) -> Tensor:
         scores = decisive(batch.scores(partial(functional_call, head, moved())), analyzer)
-        weights = torch.where(batch.targets >= 0, MENTION_WEIGHT, 1.0)
+        weights = torch.where(batch.targets >= 0, _MENTION_WEIGHT, 1.0)
         fit = weights * detection_losses(scores, batch.targets) + polarity_losses(
             scores, batch.targets
         )
@@ -61,7 +61,8 @@ def adapt(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Ch
 
     steps = max(_LEAST_STEPS, _PASSES * len(batches))
     optimizer = torch.optim.Adam(moves.values(), _LEARNING_RATE)
-    descend(optimizer, (partial(loss, batch) for batch in cycle(batches)), steps, watch)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, steps)
+    descend(schedule, (partial(loss, batch) for batch in cycle(batches)), steps, watch)
     # Rounded as on disk, so that the model predicts the same before and after it is saved.
     head.load_state_dict({n: w.detach().half().float() for n, w in moved().items()}, strict=False)
 

@@ -17,36 +17,45 @@ from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.batch import UNJUDGED, Scores
 from absa_demo.models.network import Network
 from absa_demo.schema import Example
-from absa_demo.training.progress import Watcher
+from absa_demo.training.progress import Progress, Watcher
 from absa_demo.training.tuning import EncodedTexts, decisive, descend, encode_texts
 
-_MARGIN = 1.5  # in logits. A label that holds by so much pulls no further.
-_REHEARSAL_WEIGHT, _LEARNING_RATE, _STEPS = 1.0, 2e-3, 60
-_MADE_UP_TEXTS, _MADE_UP_WORDS, _REHEARSED_AT_ONCE = 400, range(3, 16), 48
+_MARGIN, _HELD = 1.5, 0.3  # in logits: a label pulls up to the first, and holds from the second
+_LEARNING_RATE, _GROWTH, _MOST_STEPS, _REHEARSAL_WEIGHT = 5e-4, 40, 150, 2.0
+_MADE_UP_TEXTS, _MADE_UP_WORDS, _REHEARSED_AT_ONCE = 400, range(3, 16), 32
 
 
 def correct(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Checkpoint:
     """Return the model with its head moved until the labels hold. It shares the encoder."""
     before = analyzer.checkpoint.network.head
     head = deepcopy(before).requires_grad_(True)
-    labelled = encode_texts(analyzer, examples)
-    rehearsed = [
-        batch for texts in _rehearsals(analyzer) for batch in encode_texts(analyzer, texts)
-    ]
+    shortfalls: dict[int, float] = {}  # the worst of each batch, when it was last met
 
-    def loss(*batches: EncodedTexts) -> Tensor:
+    @torch.no_grad()
+    def with_old_scores(batch: EncodedTexts) -> tuple[EncodedTexts, Scores]:
+        return batch, decisive(batch.scores(before), analyzer)
+
+    def loss(*batches: tuple[EncodedTexts, Scores]) -> Tensor:
         total = torch.zeros((), device=analyzer.device)
-        for batch in batches:
-            with torch.no_grad():
-                old = decisive(batch.scores(before), analyzer)
+        for batch, old in batches:
             new, is_free = decisive(batch.scores(head), analyzer), batch.targets == UNJUDGED
-            drift = _REHEARSAL_WEIGHT * _drift(new, old)
-            total = total + torch.where(is_free, drift, _shortfall(new, batch.targets)).sum()
+            shortfall = _shortfall(new, batch.targets).masked_fill(is_free, 0)
+            shortfalls[id(batch)] = shortfall.max().item()
+            total = total + (shortfall + _REHEARSAL_WEIGHT * is_free * _drift(new, old)).sum()
         return total
 
-    losses = (partial(loss, *pair) for pair in zip(cycle(labelled), cycle(rehearsed)))
+    def is_done(step: Progress) -> bool:
+        all_hold = max(shortfalls.values()) < _MARGIN - _HELD
+        return bool(watch(step)) or (all_hold and all(id(b) in shortfalls for b, _ in labelled))
+
+    labelled = list(map(with_old_scores, encode_texts(analyzer, examples)))
+    rehearsed = (b for texts in _rehearsals(analyzer) for b in encode_texts(analyzer, texts))
+    pairs = zip(cycle(labelled), cycle(map(with_old_scores, rehearsed)))
     optimizer = torch.optim.Adam(head.parameters(), _LEARNING_RATE)
-    descend(optimizer, losses, max(_STEPS, 10 * len(labelled)), watch)
+    steps = max(_MOST_STEPS, 10 * len(labelled))
+    # Small steps forget least, so they grow only while a label still does not hold.
+    schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, _GROWTH ** (1 / steps))
+    descend(schedule, (partial(loss, *pair) for pair in pairs), steps, is_done)
     head.half().float().requires_grad_(False)  # rounded as on disk
     return replace(analyzer.checkpoint, network=Network(analyzer.checkpoint.network.encoder, head))
 

@@ -86,14 +86,13 @@ def decisive(scores: Scores, analyzer: Analyzer) -> Scores:
 
 
 def descend(
-    optimizer: torch.optim.Optimizer,
+    schedule: torch.optim.lr_scheduler.LRScheduler,
     losses: Iterable[Callable[[], Tensor]],
     steps: int,
     watch: Watcher,
 ) -> None:
-    """Take a step on each loss, at a rate that falls to zero, until `watch` asks to stop."""
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, steps)
-    started = time.monotonic()
+    """Take a step on each loss, until `watch` asks to stop."""
+    optimizer, started = schedule.optimizer, time.monotonic()
     for step, compute in zip(range(1, steps + 1), losses, strict=False):
         optimizer.zero_grad()
         torch.autograd.backward(loss := compute())
