@@ -20,19 +20,31 @@ DOMAINS = {"oats-hotels": HOTELS} | {
     n: VALIDATION[n] for n in ("memd-books", "disapere-peer-reviews")
 }
 TRIALS = ((10, "random"), (30, "random"), (100, "random"), (100, "chosen"), (300, "chosen"))
-_POOL, _SEEDS = 1500, 3
+_POOL, _SEEDS, _ROUND = 1500, 3, 100
 _METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
 
 
+def _adapted(model: Analyzer, labelled: list[Example]) -> Analyzer:
+    adapted = Analyzer(adapt(model, labelled, lambda _: False), "adapted")
+    assert model.cache is not None
+    adapted.runtime = CachingRuntime(adapted.checkpoint, adapted.device, model.cache)
+    return adapted
+
+
 def _choose(model: Analyzer, pool: list[Example], count: int) -> list[Example]:
-    """Choose as the page does before its first update."""
-    predictions = model.predict(example.text for example in pool)
-    single = [
-        (e, p.sentences[0]) for e, p in zip(pool, predictions, strict=True) if len(p.sentences) == 1
-    ]
-    order = most_teaching([sentence for _, sentence in single], model.config.threshold)
-    texts = [example.text for example, _ in single]
-    return [single[index][0] for index in islice(distinct(order, texts, ()), count)]
+    """Choose as the page does for a user who updates the model after every hundred."""
+    lengths = [len(each.sentences) for each in model.predict(example.text for example in pool)]
+    pool = [example for example, length in zip(pool, lengths, strict=True) if length == 1]
+    texts = [example.text for example in pool]
+    chosen: list[Example] = []
+    for _ in range(count // _ROUND):
+        latest = _adapted(model, chosen) if chosen else model
+        order = most_teaching(
+            [p.sentences[0] for p in latest.predict(texts)], model.config.threshold
+        )
+        fresh = distinct(order, texts, [example.text for example in chosen])
+        chosen += [pool[index] for index in islice(fresh, _ROUND)]
+    return chosen
 
 
 def curve(
@@ -50,10 +62,7 @@ def curve(
         for seed in range(seeds):
             drawn = random.Random(seed).sample(pool, min(len(pool), _POOL))
             labelled = drawn[:count] if how == "random" else _choose(model, drawn, count)
-            adapted = Analyzer(adapt(model, labelled, lambda _: False), "adapted")
-            assert model.cache is not None
-            adapted.runtime = CachingRuntime(adapted.checkpoint, adapted.device, model.cache)
-            found.append(examine(adapted, test).scores)
+            found.append(examine(_adapted(model, labelled), test).scores)
         yield f"{count}, {how}", *(percent(fmean(each[m] for each in found)) for m in _METRICS)
 
 
