@@ -22,7 +22,7 @@ from absa_demo.training.tuning import EncodedTexts, decisive, descend, encode_te
 
 _MARGIN, _HELD = 1.5, 0.3  # in logits: a label pulls up to the first, and holds from the second
 _LEARNING_RATE, _GROWTH, _MOST_STEPS, _REHEARSAL_WEIGHT = 5e-4, 40, 150, 2.0
-_MADE_UP_TEXTS, _MADE_UP_WORDS, _REHEARSED_AT_ONCE = 400, range(3, 16), 32
+_MADE_UP_TEXTS, _MADE_UP_WORDS, _TEXTS_AT_ONCE = 400, range(3, 16), 32
 
 
 def correct(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Checkpoint:
@@ -37,23 +37,24 @@ def correct(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> 
 
     def loss(*batches: tuple[EncodedTexts, Scores]) -> Tensor:
         total = torch.zeros((), device=analyzer.device)
+        restraint = _REHEARSAL_WEIGHT * _LEARNING_RATE / float(schedule.get_last_lr()[0])
         for batch, old in batches:
             new, is_free = decisive(batch.scores(head), analyzer), batch.targets == UNJUDGED
             shortfall = _shortfall(new, batch.targets).masked_fill(is_free, 0)
             shortfalls[id(batch)] = shortfall.max().item()
-            total = total + (shortfall + _REHEARSAL_WEIGHT * is_free * _drift(new, old)).sum()
+            total = total + (shortfall + restraint * is_free * _drift(new, old)).sum()
         return total
 
     def is_done(step: Progress) -> bool:
         all_hold = max(shortfalls.values()) < _MARGIN - _HELD
         return bool(watch(step)) or (all_hold and all(id(b) in shortfalls for b, _ in labelled))
 
-    labelled = list(map(with_old_scores, encode_texts(analyzer, examples)))
+    labelled = list(map(with_old_scores, encode_texts(analyzer, examples, _TEXTS_AT_ONCE)))
     rehearsed = (b for texts in _rehearsals(analyzer) for b in encode_texts(analyzer, texts))
     pairs = zip(cycle(labelled), cycle(map(with_old_scores, rehearsed)))
     optimizer = torch.optim.Adam(head.parameters(), _LEARNING_RATE)
     steps = max(_MOST_STEPS, 10 * len(labelled))
-    # Small steps forget least, so they grow only while a label still does not hold.
+    # Small, restrained steps forget least, so they grow bolder only while a label does not hold.
     schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, _GROWTH ** (1 / steps))
     descend(schedule, (partial(loss, *pair) for pair in pairs), steps, is_done)
     head.half().float().requires_grad_(False)  # rounded as on disk
@@ -68,10 +69,8 @@ def _rehearsals(analyzer: Analyzer) -> Iterator[list[Example]]:
         texts.append(" ".join(chooser.choices(words, k=chooser.choice(_MADE_UP_WORDS))))
     chooser.shuffle(texts)
     unjudged = frozenset(analyzer.aspects)
-    for first in range(0, len(texts), _REHEARSED_AT_ONCE):
-        yield [
-            Example("", t, {}, unjudged=unjudged) for t in texts[first : first + _REHEARSED_AT_ONCE]
-        ]
+    for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        yield [Example("", t, {}, unjudged=unjudged) for t in texts[first : first + _TEXTS_AT_ONCE]]
 
 
 def _shortfall(scores: Scores, targets: Tensor) -> Tensor:

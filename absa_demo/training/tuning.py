@@ -16,7 +16,7 @@ from absa_demo.text.tokens import read_words
 from absa_demo.training.progress import Progress, Watcher
 
 MAX_WORDS = 1_000_000  # their states stay in memory, at 3 KB a word
-_TEXTS_AT_ONCE, _WORDS_AT_ONCE = 128, 2500
+_WORDS_AT_ONCE = 2500
 _STEPS_AN_EPOCH = 10  # only for showing progress
 
 
@@ -38,7 +38,9 @@ class EncodedTexts:
 
 
 @torch.no_grad()
-def encode_texts(analyzer: Analyzer, examples: Sequence[Example]) -> list[EncodedTexts]:
+def encode_texts(
+    analyzer: Analyzer, examples: Sequence[Example], at_once: int = 128
+) -> list[EncodedTexts]:
     """Encode examples whose labels are in the model's names, in batches of similar length."""
     config, device = analyzer.config, analyzer.device
     analyzer.prepare()
@@ -51,7 +53,7 @@ def encode_texts(analyzer: Analyzer, examples: Sequence[Example]) -> list[Encode
         )
     order = sorted(filter(lengths.__getitem__, range(len(examples))), key=lengths.__getitem__)
     tokenizer, batches = analyzer.checkpoint.network.encoder.tokenizer, []
-    for group in group_by_length(order, lengths, _TEXTS_AT_ONCE, _WORDS_AT_ONCE):
+    for group in group_by_length(order, lengths, at_once, _WORDS_AT_ONCE):
         inputs = [tokenizer.encode(sentence.keys) for at in group for sentence in splits[at]]
         owners = torch.tensor([row for row, at in enumerate(group) for _ in splits[at]])
         targets = [
