@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from absa_demo.insights.rarity import RARE
 from absa_demo.text.stop_words import is_filler
@@ -22,32 +24,43 @@ _USUAL_SLIP, _FAR_COMMONER = 3.0, 1.5
 
 
 def _singular(word: str, frequencies: Mapping[str, float]) -> str | None:
+    if not word.endswith("s"):
+        return None
     stems = (ending.sub(rest, word) for ending, rest in _PLURAL_ENDINGS if ending.search(word))
     return next((stem for stem in stems if stem in frequencies), None)
 
 
 def _unstretched(word: str, frequencies: Mapping[str, float]) -> str | None:
     """Return "slow" for "sloooow", and "good" for "goooood"."""
+    if not _STRETCHED.search(word):
+        return None
     forms = (_STRETCHED.sub(kept, word) for kept in (r"\1\1", r"\1"))
-    known = [form for form in forms if form != word and form in frequencies]
+    known = [form for form in forms if form in frequencies]
     return max(known, key=frequencies.__getitem__, default=None)
 
 
-def _corrected(word: str, alike: Iterable[str], frequencies: Mapping[str, float]) -> str | None:
-    """Return the commonest word that is one slip away from a word that the language lacks."""
+def _may_be_slip(word: str, frequency: float) -> bool:
+    if len(word) >= _LONG_WORD:
+        return frequency <= _USUAL_SLIP
+    return frequency <= RARE and len(word) >= _SHORTEST_SLIP and not word.endswith(_DERIVED)
+
+
+def _corrections(words: list[str], frequencies: Mapping[str, float]) -> dict[str, str]:
+    """Return, for each word that the language lacks, the commonest that is one slip away."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    own = frequencies[word]
-    is_long = len(word) >= _LONG_WORD
-    may_be_slip = is_long or (len(word) >= _SHORTEST_SLIP and not word.endswith(_DERIVED))
-    if not may_be_slip or own > (_USUAL_SLIP if is_long else RARE):
-        return None
-    least = own if own <= RARE else own + _FAR_COMMONER
-    slips: Any = OSA.distance  # its stubs do not fit those of `extract`
-    near = process.extract(word, alike, scorer=slips, score_cutoff=1, limit=None)
-    commoner = sorted(other for other, _, _ in near if frequencies[other] > least)
-    return max(commoner, key=frequencies.__getitem__, default=None)
+    slips = [word for word in words if _may_be_slip(word, frequencies[word])]
+    known = [w for w in words if frequencies[w] > RARE and len(w) >= _SHORTEST_SLIP - 1]
+    known.sort(key=lambda word: (frequencies[word], word))  # so that the commonest wins
+    distance: Any = OSA.distance  # its stubs do not fit those of `cdist`
+    near = process.cdist(slips, known, scorer=distance, score_cutoff=1, dtype=np.uint8) == 1
+    found = {}
+    for row, column in np.argwhere(near).tolist():
+        own = frequencies[slips[row]]
+        if own <= RARE or frequencies[known[column]] > own + _FAR_COMMONER:
+            found[slips[row]] = known[column]
+    return found
 
 
 def base_forms(frequencies: Mapping[str, float]) -> dict[str, str]:
@@ -57,13 +70,13 @@ def base_forms(frequencies: Mapping[str, float]) -> dict[str, str]:
     """
     words = {word: f for word, f in frequencies.items() if word.isalpha() and not is_filler(word)}
     by_initial = defaultdict(list)  # a slip is seldom in the first letter
-    for word, frequency in words.items():
-        if frequency > RARE:
-            by_initial[word[0]].append(word)
-    bases = {}
     for word in words:
-        right = _unstretched(word, words) or _singular(word, words)
-        if right := right or _corrected(word, by_initial[word[0]], words):
-            bases[word] = right
+        by_initial[word[0]].append(word)
+    bases: dict[str, str] = {}
+    for alike in by_initial.values():
+        bases |= _corrections(alike, words)
+    for word in words:
+        if base := _unstretched(word, words) or _singular(word, words):
+            bases[word] = base
     # A misspelt plural takes two steps.
     return {word: bases.get(base, base) for word, base in bases.items()}

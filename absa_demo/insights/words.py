@@ -4,7 +4,6 @@ A word's weight is the aspect's probability times the word's attention. An occur
 aspect when the aspect is detected in its sentence.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -206,15 +205,14 @@ def _merge_forms(totals: pd.DataFrame) -> pd.DataFrame:
     table = totals.sort_values(["count", "zipf", "word"], ascending=[False, False, True])
     words = table["word"].tolist()
     bases = base_forms(dict(zip(words, table["zipf"].tolist(), strict=True)))
-    keys, forms = [bases.get(word, word) for word in words], defaultdict(list)
-    for key, word in zip(keys, words, strict=True):
-        forms[key].append(word)
-    firsts, sums = dict.fromkeys(["word", "filler"], "first"), {"count": "sum", "total": "sum"}
-    merged = table.groupby(np.array(keys, dtype=object), sort=False).agg(
-        firsts | {"seen": "max", "zipf": "max"} | sums
-    )
-    others = pd.array([" ".join(each[1:]) for each in forms.values()], dtype="str")
-    return merged.assign(merged=others).reset_index(drop=True)
+    keys, _ = pd.factorize(np.array([bases.get(word, word) for word in words], dtype=object))
+    is_first = ~pd.Index(keys).duplicated()
+    others = [""] * is_first.sum()
+    for at in np.flatnonzero(~is_first):
+        others[keys[at]] = f"{others[keys[at]]} {words[at]}".lstrip()
+    folds = {"seen": "max", "zipf": "max", "count": "sum", "total": "sum"}
+    heads = table.loc[is_first, ["word", "filler"]].reset_index(drop=True)
+    return heads.join(table.groupby(keys).agg(folds)).assign(merged=pd.array(others, dtype="str"))
 
 
 def _score(totals: pd.DataFrame, merge: bool) -> pd.DataFrame:
@@ -244,17 +242,25 @@ def weigh(totals: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
     return _narrow(_score(totals, chosen.merge), chosen)
 
 
-def rank_words(table: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:
-    """Rank by mean weight: alone ("mean"), times log count ("significant") or rarity ("rare")."""
+def _best(table: pd.DataFrame, by: str, top: int | None) -> np.ndarray:
+    """Return the positions of the best words. Of two with one score, the heavier goes first."""
     if by not in RANKS:
         raise InputError(f"The ranking is significant, mean or rare, not '{by}'.")
-    scored = table.assign(score=table[_SCORES[by]])
-    best = scored.nlargest(len(scored) if top is None else top, ["score", "weight"])
-    columns = ["word", "count", "weight", "score", "seen", *best.columns.intersection(["merged"])]
-    return best[columns].reset_index(drop=True)
+    scores, weights = table[_SCORES[by]].to_numpy(), table["weight"].to_numpy()
+    top = len(table) if top is None else max(top, 0)
+    least = np.partition(scores, -top)[-top] if 0 < top < len(table) else -np.inf
+    at = np.flatnonzero(scores >= least)  # only these need sorting
+    return at[np.lexsort((-weights[at], -scores[at]))][:top]
+
+
+def rank_words(table: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:
+    """Rank by mean weight: alone ("mean"), times log count ("significant") or rarity ("rare")."""
+    best = table.take(_best(table, by, top)).reset_index(drop=True)
+    columns = ["word", "count", "weight", "score", "seen", *["merged"] * ("merged" in best)]
+    return best.assign(score=best[_SCORES[by]])[columns]
 
 
 def strongest_words(table: pd.DataFrame, limit: int) -> pd.DataFrame:
     """Return the best of the rankings in turn, the rare first."""
-    ranked = pd.concat([rank_words(table, by, limit) for by in ("rare", *PAPER_RANKS)])
-    return ranked.sort_index(kind="stable").drop_duplicates("word").head(limit)
+    in_turn = np.stack([_best(table, by, limit) for by in ("rare", *PAPER_RANKS)], 1).ravel()
+    return table.take(pd.unique(in_turn)[:limit])

@@ -54,6 +54,11 @@ def test_the_heatmap_the_removal_and_the_drawing_show_the_models_own_numbers(pag
     press(page, "Later words")
     expect(page.locator(".heatmap thead button").nth(1)).to_have_text("soup")
 
+    # The effect of a click at the top of the heatmap is in sight, though it belongs under it.
+    page.locator(".heatmap thead").evaluate("(words) => words.scrollIntoView({block: 'center'})")
+    page.locator(".heatmap").get_by_role("button", name="soup").click()
+    expect(page.locator("#inside .removal tbody tr").first).to_be_in_viewport()
+
     page.get_by_text("Follow this text").click()
     capsules = page.locator("#diagram-as-capsules")
     choose(page, "AS-Capsules: follow", "Food")

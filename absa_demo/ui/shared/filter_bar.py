@@ -111,4 +111,6 @@ def _status(visitor: Visitor) -> Html:
     result = visitor.filters.current()
     kept, total = (each.account[ANALYZED] for each in (result, result.whole or result))
     text = f"Showing {kept:,} of {total:,} reviews: those {described}. "
-    return tag("p.notice", text, tag("button.link", "Show all", data_pick="{}"), role="status")
+    return tag(
+        "p.notice.filtered", text, tag("button.link", "Show all", data_pick="{}"), role="status"
+    )

@@ -1,5 +1,5 @@
 // Gives every figure in the page buttons that save it as SVG and PNG. snapshot.js comes first.
-const FIGURES = "[data-figure], .block.chart, #by-group";
+const FIGURES = "[data-figure], .block.chart, #by-group, #groups";
 const PNG_WIDTH = 2400, MAX_PNG_SIDE = 16000, MAX_PNG_PIXELS = 16e6; // the last two for Safari
 
 const make = (name, className, ...children) => {
@@ -24,27 +24,28 @@ const addButtons = () => {
 new MutationObserver(addButtons).observe(document.body, { childList: true, subtree: true });
 addButtons();
 
-// A Plotly chart goes by the heading above it, and by its tab's account of the model and the file.
+// A figure with no caption of its own goes by the heading above it, and by its tab's account of the
+// model and the file. Any filter on the reviews is named too.
 const caption = (figure) => {
-  if (figure.dataset.figure) return [figure.dataset.figure, figure.dataset.source];
   const before = (selector) =>
     [...figure.closest(".tabitem").querySelectorAll(selector)].findLast(
       (other) =>
         other.offsetParent && other.compareDocumentPosition(figure) & Node.DOCUMENT_POSITION_FOLLOWING,
     );
+  const line = (...parts) => [...parts, before(".filtered")?.firstChild.data].filter(Boolean).join(" ");
+  if (figure.dataset.figure) return [figure.dataset.figure, line(figure.dataset.source)];
   const heading = figure.querySelector(".heading") ?? before(".heading");
+  // Advice on where to click means nothing on a slide.
+  const help = heading?.querySelector("p")?.textContent.replace(/\s*Click [^.]*\./g, "");
   const named = figure.querySelector(".js-plotly-plot")?.layout?.meta?.source;
   const account = before(".account")?.textContent.replace(/ [\d,]+ rows?: .*/, "");
-  const lines = [heading?.querySelector("p")?.textContent, named ?? account];
-  // Advice on where to click means nothing on a slide.
-  const source = lines.filter(Boolean).join(" ").replace(/Click [^.]*\.\s*/g, "");
-  return [heading?.querySelector("h3")?.textContent ?? "Chart", source];
+  return [heading?.querySelector("h3")?.textContent ?? "Chart", line(help, named ?? account)];
 };
 
 // A copy is laid out at a slide's width and in the light theme, and is gone before the next paint.
 const drawForSlide = (figure, title, source) => {
   const copy = figure.cloneNode(true);
-  for (const part of copy.querySelectorAll(".unsaved, .heading")) part.remove();
+  for (const part of copy.querySelectorAll(".unsaved, .heading, .chips")) part.remove();
   for (const word of copy.querySelectorAll("[data-aspect]")) {
     word.append(make("span", "aspect-tag", word.dataset.aspect));
   }

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from unicodedata import east_asian_width
 from zlib import crc32
 
 import pandas as pd
 
 from absa_demo.ui.shared.figures import shortened
-from absa_demo.ui.shared.markup import Html, join, tag
+from absa_demo.ui.shared.markup import Html, escape, join, tag
 from absa_demo.ui.shared.widgets import pick
 
 MAX_POINTS = 200  # more would hide each other
@@ -30,11 +31,11 @@ class _Point:
     x: float
     y: float
 
-    @property
+    @cached_property
     def label(self) -> str:
         return shortened(self.word, 18)
 
-    @property
+    @cached_property
     def length(self) -> float:
         return sum(13 if east_asian_width(letter) in "WF" else 7.4 for letter in self.label)
 
@@ -67,19 +68,15 @@ def _labelled(points: list[_Point], width: int) -> set[str]:
 
 
 def _mark(point: _Point, is_named: bool) -> Html:
-    size = 4.5 if is_named else 3.2
-    facts = tag("title", f"{point.word[:40]}: {point.count:,} times, weight {point.weight:.2f}")
+    """There are hundreds, so it is written without `tag`, and escapes the word itself."""
+    size, kind = (4.5, "point named") if is_named else (3.2, "point")
     corner = size * 1.3
-    diamond = f"M0 {-corner:.1f}L{corner:.1f} 0L0 {corner:.1f}L{-corner:.1f} 0Z"
-    shape = tag("circle", r=size) if point.seen else tag("path", d=diamond)
-    return tag(
-        "svg.point" + ".named" * is_named,
-        facts,
-        shape,
-        x=f"{point.x:.2f}%",
-        y=f"{point.y:.1f}",
-        overflow="visible",
-        data_pick=pick(word=point.word),
+    diamond = f'<path d="M0 {-corner:.1f}L{corner:.1f} 0L0 {corner:.1f}L{-corner:.1f} 0Z"/>'
+    shape = f'<circle r="{size}"/>' if point.seen else diamond
+    facts = escape(f"{point.word[:40]}: {point.count:,} times, weight {point.weight:.2f}")
+    return Html(
+        f'<svg class="{kind}" x="{point.x:.2f}%" y="{point.y:.1f}" overflow="visible" '
+        f'data-pick="{escape(pick(word=point.word))}"><title>{facts}</title>{shape}</svg>'
     )
 
 

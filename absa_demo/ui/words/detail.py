@@ -45,7 +45,7 @@ def _nearest(near: NearestWords, listed: set[str], sent: Pick) -> Html:
         for title, words in (("In meaning", near.in_meaning), ("In spelling", near.in_spelling))
         if words
     ]
-    help_text = "Those in a ring are in these reviews too." if rows else "None was found."
+    help_text = "Those in a ring are listed for these reviews too." if rows else "None was found."
     return join([heading("Nearest words that the model knows", help_text), *rows])
 
 
