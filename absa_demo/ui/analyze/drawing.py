@@ -1,8 +1,10 @@
 """All that the tab shows of the selected models' answers to one text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from absa_demo.insights.checks import Check, overrule
 from absa_demo.insights.explain import disagreements, ranked
 from absa_demo.insights.heatmap import heatmap, parts
 from absa_demo.insights.removal import Removal
@@ -43,11 +45,13 @@ class Drawing:
     attention: str | None  # None: topic and opinion in the text, and all in the heatmap
     focus: Focus
     can_name: bool
+    checks: Sequence[Check] = ()  # they overrule a verdict, but not the charts of what a model did
 
     def answer(self, place: int) -> Html:
         """Return one model's verdict and its highlighted text."""
         shown, focus = self.models[place], self.focus
-        prediction, other = shown.prediction, self.models[-1 - place].prediction
+        prediction, checked = overrule(shown.prediction, self.checks)
+        other, _ = overrule(self.models[-1 - place].prediction, self.checks)
         results = ranked(prediction, like=self.models[0].prediction)
         attentions = [self.attention] if self.attention else MAIN_ATTENTIONS
         lit = highlighted(prediction, self.aspect, attentions, focus.on_word, focus.removed)
@@ -64,6 +68,7 @@ class Drawing:
                     results,
                     disagreements(prediction, other),
                     self.can_name,
+                    checked,
                 ),
                 text if prediction.sentences else "",
                 "" if focus.in_heatmap else self._removal(shown),

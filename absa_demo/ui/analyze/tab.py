@@ -8,7 +8,7 @@ import gradio as gr
 
 from absa_demo.aspects.ready import find_ready_list, ready_lists
 from absa_demo.checkpoint.config import Config
-from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
+from absa_demo.insights.checks import checks_key
 from absa_demo.schema import InputError, ModelInfo
 from absa_demo.ui.analyze.drawing import Drawing, Shown
 from absa_demo.ui.analyze.focus import Focus
@@ -68,7 +68,7 @@ def _choices(infos: list[ModelInfo]) -> list[Choices]:
 class AnalyzeTab:
     def __init__(self, events: Events) -> None:
         store = events.services.store
-        model, self._can_name = store.served[store.default], ANY_ASPECT_MODEL in store.served
+        model, self._can_name = store.served[store.default], store.any_aspect is not None
         example, threshold = _examples(model.config)[0], model.config.threshold
 
         with gr.Row(elem_classes="ask"):
@@ -114,7 +114,7 @@ class AnalyzeTab:
             View(
                 "analyze",
                 "#analyze",
-                lambda visitor: visitor.models.selection_key,
+                lambda visitor: (visitor.models.selection_key, checks_key(visitor.state.checks)),
                 self.lay_out,
                 [*answer, *layout],
                 controls,
@@ -176,7 +176,14 @@ class AnalyzeTab:
             Shown(reading, own, without_word(visitor, reading.model, own, focus.removed))
             for reading, own in zip(answers, predictions, strict=True)
         ]
-        drawing = Drawing(models, aspect or None, attention or None, focus, self._can_name)
+        drawing = Drawing(
+            models,
+            aspect or None,
+            attention or None,
+            focus,
+            self._can_name,
+            visitor.checking.checks,
+        )
         return {self.message: problem(failure) if failure else ""} | self._draw(drawing)
 
     def take_click(

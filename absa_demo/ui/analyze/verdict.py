@@ -1,7 +1,7 @@
 """One model's answer for one text: the verdict first, then sentence by sentence."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from absa_demo.checkpoint.config import Config
 from absa_demo.insights.explain import evidence
@@ -12,9 +12,11 @@ from absa_demo.ui.shared.markup import Html, badge, join, notices, tag
 from absa_demo.ui.shared.model_titles import model_title
 from absa_demo.ui.shared.palette import PLAIN, colour
 from absa_demo.ui.shared.widgets import pick
+from absa_demo.ui.shared.wrong import wrong
 from absa_demo.workspace.readings import Reading
 
 _ROUGH = 0.5  # joint accuracy
+_OVERLOOKED = 6
 _FIRST_PASS = (
     "A first pass: the model knows these aspects only by their names, so it will miss some "
     "mentions and misplace others."
@@ -29,7 +31,7 @@ def _sureness(probability: float) -> str:
 
 def _caveat(config: Config) -> Html:
     """A weak model sounds as sure as a strong one, so say which this is."""
-    if config.takes_names:
+    if config.is_first_pass:
         return tag("p.muted", _FIRST_PASS)
     accuracy = next(iter(config.provenance.scores.values()), {}).get("joint_accuracy")
     if accuracy is None or accuracy >= _ROUGH:
@@ -49,12 +51,33 @@ def _badge(prediction: Prediction, result: AspectResult) -> Html:
     return badge(str(result.polarity), side=prediction.info.side(result.polarity))
 
 
+def _wrong(prediction: Prediction, result: AspectResult, is_checked: bool) -> Html:
+    """Correct the sentences behind a verdict or, if there is none, the likeliest one."""
+    at = prediction.info.aspects.index(result.aspect)
+    ranked = sorted(prediction.sentences, key=lambda sentence: -sentence.probabilities[at])
+    behind = [each for each in ranked if at in prediction.detected_in(each)] or ranked[:1]
+    texts = [prediction.text[each.start : each.end] for each in behind]
+    return wrong(prediction.info, texts, result.aspect, result.polarity, is_checked=is_checked)
+
+
+def _overlooked(
+    prediction: Prediction, results: list[AspectResult], checked: Container[str]
+) -> Html:
+    """Offer the likeliest of the other aspects. In a longer text, nobody has said where it is."""
+    others = [result for result in results if not result.detected][:_OVERLOOKED]
+    if len(prediction.sentences) != 1 or not others:
+        return Html()
+    offers = join(_wrong(prediction, result, result.aspect in checked) for result in others)
+    return offers and tag("div.facts.overlooked", tag("span.muted", "Missed one?"), offers)
+
+
 def verdict(
     reading: Reading,
     prediction: Prediction,
     results: list[AspectResult],
     disputed: Mapping[str, str | None],
     can_name: bool,
+    checked: Container[str],
 ) -> Html:
     names = plain_names(prediction.info.aspects)
 
@@ -68,8 +91,9 @@ def verdict(
             "li.card",
             tag("div.top", tag("strong", names[result.aspect]), _badge(prediction, result)),
             tag("p.words", " · ".join(evidence(result)), dir="auto"),
-            tag("p.muted", _sureness(result.probability)),
+            "" if result.aspect in checked else tag("p.muted", _sureness(result.probability)),
             dispute(result.aspect),
+            _wrong(prediction, result, result.aspect in checked),
             style=f"--hue:{colour(result.polarity, prediction.info.side(result.polarity))}",
         )
         for result in results
@@ -99,6 +123,7 @@ def verdict(
             tag("div.chips", *offers) if offers else "",
             "" if cards else tag("p.empty", blank),
             tag("ul.cards", *cards, *missed),
+            _overlooked(prediction, results, checked),
         ]
     )
 

@@ -35,8 +35,9 @@ def wrong(
         for name, title in titles.items()
         if name != (polarity or ABSENT)
     )
-    yours = tag("span.yours", "✓ checked by you") if is_checked else ""
-    summary = tag("summary", "wrong?" if polarity else plain_names([aspect])[aspect])
+    yours = tag("span.yours", "✓ checked by you") if is_checked and polarity else ""
+    other = plain_names([aspect])[aspect] + " (removed by you)" * is_checked
+    summary = tag("summary", "wrong?" if polarity else other)
     return join([yours, tag("details.wrong", summary, tag("div.chips", *buttons))])
 
 
