@@ -39,15 +39,33 @@ PHOTO#QUALITY: 画质|成像|照片: 很细腻|非常棒|真不错|很锐利: �
 FOCUS#OPERATION_PERFORMANCE: 对焦|自动对焦|对焦速度: 很迅速|很准|真不错|飞快: 迟钝|不准|有点慢|不行|比较差
 LENS#QUALITY: 镜头|镜头素质: 非常棒|真不错|很出色: 不行|很糟糕|比较差
 """
+# Praise and complaints that suit any subject. Each adverb goes with each adjective.
+_ANY_ENGLISH = (
+    "{}|very {}|really {}|just {}|pretty {}",
+    "good|great|nice|superb|amazing|wonderful|perfect|brilliant|outstanding|impressive|lovely|solid|fine|incredible|terrific|fabulous|flawless",
+    "bad|poor|dreadful|lousy|disappointing|crappy|mediocre|worthless|annoying|frustrating|horrendous|weak|atrocious|unusable|junk|pathetic|defective",
+)
+_ANY_CHINESE = (
+    "很{}|非常{}|比较{}|太{}了|特别{}|真{}|挺{}的",
+    "好|棒|出色|优秀|给力|完美|赞|强|满意|不错",
+    "差|烂|糟糕|垃圾|差劲|失望|弱|糟|坑|不好",
+)
+_ANY_CHINESE_PRICE = ("很{}|非常{}|比较{}|太{}了|特别{}", "便宜|低|实惠|划算", "贵|高|离谱")
 
 
 def phrases(language: str, aspects: Container[str]) -> list[Example]:
-    """Return a clause for each subject and opinion."""
+    """Return clauses of each subject and opinion, some of them several times."""
     lines, space = (_ENGLISH, " ") if language == "en" else (_CHINESE, "")
     made = []
     for line in lines.strip().splitlines():
         aspect, subjects, *opinions = line.split(": ")
-        for polarity, words in zip((POSITIVE, NEGATIVE), opinions, strict=True):
-            pairs = product(subjects.split("|"), words.split("|"))
+        is_price = aspect.endswith("PRICE")
+        adverbs, *general = (
+            _ANY_ENGLISH if language == "en" else _ANY_CHINESE_PRICE if is_price else _ANY_CHINESE
+        )
+        for polarity, own, adjectives in zip((POSITIVE, NEGATIVE), opinions, general, strict=True):
+            forms = [a.format(b) for a, b in product(adverbs.split("|"), adjectives.split("|"))]
+            # Repeated, so that the general opinions do not drown a subject's own.
+            pairs = product(subjects.split("|"), own.split("|") * 8 + forms)
             made += [Example("phrase", space.join(pair), {aspect: polarity}) for pair in pairs]
     return [example for example in made if all(name in aspects for name in example.labels or ())]

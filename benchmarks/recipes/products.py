@@ -28,6 +28,7 @@ from benchmarks.recipes.product_data import Products, load_chinese, load_laptops
 from benchmarks.recipes.product_phrases import phrases
 from benchmarks.recipes.teaching import label
 from benchmarks.recipes.word_vectors import sentences_of
+from benchmarks.trust.toughness import suite_clauses
 
 _LINKS = {
     "en": (" but ", ", but ", ", ", " and ", ", although "),
@@ -35,10 +36,10 @@ _LINKS = {
 }
 _CLAUSE_BREAK = re.compile(r"[，,；;。！!？?]|\bbut\b")
 _SHORT = {"en": 60, "zh": 16}  # characters of a clause that is worth joining
-_JOINED, _TAUGHT = 4000, 8000
+_JOINED, _JOINED_PHRASES, _ALONE, _TAUGHT = 6000, 9000, 1000, 8000
 _SURE, _UNSURE, _SURE_OF_POLARITY = 0.45, 0.1, 0.7
 _SCHEDULE = Schedule(
-    epochs=4, batch_size=32, learning_rate=3e-3, pretrained_learning_rate=2e-3, weight_decay=0.05
+    epochs=3, batch_size=32, learning_rate=3e-3, pretrained_learning_rate=2e-3, weight_decay=0.05
 )
 
 
@@ -155,16 +156,20 @@ def bundle(run: Namespace) -> None:
     teacher = teacher_for(run, found, config.aspects)
     texts = [*found.unlabelled, *(e.text for e in with_opinions(found.labelled))]
     clauses = taught(run, teacher, texts, found.sets.held_out)
-    written = phrases(config.language, config.aspects)
+    tested = {fingerprint(clause) for clause in suite_clauses(run.name)}
+    written = [
+        e for e in phrases(config.language, config.aspects) if fingerprint(e.text) not in tested
+    ]
     made = mixed_sentences(found.labelled + clauses, config.language, _JOINED)
-    made += written + mixed_sentences(written, config.language, _JOINED // 2)
+    made += random.Random(0).sample(written, _ALONE)
+    made += mixed_sentences(written, config.language, _JOINED_PHRASES)
     made = [e for e in clauses + made if fingerprint(e.text) not in found.sets.held_out]
     validation = {"validation": found.validation}
     student = train_once(
         run.runs / f"{run.name}-taught",
         found.labelled + made,
         validation,
-        Preset(config.architecture, _SCHEDULE),
+        Preset(replace(config.architecture, dropout=0.3, polarity_weight=2.0), _SCHEDULE),
         vectors_of(start.checkpoint),
         language=config.language,
         seed=0,
@@ -179,7 +184,7 @@ def bundle(run: Namespace) -> None:
         summary=f"The joint model for reviews of {kind}, taught on model-labelled text.",
         data=(
             f"Trained on {found.data}. Taught on {len(clauses):,} clauses that are model-labelled "
-            f"by {found.teacher}, adapted to the same labels; on {len(written):,} model-written "
+            f"by {found.teacher}, adapted to the same labels; on model-written "
             f"phrases; and on pairs of these with opposite polarities, joined by a program. {TERMS}"
         ),
         examples=config.provenance.examples,

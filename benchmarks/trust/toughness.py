@@ -21,8 +21,8 @@ _FIVE_ASPECTS = {
     "ambience": "^ambience.(?!prices)",
     GENERAL: "^(restaurant|location).(?!prices)",
 }
-# Model-written and model-labelled. For each entity: praise, and a complaint. Training has other
-# opinion words.
+# Model-written and model-labelled. For each entity: praise, and a complaint. Training has some of
+# their words, and the recipe leaves these clauses out of its phrases.
 _OPINIONS = {
     "joint-laptops": {
         "DISPLAY": ("the screen is gorgeous", "the screen is horrible"),
@@ -45,6 +45,10 @@ _OPINIONS = {
     },
 }
 PRODUCT_MODELS = tuple(_OPINIONS)
+
+
+def suite_clauses(name: str) -> list[str]:
+    return [clause for pair in _OPINIONS[name].values() for clause in pair]
 
 
 def mixed_cases(name: str) -> Iterator[tuple[str, dict[str, str]]]:
