@@ -40,7 +40,8 @@ _FRAUD = """
 """
 _DISCRIMINATION = """
     racis*/racial*/discriminat*/sexist/sexism/homophob*/transphob*/islamophob*/antisemit*/
-    xenophob*/ableist/bigot*/harass*/slur/slurs/groped/my skin colo*,
+    xenophob*/ableist/bigot*/harassment/harassing/harassed me/harassed us/
+    harassed by/was harassed/been harassed/slur/slurs/groped/my skin colo*,
     because i/because we/because of my/because of our/because she/because he
     + am black/m black/are black/re black/were black/was black/gay/muslim/race/accent/disabled/
     disability/wheelchair/religion/nationality/foreigner*
@@ -56,6 +57,7 @@ HARMS = (
 # Denials and figures of speech, which are taken out before the cues are looked for.
 _HARMLESS = re.compile(
     r"""\b(?: sick\ (?:and\ tired|of|leave|pay|days?) | insult\ injury | insult\ to\ injury
+    | looks?\ (?:ill|sick)
     | time\ flies | flies\ (?:by|to|from) | stole\ (?:the\ show|my\ heart) | hole\ in\ the\ wall
     | (?:not|without|against|prevents?)\ (?:(?:a|any|get|got|feel|been|see|saw|signs?\ of)\ ){0,2}
       (?:sick|ill|bugs?|bed\ ?bugs?|insects?|flies|rats?|mice|scam|fraud\w*|racist|injur\w+|rash)

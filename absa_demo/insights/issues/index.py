@@ -38,11 +38,18 @@ class IssueIndex:
         # Of two equally good quotes, the later wins.
         recency = corpus.rows["date"].rank(pct=True).fillna(0).to_numpy()[self.row_of]
         merit = 1.5 * sentences["detail"].to_numpy() + recency
+        is_loved = np.array([kind == "loved" for kind in self.kinds], dtype=bool)
         numbers = {theme.name: self.names.index(name) for theme, name in shown.items()}
         matches = reading.matches[reading.matches["theme"].isin(numbers)]
         hits = sentences[["key"]].reset_index(names="sentence").merge(matches, on="key")
         hits["theme"] = hits["theme"].map(numbers).astype(int)
-        hits["merit"] = merit[hits["sentence"]] + hits["strength"]
+        # The safest quote is one whose whole sentence, and whose rating, lean the theme's way.
+        ratings = corpus.rows["rating"].rank(pct=True).fillna(0.5).to_numpy()[self.row_of]
+        leaning = (sentences["side"] * sentences["confidence"]).to_numpy() + 1.5 * ratings
+        way = np.where(is_loved[hits["theme"]], 1, -1)
+        hits["merit"] = (
+            merit[hits["sentence"]] + 1.5 * hits["strength"] + way * leaning[hits["sentence"]]
+        )
         hits = hits.sort_values("merit", ascending=False, kind="stable")
         hits = hits.drop_duplicates(["sentence", "theme"])
         themes, found = hits["theme"].to_numpy(), hits["sentence"].to_numpy()
@@ -51,7 +58,6 @@ class IssueIndex:
         self.has[self.row_of[found], themes] = True
 
         sides, confidence = sentences["side"].to_numpy(), sentences["confidence"].to_numpy()
-        is_loved = np.array([kind == "loved" for kind in self.kinds], dtype=bool)
         complains, praises = sides < 0, sides > 0
         complains[found[~is_loved[themes]]] = True
         praises[found[is_loved[themes]]] = True

@@ -27,6 +27,7 @@ _VERDICTS = frozenset(
     want wanted wasn well went without won working works wow""".split()
 )
 _QUOTE_WORDS, _BEST_QUOTE_WORDS = range(4, 61), range(7, 29)
+_TURNS = frozenset("but though although however except".split())
 _ENOUGH_DETAILS = 5
 
 
@@ -94,4 +95,5 @@ def detail(words: str) -> float:
         return 0.0
     has_number = any(word[0].isdigit() for word in telling)
     enough = min(len(telling) + has_number, _ENOUGH_DETAILS) / _ENOUGH_DETAILS
+    enough *= 1.0 if _TURNS.isdisjoint(each) else 0.6  # half of it is about something else
     return enough * (1.0 if len(each) in _BEST_QUOTE_WORDS else 0.5)

@@ -14,10 +14,10 @@ from absa_demo.ui.shared.widgets import pick
 
 _ISSUES = 4
 _HELP = (
-    "The worst first; click a header to sort. ▼ Worse than overall, ▲ better. "
-    "Grey: under five reviews."
+    "The worst first; click a header to sort. ↑ Above the overall figure, ↓ below it. "
+    "Orange is worse, blue is better, and grey rests on under five reviews."
 )
-_LOOKS = {"worse": (COMPLAINT, "▼ "), "better": (PRAISE, "▲ "), "": (PLAIN, "")}
+_HUES = {"worse": COMPLAINT, "better": PRAISE, "": PLAIN}
 
 
 def group_table(findings: Findings, sort: str = "", reverse: bool = False, offset: int = 0) -> Html:
@@ -40,7 +40,11 @@ def group_table(findings: Findings, sort: str = "", reverse: bool = False, offse
         found: list[object] = [row["group"], f"{row['reviews']:,}"]
         if findings.rating is not None:
             lead = (row["rating"] - findings.rating) / findings.scale
-            found.append("" if math.isnan(lead) else _cell(f"{row['rating']:.2f}", lead, row, None))
+            found.append(
+                ""
+                if math.isnan(lead)
+                else _cell(f"{row['rating']:.2f}", lead, row, None, high="better")
+            )
         found.append(_cell(percent(row["share"]), findings.share - row["share"], row, None))
         for issue in issues:
             share = row[f"issue {issue.name}"]
@@ -51,7 +55,7 @@ def group_table(findings: Findings, sort: str = "", reverse: bool = False, offse
     overall = ["All reviews", f"{findings.reviews:,}", *rating, percent(findings.share)]
     overall += [percent(issue.share) for issue in issues]
     header = [
-        tag("button.link", title, (" ↑" if is_rising else " ↓") * (key == sort),
+        tag("button.link", title, (" ▴" if is_rising else " ▾") * (key == sort),
             data_pick=pick(sort=key, reverse=key == sort and not reverse))
         for key, title in titles.items()
     ]  # fmt: skip
@@ -72,9 +76,10 @@ def _sort_key(column: pd.Series) -> pd.Series:
     return column.str.casefold() if column.name == "group" else column
 
 
-def _cell(text: str, lead: float, row: Row, issue: str | None) -> Html:
+def _cell(text: str, lead: float, row: Row, issue: str | None, high: str = "worse") -> Html:
     """`lead` is how much better than overall the figure is, as a share of its range."""
-    hue, mark = _LOOKS[standing(lead, row["too_few"])]
-    glow = min(55, 10 + 220 * abs(lead)) if mark else 14 * row["too_few"]
-    sent = pick(issue=issue, group=row["group"])
-    return tag("button.cell", mark, text, style=f"--hue:{hue};--glow:{glow:.0f}%", data_pick=sent)
+    stands = standing(lead, row["too_few"])
+    mark = stands and ("↑ " if stands == high else "↓ ")
+    glow = min(55, 10 + 220 * abs(lead)) if stands else 14 * row["too_few"]
+    style, sent = f"--hue:{_HUES[stands]};--glow:{glow:.0f}%", pick(issue=issue, group=row["group"])
+    return tag("button.cell", mark, text, style=style, data_pick=sent)

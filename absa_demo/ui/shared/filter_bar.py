@@ -24,8 +24,8 @@ class FilterBar:
         with gr.Row(visible=False, elem_classes="filter-bar") as self._row:
             self._start = box(label="From", allow_custom_value=True)
             self._end = box(label="To", allow_custom_value=True)
-            self._groups = box(label="Groups", multiselect=True, scale=2)
-            self._ratings = box(label="Ratings", multiselect=True)
+            self._groups = box(label="Groups", multiselect=True, elem_classes="several", scale=2)
+            self._ratings = box(label="Ratings", multiselect=True, elem_classes="several")
             periods = [("Automatic", ""), *((f"{n.title()}s", n) for n in PERIOD_CODES)]
             self._period = box(periods, label="Count by", filterable=False)
         self._message = html_block(elem_id=f"{tab}-filter")
