@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -130,8 +131,8 @@ def _with_net(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def wilson(hits: pd.Series, total: pd.Series | int) -> tuple[pd.Series, pd.Series]:
-    """Return the ends of Wilson's 95% interval for a share."""
+def wilson(hits: Any, total: Any) -> tuple[Any, Any]:
+    """Return the ends of Wilson's 95% interval for shares, as Series or as arrays."""
     centre = (hits + _Z**2 / 2) / (total + _Z**2)
     half = _Z / (total + _Z**2) * np.sqrt(hits * (total - hits) / total + _Z**2 / 4)
     return (centre - half).clip(0, 1), (centre + half).clip(0, 1)

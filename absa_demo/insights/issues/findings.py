@@ -87,8 +87,8 @@ class Findings:
         """Return the issues by the stars that they lose in all, and then by their count."""
         losses = stars_lost(self._has[:, [each.theme for each in self.commonest]], self._ratings)
         found = [
-            replace(each, stars=stars, worst=self._worst_group(each))
-            for each, stars in zip(self.commonest, losses, strict=True)
+            replace(each, stars=stars, worst=worst)
+            for each, stars, worst in zip(self.commonest, losses, self._worst_groups(), strict=True)
         ]
         return sorted(found, key=lambda each: -max(0, each.stars.in_all) if each.stars else 0)
 
@@ -100,14 +100,19 @@ class Findings:
     def harms(self) -> list[Finding]:
         return self._found("harm")
 
-    def _worst_group(self, issue: Finding) -> tuple[str, float] | None:
-        if len(self.groups.table) < 2:
-            return None
-        hits, totals = self.groups.counts[:, issue.theme], self.groups.table["reviews"].to_numpy()
-        surely = np.where(hits >= _WORST_REVIEWS, wilson(pd.Series(hits), pd.Series(totals))[0], 0)
-        at = int(surely.argmax())
-        group = self.groups.table["group"].iat[at]
-        return (str(group), float(hits[at] / totals[at])) if surely[at] > issue.share else None
+    def _worst_groups(self) -> list[tuple[str, float] | None]:
+        """Return for each of the commonest issues the group that most surely has more of it."""
+        table = self.groups.table
+        if len(table) < 2:
+            return [None] * len(self.commonest)
+        hits = self.groups.counts[:, [each.theme for each in self.commonest]]  # (groups, issues)
+        totals, names = table[["reviews"]].to_numpy(), table["group"].tolist()
+        surely = np.where(hits >= _WORST_REVIEWS, wilson(hits, totals)[0], 0)
+        shares = hits / totals
+        return [
+            (names[at], float(shares[at, n])) if surely[at, n] > self.commonest[n].share else None
+            for n, at in enumerate(surely.argmax(0))
+        ]
 
     @cached_property
     def comparison(self) -> Comparison:

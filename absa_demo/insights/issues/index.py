@@ -30,6 +30,7 @@ class IssueIndex:
         sentences = reading.sentences.reset_index(drop=True)
         self.row_of: Numbers = sentences["row"].to_numpy()
         self.is_quotable: Flags = sentences["detail"].to_numpy() > 0
+        self._texts = corpus.rows["text"].to_numpy()
         self._spans = sentences[["column", "start", "end"]].to_numpy()
         self.is_monthly = bool(
             (corpus.rows["date"].dropna().dt.day == 1).all()
@@ -77,7 +78,7 @@ class IssueIndex:
 
     def text(self, sentence: int) -> str:
         _, start, end = self._spans[sentence]
-        return str(self.corpus.rows["text"].iat[self.row_of[sentence]][start:end])
+        return str(self._texts[self.row_of[sentence]][start:end])
 
     def passages(self, sentences: Iterable[int]) -> list[Passage]:
         """Return sentences verbatim, each with the date, rating and group of its review."""

@@ -66,6 +66,15 @@ def test_a_mixed_review_has_a_complaint_and_odd_ones_are_listed_apart(analyzer):
     assert [(harm["name"], harm["rows"]) for harm in report["harm"]] == [("Pests", [4])]
 
 
+def test_a_group_is_named_only_for_an_issue_that_it_clearly_has_more_of(analyzer):
+    texts = [f"The waiter at table {n} was rude." for n in range(10)]
+    texts += [f"Our soup number {n} was bland." for n in range(30)]
+    branches = ["Quay"] * 10 + ["Quay", "Mill", "Park"] * 10
+    issues = analyze(analyzer, frame(*texts, branch=branches)).issues().set_index("name")
+    assert issues["worst_group"].to_dict() == {"Food": None, "Service": "Quay"}
+    assert issues["worst_group_share"]["Service"] == 0.5
+
+
 def test_a_filter_gives_what_those_reviews_give_alone(sample, analyzer):
     rows = sample.corpus.rows
     kept = (rows["group"] == "Harbour") & (rows["date"] >= "2025-03-01") & (rows["rating"] < 5)
