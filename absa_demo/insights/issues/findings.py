@@ -214,7 +214,9 @@ class Findings:
         }
 
     def issue_table(self) -> pd.DataFrame:
-        table = pd.DataFrame(list(map(self.record, self.issues)), columns=list(_COLUMNS))
+        table = pd.DataFrame(
+            list(map(self.record, self.issues)), columns=list(_COLUMNS), dtype=object
+        )
         return table.astype(_COLUMNS)
 
 
