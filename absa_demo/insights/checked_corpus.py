@@ -88,7 +88,8 @@ def _with_mentions(corpus: Corpus, labels: Sequence[_Label]) -> Corpus:
     """Add the mentions that the model missed. Their words have no weights."""
     if not labels:
         return corpus
-    numbers, mentions, occurrences = dict(corpus.word_numbers), [], []
+    numbers, mentions = dict(corpus.word_numbers), []
+    occurrences: list[tuple[int, int, int, float, float]] = []
     for row, (start, end), column, aspect, polarity in labels:
         text, first = (
             corpus.rows["text"][row][start:end],
@@ -131,15 +132,16 @@ def _verdicts(corpus: Corpus, checked: pd.DataFrame) -> pd.DataFrame:
     """Return the verdicts, with those of the `checked` rows and aspects merged anew."""
     keys = ["row", "aspect"]
     old = corpus.verdicts.set_index(keys)
+    is_checked = old.index.isin(pd.MultiIndex.from_frame(checked))
+    probabilities = old["probability"][is_checked].to_dict()
     merged = [
         (
             row,
             aspect,
             merge_polarities(own["polarity"], sides=corpus.info.sides),
-            1.0 if own["is_checked"].any() else old["probability"][row, aspect],
+            1.0 if own["is_checked"].any() else probabilities[row, aspect],
         )
         for (row, aspect), own in corpus.mentions.merge(checked).groupby(keys)
     ]
     new = pd.DataFrame(merged, columns=corpus.verdicts.columns).astype(corpus.verdicts.dtypes)
-    others = corpus.verdicts[~old.index.isin(pd.MultiIndex.from_frame(checked))]
-    return pd.concat([others, new], ignore_index=True)
+    return pd.concat([corpus.verdicts[~is_checked], new], ignore_index=True)

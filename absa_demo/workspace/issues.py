@@ -173,6 +173,12 @@ class Issues:
     def dismiss(self, name: str) -> None:
         self._edit(lambda edits, themes: edits.dismiss(themes, name))
 
+    def deny(self, name: str, sentence: str) -> None:
+        index = self.required().issue_index
+        own = index.sentences_of[index.names.index(name)] if name in index.names else ()
+        if sentence in map(index.text, own):  # or it was pressed twice
+            self._edit(lambda edits, themes: edits.deny(themes, name, sentence))
+
     def add(self, entry: str) -> None:
         self._edit(lambda edits, themes: edits.add(themes, entry))
 

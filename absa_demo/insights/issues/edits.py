@@ -23,6 +23,7 @@ class Edits:
     renamed: tuple[tuple[str, str], ...] = ()  # a theme's own name, and the one that is shown
     dismissed: tuple[str, ...] = ()  # own names
     added: tuple[str, ...] = ()  # each as `name: hint, hint`
+    denied: tuple[tuple[str, str], ...] = ()  # a theme's own name, and a sentence that lacks it
 
     @property
     def added_themes(self) -> tuple[Theme, ...]:
@@ -49,6 +50,11 @@ class Edits:
     def dismiss(self, themes: Sequence[Theme], name: str) -> "Edits":
         names = (theme.name for theme in self._behind(themes, name))
         return replace(self, dismissed=(*self.dismissed, *names))
+
+    def deny(self, themes: Sequence[Theme], name: str, sentence: str) -> "Edits":
+        """Take one sentence out of an issue."""
+        pairs = ((theme.name, sentence) for theme in self._behind(themes, name))
+        return replace(self, denied=tuple(dict.fromkeys([*self.denied, *pairs])))
 
     def add(self, themes: Sequence[Theme], entry: str) -> "Edits":
         """Add an issue. The name of a dismissed one brings that back."""

@@ -43,6 +43,10 @@ class IssueIndex:
         numbers = {theme.name: self.names.index(name) for theme, name in shown.items()}
         matches = reading.matches[reading.matches["theme"].isin(numbers)]
         hits = sentences[["key"]].reset_index(names="sentence").merge(matches, on="key")
+        if denied := set(edits.denied):
+            doubted = hits[hits["theme"].isin([name for name, _ in denied])]
+            pairs = zip(doubted["theme"], map(self.text, doubted["sentence"]), strict=True)
+            hits = hits.drop(doubted.index[[pair in denied for pair in pairs]])
         hits["theme"] = hits["theme"].map(numbers).astype(int)
         # The safest quote is one whose whole sentence, and whose rating, lean the theme's way.
         ratings = corpus.rows["rating"].rank(pct=True).fillna(0.5).to_numpy()[self.row_of]

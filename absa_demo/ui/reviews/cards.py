@@ -19,8 +19,8 @@ def _link(text: str, **sent: object) -> Html:
     return tag("button.link", text, data_pick=pick(**sent))
 
 
-def _quotes(findings: Findings, quotes: list[Passage]) -> Html:
-    return quote_list(quotes, partial(wording.facts, findings=findings))
+def _quotes(findings: Findings, quotes: list[Passage], of: Finding) -> Html:
+    return quote_list(quotes, partial(wording.facts, findings=findings), of.name)
 
 
 def tiles(findings: Findings) -> Html:
@@ -86,7 +86,7 @@ def _issue(issue: Finding, quotes: list[Passage], findings: Findings) -> Html:
             ". ",
             worst or "",
         ),
-        _quotes(findings, quotes),
+        _quotes(findings, quotes, issue),
     )
 
 
@@ -141,7 +141,7 @@ def _harms(findings: Findings) -> Html:
         return tag(
             "li",
             tag("h4", harm.name, " ", _link(counted(harm.reviews, "review"), issue=harm.name)),
-            _quotes(findings, first),
+            _quotes(findings, first, harm),
         )
 
     listed = tag("ul.issues.harms", *map(item, findings.harms))
@@ -153,7 +153,7 @@ def _loved(findings: Findings) -> Html:
         tag(
             "li",
             tag("h4", each.name, " ", _link(wording.count(each), issue=each.name)),
-            _quotes(findings, quotes),
+            _quotes(findings, quotes, each),
         )
         for each, quotes in findings.quoted(findings.loved[:_LOVED], 1)
     )

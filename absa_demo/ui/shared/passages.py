@@ -10,7 +10,7 @@ from absa_demo.ui.shared.events import Pick
 from absa_demo.ui.shared.highlight import weighted_text
 from absa_demo.ui.shared.markup import Html, badge, join, tag
 from absa_demo.ui.shared.widgets import pick, whole_number
-from absa_demo.ui.shared.wrong import wrong
+from absa_demo.ui.shared.wrong import wrong, wrong_issue
 
 PAGE = 50
 
@@ -33,20 +33,33 @@ def passage_list(
         for title, start in (("← Previous", offset - PAGE), ("Next →", offset + PAGE))
         if 0 <= start < total
     ]
-    items = (_passage(p, names.get(p.aspect or ""), corpus.info, dates) for p in passages)
+    items = (
+        _passage(p, names.get(p.aspect or ""), corpus.info, dates, sent.get("issue"))
+        for p in passages
+    )
     pager = tag("div.chips.pager", tag("p.muted", count), *buttons)
     return join([pager, tag("ol.passages", *items, tabindex=0)])
 
 
-def quote_list(passages: list[Passage], describe: Callable[[Passage], str]) -> Html:
+def quote_list(passages: list[Passage], describe: Callable[[Passage], str], issue: str) -> Html:
     """Show a few sentences as quotes, each with where it is from."""
     items = (
-        tag("li", tag("q", p.text, dir="auto"), " ", tag("small", describe(p))) for p in passages
+        tag(
+            "li",
+            tag("q", p.text, dir="auto"),
+            " ",
+            tag("small", describe(p)),
+            " ",
+            wrong_issue(p.text, issue),
+        )
+        for p in passages
     )
     return tag("ul.quotes", *items) if passages else Html()
 
 
-def _passage(passage: Passage, aspect: str | None, info: ModelInfo, dates: str) -> Html:
+def _passage(
+    passage: Passage, aspect: str | None, info: ModelInfo, dates: str, issue: str | None
+) -> Html:
     side = info.side(passage.polarity)
     facts = [
         passage.column and f"under “{passage.column}”",
@@ -70,5 +83,6 @@ def _passage(passage: Passage, aspect: str | None, info: ModelInfo, dates: str) 
                 column=passage.column or "",
                 is_checked=passage.is_checked,
             ),
+            wrong_issue(passage.text, issue),
         ),
     )

@@ -41,11 +41,26 @@ def wrong(
     return join([yours, tag("details.wrong", summary, tag("div.chips", *buttons))])
 
 
+def wrong_issue(text: str, issue: str | None) -> Html:
+    """Offer to take a sentence out of the issue that it is quoted for."""
+    button = tag(
+        "button.chip", f"Not an example of “{issue}”", data_pick=pick(text=text, issue=issue)
+    )
+    return (
+        tag("details.wrong", tag("summary", "wrong?"), tag("div.chips", button))
+        if issue
+        else Html()
+    )
+
+
 def listen_for_corrections(events: Events) -> None:
     events.on_pick(".wrong", _correct)
 
 
 def _correct(visitor: Visitor, sent: Pick) -> None:
+    if "issue" in sent:
+        visitor.issues.deny(str(sent["issue"]), str(sent.get("text")))
+        return
     if not isinstance(texts := sent.get("texts"), list):
         raise InputError("There is no sentence to correct.")
     column, aspect, polarity = (

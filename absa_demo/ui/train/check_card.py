@@ -1,7 +1,6 @@
 """One sentence to check, and what the checks so far add up to. checking.js makes it answer keys."""
 
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
 
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.data.reviews.rows import counted
@@ -29,10 +28,10 @@ def card(question: Question, info: ModelInfo, model: str) -> Html:
     before = "…" * (start > _CONTEXT) + review[max(0, start - _CONTEXT) : start]
     after = review[end : end + _CONTEXT] + "…" * (end + _CONTEXT < len(review))
     where = f"Review {question.row + 1:,}" + f", under “{answer.column}”" * bool(answer.column)
-    names = plain_names(info.aspects).items()
+    keys = dict(zip(info.aspects, _KEYS, strict=False))
     verdicts = [
-        _verdict(*name, answer.labels.get(name[0], ABSENT), key, info)
-        for name, key in zip_longest(names, _KEYS[: len(names)])
+        _verdict(aspect, name, answer.labels.get(aspect, ABSENT), keys.get(aspect), info)
+        for aspect, name in plain_names(info.aspects).items()
     ]
 
     def button(kind: str, title: str, key: str, labels: Mapping[str, str]) -> Html:

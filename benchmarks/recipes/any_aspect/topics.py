@@ -61,7 +61,7 @@ def _written_name(heading: str, line: str) -> str:
 @cache
 def topics() -> dict[str, Topic]:
     """Return every topic under its first name, after its heading if it is of one domain."""
-    found = {}
+    found: dict[str, Topic] = {}
     for heading, lines in _sections("topics.txt").items():
         found |= {t.names[0]: t for t in (_topic(line, heading.split()) for line in lines)}
     for heading, lines in _sections("domains.txt").items():

@@ -68,7 +68,8 @@ def train_once(
 
 def _sentences_by_set(data: Path, sets: Sequence[LabelledSet]) -> dict[str, list[Sentence]]:
     real = [each for each in sets if each.name != WRITTEN]
-    by_set, by_kind = training_sentences(data, real), defaultdict(list)
+    by_set = training_sentences(data, real)
+    by_kind: dict[str, list[Sentence]] = defaultdict(list)
     for each in real:
         if not each.noisy:
             by_kind[each.kind] += by_set[each.name]
