@@ -6,8 +6,9 @@ from hashlib import blake2b
 
 from absa_demo.aspects.issue_lists import Theme
 from absa_demo.aspects.syntax import parse_aspect
+from absa_demo.inference.advice import fitting_models
 from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.fitting import model_for
+from absa_demo.insights.fitting import language_of, model_for
 from absa_demo.insights.issues.edits import Edits
 from absa_demo.insights.issues.fallback import reading_from_aspects
 from absa_demo.insights.issues.reader import IssueRun
@@ -97,9 +98,7 @@ class Issues:
         if order != self._order() or not self.is_unfinished:
             return
         reviews, chosen = self._analyses.current().reviews, self._models.selected[0]
-        name = chosen if self._models.takes_names(chosen) else model_for(reviews.sample)
-        if name != chosen and name not in self._models.store.served:
-            raise InputError(f"This server does not offer {name}.")
+        name = chosen if self._models.takes_names(chosen) else self._served_reader(reviews.sample)
         task.doing = f"Finding issues: loading {name}, which is downloaded the first time"
         # The chosen model may have these sentences in its cache.
         reader = self._models.prepared(name) if name == chosen else self._models.get(name)
@@ -118,6 +117,13 @@ class Issues:
             run.reading().save(item)
             result = IssueResult(item.name, _digest(order.file) * (run.done == run.total), answered)
             workspace.update(lambda s: replace(s, issues=result) if s.analyzed == order.file else s)
+
+    def _served_reader(self, texts: Sequence[str]) -> str:
+        """Return the served model that takes names and reads these texts' language."""
+        configs = {name: model.config for name, model in self._models.store.served.items()}
+        for name in fitting_models(language_of(texts), configs, takes_names=True):
+            return name
+        raise InputError(f"This server does not offer {model_for(texts)}.")
 
     def _stored(self) -> Reading | None:
         workspace = self._workspace
