@@ -52,17 +52,11 @@ _LEARNING = Preset(
     ),
     0.5,
 )
-_FINISHING = Preset(
-    _ANCHORED,
-    Schedule(
-        epochs=3,
-        batch_size=64,
-        learning_rate=5e-4,
-        pretrained_learning_rate=2e-4,
-        weight_decay=0.05,
-        word_dropout=0.05,
+_FINISHING = replace(
+    _LEARNING,
+    schedule=replace(
+        _LEARNING.schedule, epochs=3, learning_rate=5e-4, pretrained_learning_rate=2e-4
     ),
-    0.5,
 )
 _TOUGHENING = replace(
     _FINISHING,

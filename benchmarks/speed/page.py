@@ -32,6 +32,7 @@ _TIME_A_CLICK = """(control, answer) => new Promise((resolve) => {
     ? setTimeout(() => resolve(performance.now() - started))  // once this frame is painted
     : requestAnimationFrame(look);
   requestAnimationFrame(look);
+  control.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));  // an option's click
   control.click();
 })"""
 
@@ -89,12 +90,25 @@ def _time_start() -> str:
     return f"Start: {min(starts):.1f} s, against {imports:.1f} s to import gradio and torch"
 
 
+def _time_review_filter(page: Page) -> str:
+    """Move the first date back and forth, and end with all the reviews."""
+    page.locator("#findings .tiles").wait_for()
+    times = []
+    for click in range(_CLICKS):
+        page.locator("#reviews").get_by_label("From", exact=True).click()
+        option = page.get_by_role("option").nth(0 if click % 2 else 12)
+        times.append(float(option.evaluate(_TIME_A_CLICK, "#findings .tiles")))
+        page.wait_for_timeout(1200)
+    return f"A filter in Reviews, to the findings: median {median(times):.0f} ms"
+
+
 def _time_filters(browser: Browser, url: str, reviews: Path) -> Iterator[str]:
     page = _visit(browser, url, "Reviews")
     page.locator("#reviews-file input").set_input_files(reviews)
     page.locator("#reviews").get_by_role("button", name="Analyze").click()
     page.locator("#reviews .passages").wait_for()
     page.get_by_role("button", name="Skip").click()  # or reading for issues would share the time
+    yield _time_review_filter(page)
     page.get_by_role("tab", name="Words").click()
     page.locator("#word-chart .point").first.wait_for()
     switch = page.get_by_label("Only words never seen in training")

@@ -115,3 +115,12 @@ def test_output_is_utf8_whatever_the_system_prefers(monkeypatch):
     monkeypatch.setattr("sys.stdout", printed)
     assert main(["predict", "Great pizza 😀", "--model", str(TINY)]) == 0
     assert "Great pizza 😀" in printed.buffer.getvalue().decode()
+
+
+def test_the_brief_form_has_only_the_detected_aspects(command):
+    text = "The pizza was divine, but our waiter ignored us."
+    whole, brief = (json.loads(command("predict", text, flag)[1]) for flag in ("--json", "--brief"))
+    fields = ("aspect", "probability", "detected", "polarity")
+    detected = [{name: r[name] for name in fields} for r in whole["aspects"] if r["detected"]]
+    assert brief["aspects"] == sorted(detected, key=lambda result: -result["probability"])
+    assert len(detected) == 2

@@ -11,6 +11,7 @@ from benchmarks.papers.protocols import as_published
 from benchmarks.papers.yelp_words import shared_with_paper
 from benchmarks.recipes.any_aspect import scoring
 from benchmarks.trust.faithfulness import removal_drops
+from benchmarks.trust.toughness import complaint_shares, with_slips
 from tests.support.examples import PIZZA, verdicts
 
 RESTAURANTS = "restaurants-2014"
@@ -98,6 +99,31 @@ def test_a_model_finds_aspects_in_its_own_examples_through_the_words_it_lights(b
     assert all(prediction.detected and not prediction.notes for prediction in predictions)
     most_attended, random_word, _ = removal_drops(model, examples * 5)
     assert most_attended > random_word
+
+
+def test_the_default_holds_up_to_slips_and_finds_the_complaint_of_a_one_star_review(data, analyzer):
+    test = as_published(read_examples(data / RESTAURANTS / "test.xml"))
+    clean, mistyped = (evaluate(analyzer, each)["pair_f1"] for each in (test, with_slips(test)))
+    assert mistyped >= clean - 0.02
+    shares = complaint_shares(analyzer, data)
+    assert shares[1] >= 0.95
+    assert shares[5] <= 0.32
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We ordered khachapuri.", {"food": "neutral"}),
+        ("The waiter was sooooo ruuuude.", {"service": "negative"}),
+        ("Cold pizza and wings!", {"food": "negative"}),
+        ("They forgot my garlic bread.", {"service": "negative"}),
+        ("I wish the waitress were kinder.", {"service": "negative"}),
+        ("Pasta 3/10, waiter 9/10", {"food": "negative", "service": "positive"}),
+        ("The soup 👎🏾", {"food": "negative"}),
+    ],
+)
+def test_the_default_reads_reviews_as_people_type_them(analyzer, text, expected):
+    assert verdicts(analyzer, text) == expected
 
 
 def test_the_multilingual_model_warns_of_a_language_that_it_never_met(bundled):

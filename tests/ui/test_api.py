@@ -33,6 +33,16 @@ def test_plain_http(app):
     assert found == {"food": "positive", "service": "negative"}
 
 
+def test_one_call_gives_the_brief_form(app):
+    sent = {"data": [PIZZA, "", "", True]}
+    [answer] = httpx2.post(f"{app}/gradio_api/run/analyze", json=sent, timeout=60).json()["data"]
+    assert answer.keys() == {"text", "aspects", "notes"}
+    assert {r["aspect"]: r["polarity"] for r in answer["aspects"]} == {
+        "food": "positive",
+        "service": "negative",
+    }
+
+
 def test_only_the_three_endpoints_are_documented(app):
     info = httpx2.get(f"{app}/gradio_api/info", timeout=60).json()
     assert set(info["named_endpoints"]) == {"/analyze", "/analyze_batch", "/models"}

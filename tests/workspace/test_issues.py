@@ -74,3 +74,11 @@ def test_edits_are_undone_and_another_file_starts_afresh(visitor, write):
     send(visitor, visitor.reviews.upload, write("june.csv", JUNE))
     visitor.reviews.confirm()
     assert settle(visitor).issues()[["name", "rows"]].to_numpy().tolist() == [["Service", [1, 2]]]
+
+
+def test_a_quote_can_be_taken_out_of_its_issue(visitor):
+    for _ in range(2):
+        visitor.issues.deny("Food", "Bland soup.")
+    assert settle(visitor).issues()["name"].tolist() == ["Service"]
+    visitor.issues.undo()
+    assert set(settle(visitor).issues()["name"]) == {"Food", "Service"}

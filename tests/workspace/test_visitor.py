@@ -7,10 +7,13 @@ import weakref
 import pytest
 
 from absa_demo import InputError
+from absa_demo.hosting.store import ModelStore
 from absa_demo.insights.run import Run
+from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from absa_demo.workspace.readings import readings
 from absa_demo.workspace.reviews import UPLOADING
-from tests.support.examples import TINY, files_of, zipped
+from absa_demo.workspace.visitor import Visitor
+from tests.support.examples import NAMED, TINY, files_of, zipped
 from tests.support.server import wait_until
 
 BOTH = [TINY.name, "as-capsules-restaurants"]
@@ -152,3 +155,12 @@ def test_a_hub_model_that_is_loaded_again_answers_anew(start_server, enter, hub)
         [reading], _ = readings(visitor, "Parking was easy.")
         thresholds.append(reading.prediction.threshold)
     assert (thresholds, visitor.models.own) == ([0.4, 0.6], ["me/tiny"])
+
+
+def test_the_offer_finds_a_model_that_takes_names_under_any_name(start_server):
+    store = ModelStore([str(TINY), str(NAMED)], "cpu")  # as on a Space, which serves Hub ids
+    workspace = start_server().use("0" * 64)
+    visitor = Visitor(workspace, store, TrainingQueue(TrainingLimits()), is_host=False)
+    assert visitor.aspects.can_be_offered
+    visitor.aspects.switch_to("hotels")
+    assert visitor.models.selected == [NAMED.name]
