@@ -21,7 +21,9 @@ from absa_demo.training.progress import Progress, Watcher
 from absa_demo.training.tuning import EncodedTexts, decisive, descend, encode_texts
 
 _MARGIN, _HELD = 1.5, 0.3  # in logits: a label pulls up to the first, and holds from the second
-_LEARNING_RATE, _GROWTH, _MOST_STEPS, _REHEARSAL_WEIGHT = 5e-4, 40, 150, 2.0
+_LEARNING_RATE, _GROWTH, _MOST_STEPS, _REHEARSAL_WEIGHT = 5e-4, 150, 200, 16.0
+_EPSILON = 1e-3
+_SETTLING_STEPS = 25  # once the labels hold, for the rehearsal to win back what has drifted
 _MADE_UP_TEXTS, _MADE_UP_WORDS, _TEXTS_AT_ONCE = 400, range(3, 16), 32
 
 
@@ -30,6 +32,7 @@ def correct(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> 
     before = analyzer.checkpoint.network.head
     head = deepcopy(before).requires_grad_(True)
     shortfalls: dict[int, float] = {}  # the worst of each batch, when it was last met
+    held: list[bool] = []  # after each step, whether every label did
 
     @torch.no_grad()
     def with_old_scores(batch: EncodedTexts) -> tuple[EncodedTexts, Scores]:
@@ -46,16 +49,22 @@ def correct(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> 
         return total
 
     def is_done(step: Progress) -> bool:
-        all_hold = max(shortfalls.values()) < _MARGIN - _HELD
-        return bool(watch(step)) or (all_hold and all(id(b) in shortfalls for b, _ in labelled))
+        is_met = all(id(batch) in shortfalls for batch, _ in labelled)
+        held.append(is_met and max(shortfalls.values()) < _MARGIN - _HELD)
+        return bool(watch(step)) or (held[-1] and any(held[:-_SETTLING_STEPS]))
+
+    def boldness(step: int) -> float:
+        """Small, restrained steps forget least, so they grow only until the labels first hold."""
+        bold_steps = held.index(True) if True in held else step
+        return float(_GROWTH ** (bold_steps / steps)) / (1 + (True in held))
 
     labelled = list(map(with_old_scores, encode_texts(analyzer, examples, _TEXTS_AT_ONCE)))
     rehearsed = (b for texts in _rehearsals(analyzer) for b in encode_texts(analyzer, texts))
     pairs = zip(cycle(labelled), cycle(map(with_old_scores, rehearsed)))
-    optimizer = torch.optim.Adam(head.parameters(), _LEARNING_RATE)
+    # With its usual tiny `eps`, Adam would move weights that no label pulls at as far as the rest.
+    optimizer = torch.optim.Adam(head.parameters(), _LEARNING_RATE, eps=_EPSILON)
     steps = max(_MOST_STEPS, 10 * len(labelled))
-    # Small, restrained steps forget least, so they grow bolder only while a label does not hold.
-    schedule = torch.optim.lr_scheduler.ExponentialLR(optimizer, _GROWTH ** (1 / steps))
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, boldness)
     descend(schedule, (partial(loss, *pair) for pair in pairs), steps, is_done)
     head.half().float().requires_grad_(False)  # rounded as on disk
     return replace(analyzer.checkpoint, network=Network(analyzer.checkpoint.network.encoder, head))

@@ -1,6 +1,7 @@
 """What all recipes share: training that can be resumed, choosing, and writing the checkpoint."""
 
 import argparse
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -37,6 +38,7 @@ TERMS = (
 
 def recipe_parser(description: str | None, names: Sequence[str]) -> argparse.ArgumentParser:
     torch.set_num_threads(1)  # the order of sums, and so the model, depends on the thread count
+    os.environ["ABSA_DEMO_RUNTIME"] = "torch"  # and 8-bit scores depend on the processor
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("name", choices=names)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")

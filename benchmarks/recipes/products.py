@@ -9,14 +9,19 @@ import random
 import re
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import torch
+
 from absa_demo import Analyzer, Example
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
+from absa_demo.checkpoint.weights import compress, restore
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import stream_reviews
 from absa_demo.models.presets import Preset, Schedule
+from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.schema import NEGATIVE, POSITIVE
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.adapting import adapt
@@ -38,6 +43,7 @@ _CLAUSE_BREAK = re.compile(r"[，,；;。！!？?]|\bbut\b")
 _SHORT = {"en": 60, "zh": 16}  # characters of a clause that is worth joining
 _JOINED, _JOINED_PHRASES, _ALONE, _TAUGHT = 6000, 9000, 1000, 8000
 _SURE, _UNSURE, _SURE_OF_POLARITY = 0.45, 0.1, 0.7
+_STUDENTS_SHARE = 0.8  # chosen on the validation texts and the suite of mixed sentences
 _SCHEDULE = Schedule(
     epochs=3, batch_size=32, learning_rate=3e-3, pretrained_learning_rate=2e-3, weight_decay=0.05
 )
@@ -149,6 +155,23 @@ def mixed_sentences(clauses: Sequence[Example], language: str, count: int) -> li
     return made
 
 
+@torch.no_grad()
+def blended(student: Analyzer, start: Analyzer, share: float) -> Analyzer:
+    """Return this share of the student's weights, and the rest from where it started."""
+    network, old = deepcopy(student.checkpoint.network), start.checkpoint.network
+    aspects = match_names(start.aspects, student.aspects)
+    polarities = match_names(start.polarities, student.polarities)
+    carry_over(old, network, student.config.architecture, aspects, polarities)
+    vectors = old.encoder.pretrained[0]  # the student's new words come after these
+    network.encoder.pretrained[0][: len(vectors)] = vectors
+    for own, learned in zip(
+        network.parameters(), student.checkpoint.network.parameters(), strict=True
+    ):
+        own.lerp_(learned, share)
+    network = restore(student.config, student.checkpoint.vocabulary, compress(network))
+    return Analyzer(replace(student.checkpoint, network=network), f"{share:.0%} of the student")
+
+
 def bundle(run: Namespace) -> None:
     start = Analyzer.from_pretrained(run.runs / f"{run.name}-0")
     config, kind = start.config, run.name.split("-")[1]
@@ -177,7 +200,7 @@ def bundle(run: Namespace) -> None:
         respells=config.language == "en",
     )
     publish(
-        student,
+        blended(student, start, _STUDENTS_SHARE),
         validation,
         found.sets.tests,
         run.output / run.name,

@@ -67,7 +67,7 @@ def test_the_parts_that_a_model_reads_hold_every_word_once(text, level, repeats)
 
 @given(TEXTS)
 def test_highlighted_pieces_join_back_to_the_input(tiny, text):
-    markup = highlighted(tiny.predict([text])[0], "parking", MAIN_ATTENTIONS)
+    markup = highlighted(tiny.predict([text])[0], "parking", MAIN_ATTENTIONS, str, None)
     escaped = re.sub(r"</?(div|span)\b[^>]*>", "", markup)
     assert "<" not in escaped
     assert html.unescape(escaped) == text
