@@ -47,6 +47,7 @@ def pytest_unconfigure():
 
 @pytest.fixture
 def hub():
+    HUB.requests.clear()  # an app that outlives a test may have asked for a base
     yield HUB
     HUB.clear()
     shutil.rmtree(Path(HOME, "hub"), ignore_errors=True)

@@ -55,15 +55,15 @@ def build_graph(transformer: Any, typical: Mapping[nn.Module, Floats]) -> bytes:
 
 
 @cache
-def _largest_byte() -> int:
-    """Return 255, or 127 on a processor without VNNI, where a sum of two products overflows."""
+def _signed_weights_overflow() -> bool:
+    """Tell whether a sum of two products overflows, as on a processor without VNNI."""
     graph, ones = _Graph({}), np.ones((64, 64))
     in_bytes = graph.add("Cast", "x", to=onnx.TensorProto.UINT8)
     product = graph.add("MatMulInteger", in_bytes, (127 * ones).astype(np.int8))
     probe = graph.serialize(["x"], graph.add("Cast", product, to=onnx.TensorProto.FLOAT))
     session = onnxruntime.InferenceSession(probe, providers=["CPUExecutionProvider"])
     [sums] = session.run(None, {"x": (255 * ones).astype(np.float32)})
-    return 255 if (sums == 64 * 255 * 127).all() else 127
+    return bool((sums != 64 * 255 * 127).any())
 
 
 def _divisors(typical: Floats, layers: Sequence[nn.Linear]) -> Floats:
@@ -98,21 +98,21 @@ class _Graph:
         divisors = _divisors(typical - centre, layers)
         evened = self.add("Mul", self.add("Sub", values, centre), 1 / divisors)
         sizes = self.add("ReduceMax", self.add("Abs", evened), axes=[-1])
-        rounded = self._round(evened, sizes, divisors, centre, zero=_largest_byte() // 2 + 1)
+        rounded = self._round(evened, sizes, divisors, centre, zero=128)
         return [self._multiply(rounded, layer) for layer in layers]
 
     def project_gelu(self, values: str, layer: nn.Linear) -> str:
         """The same for the output of a GELU, which needs few of its bytes for negative values."""
         divisors = _divisors(self._typical[layer], [layer]).clip(_LEAST_DIVISOR)
-        evened, zero = self.add("Mul", values, 1 / divisors), _largest_byte() // 8 + 1
-        least_size = np.float32(-_LEAST_GELU / _LEAST_DIVISOR * (_largest_byte() - zero) / zero)
+        evened, zero = self.add("Mul", values, 1 / divisors), 32
+        least_size = np.float32(-_LEAST_GELU / _LEAST_DIVISOR * (255 - zero) / zero)
         sizes = self.add("Max", self.add("ReduceMax", evened, axes=[-1]), least_size)
         return self._multiply(self._round(evened, sizes, divisors, 0 * divisors, zero), layer)
 
     def _round(
         self, evened: str, sizes: str, divisors: Floats, centre: Floats, zero: int
     ) -> _Rounded:
-        step = 1 / (_largest_byte() - zero)
+        step = 1 / (255 - zero)
         scaled = self.add("Mul", evened, self.add("Reciprocal", sizes))
         in_bytes = self.add("QuantizeLinear", scaled, np.float32(step), np.uint8(zero))
         return _Rounded(in_bytes, zero, step, sizes, divisors, centre)
@@ -126,10 +126,12 @@ class _Graph:
         shortfall = layer.weight.numpy() @ mean - steps * (
             weights @ ((mean - values.centre) / values.divisors)
         )
+        # Unsigned weights give the same sums, more slowly.
+        zero = np.uint8(128) if _signed_weights_overflow() else np.int8(0)
         product = self.add(
             "MatMulIntegerToFloat",
-            *(values.bytes, weights.astype(np.int8).T),
-            *(np.float32(values.step), steps, np.uint8(values.zero)),
+            *(values.bytes, (weights + int(zero)).astype(zero.dtype).T),
+            *(np.float32(values.step), steps, np.uint8(values.zero), zero),
             domain=_MICROSOFT,
         )
         scaled = self.add("Mul", product, values.sizes)

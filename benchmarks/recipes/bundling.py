@@ -38,7 +38,7 @@ TERMS = (
 
 def recipe_parser(description: str | None, names: Sequence[str]) -> argparse.ArgumentParser:
     torch.set_num_threads(1)  # the order of sums, and so the model, depends on the thread count
-    os.environ["ABSA_DEMO_RUNTIME"] = "torch"  # and 8-bit scores depend on the processor
+    os.environ["ABSA_DEMO_RUNTIME"] = "torch"  # cards state the reference's scores
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("name", choices=names)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")

@@ -8,7 +8,7 @@ import pytest
 
 from absa_demo.text.tokens import fingerprint
 from benchmarks.recipes.any_aspect import __main__ as recipe
-from benchmarks.recipes.any_aspect import batches, scoring, sentences, sets, training
+from benchmarks.recipes.any_aspect import batches, scoring, sentences, sets, training, written
 from benchmarks.recipes.any_aspect.reading import read_set
 from benchmarks.recipes.any_aspect.sets import LabelledSet
 from benchmarks.recipes.any_aspect.topics import find_cues, topics
@@ -72,7 +72,8 @@ def test_whole_families_stay_out_of_training():
     assert not [each.name for each in recipe.WITHOUT_HOTELS.sets if "hotel" in each.name]
 
 
-def test_no_test_or_validation_text_is_trained_on(data):
+def test_no_test_or_validation_text_is_trained_on(data, monkeypatch):
+    monkeypatch.setattr(sentences, "_label", lambda words, *_: words)  # the labels take a minute
     scored = [scoring.hotels(data), scoring.restaurants(data)]
     scored += [*scoring.products(data).values(), *scoring.validation_sets(data).values()]
     texts = [example.text for each in scored for example in each.examples]
@@ -81,7 +82,7 @@ def test_no_test_or_validation_text_is_trained_on(data):
         texts += [text.text for text in read_set(data, name) if text.split == "test"]
     trained = sentences.training_sentences(data, recipe.MULTILINGUAL.sets)
     assert {each.name for each in sets.TRAINING + sets.HOTEL_TRAINING} <= trained.keys()
-    prints = {fingerprint("".join(s.words)) for found in trained.values() for s in found}
+    prints = {fingerprint("".join(words)) for found in trained.values() for words in found}
     assert len(prints) > 100_000
     assert not prints & set(map(fingerprint, texts))
 
@@ -107,3 +108,20 @@ def test_an_interrupted_stage_goes_on_to_the_same_weights(small_data, hub, offer
     resumed = training.train_once(small_data / "resumed", small_data, stage, config)
     assert len(steps) == 4 + 3
     assert resumed.files("model") == whole.files("model")
+
+
+def test_written_domains_put_their_terms_into_real_sentences_and_hold_no_lodging(small_data):
+    real = sentences.training_sentences(small_data, [GADGETS])["gadgets"]
+    whole = replace(real[0], words=("great", "product", "."), topics={}, terms={})
+    kinds = {kind: [*real, whole] for kind in "abcde"}
+    made = written.written_sentences(kinds)
+    filled = next(s for s in made if s.words[-3:] == ("is", "great", ".") and s.topics)
+    [(topic, mention)] = filled.topics.items()
+    assert [filled.words[at] for at in mention.opinion_words] == ["great"]
+    assert (mention.polarity, topic in filled.absent, bool(filled.absent)) == (
+        "positive",
+        False,
+        True,
+    )
+    assert any(s.words == ("great", "gym", ".") and not s.topics for s in made)
+    assert not {"hotel", "hostel", "motel"} & {word for s in made for word in s.words}

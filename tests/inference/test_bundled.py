@@ -39,7 +39,7 @@ STILL_WRONG = pytest.mark.xfail(strict=True, reason="the default reads this food
 
 @pytest.fixture
 def in_float32(monkeypatch):
-    """Cards state the reference runtime's scores, since 8-bit ones differ with the processor."""
+    """Cards state the reference runtime's scores."""
     monkeypatch.setenv("ABSA_DEMO_RUNTIME", "torch")
 
 

@@ -7,7 +7,7 @@ from absa_demo import Analyzer, read_examples
 from absa_demo.inference import quantized, quantized_graph
 from absa_demo.inference.quantized import QuantizedRuntime
 from absa_demo.inference.runtime import TorchRuntime
-from tests.support.examples import ADAPTER, numbers, parking_and_soup
+from tests.support.examples import ADAPTER, parking_and_soup
 
 
 def probabilities(model, texts):
@@ -26,20 +26,16 @@ def test_it_stays_near_torch_and_ignores_a_texts_neighbours(data, bundled, name)
     assert 0 < np.abs(probabilities(model, texts) - together).max() <= 0.05
 
 
-@pytest.mark.parametrize("largest_byte", [127, 255])
-def test_it_works_with_the_bytes_that_a_processor_allows(
-    offer_base, hub, monkeypatch, largest_byte
-):
+def test_a_processor_without_vnni_gets_the_same_answers(offer_base, hub, monkeypatch):
     offer_base()
     texts = [example.text for example in parking_and_soup()[::7]]
-    reference = Analyzer.from_pretrained(ADAPTER, device="cpu")
-    allowed = min(largest_byte, quantized_graph._largest_byte())
-    monkeypatch.setattr(quantized_graph, "_largest_byte", lambda: allowed)
+    reference = probabilities(Analyzer.from_pretrained(ADAPTER, device="cpu"), texts)
     monkeypatch.setattr(quantized, "_LEAST_WIDTH", 1)
-    model = Analyzer.from_pretrained(ADAPTER, device="cpu")
-    assert isinstance(model.runtime, QuantizedRuntime)
-    for ours, theirs in zip(model.predict(texts), reference.predict(texts), strict=True):
-        assert numbers(ours) == pytest.approx(numbers(theirs), abs=0.02)
+    own = probabilities(Analyzer.from_pretrained(ADAPTER, device="cpu"), texts)
+    monkeypatch.setattr(quantized_graph, "_signed_weights_overflow", lambda: True)
+    unsigned = probabilities(Analyzer.from_pretrained(ADAPTER, device="cpu"), texts)
+    assert unsigned == pytest.approx(own, abs=1e-6)
+    assert 0 < np.abs(own - reference).max() < 0.02
 
 
 def test_the_reference_can_be_asked_for(monkeypatch):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.server import running_app
 
+NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 expect.set_options(timeout=60_000)
 
 
@@ -38,7 +39,7 @@ def browser():
         path = shutil.which("chromium") or shutil.which("chromium-browser")
         if not path and not Path(playwright.chromium.executable_path).exists():
             pytest.skip("needs Chromium: run `playwright install chromium`")
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=[NO_OTHER_HOSTS])
 
 
 @pytest.fixture
@@ -53,9 +54,9 @@ def visit(app, browser):
         page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.route(
-            lambda address: not address.startswith(url),
-            lambda route: (faults.append(route.request.url), route.abort()),
+        page.on(
+            "request",
+            lambda sent: sent.url.startswith((url, "blob:", "data:")) or faults.append(sent.url),
         )
         page.goto(url)
         page.locator(".card").first.wait_for()

@@ -37,6 +37,7 @@ def test_an_upload_is_analyzed_drilled_into_and_exported(page, uploaded, tmp_pat
     expect(uploaded.locator("#by-group")).to_contain_text("<img src=x")
     expect(uploaded.locator("img")).to_have_count(0)
 
+    expect(uploaded.locator("#by-aspect")).to_contain_text("Food")
     food = uploaded.locator("#by-aspect .ytick").all_text_contents().index("Food")
     click_mark(page, uploaded.locator("#by-aspect .trace").last.locator(".point path").nth(food))
     expect(evidence.locator(".lit")).to_have_text(["The pizza was delicious."])
@@ -70,6 +71,8 @@ def test_every_chart_of_the_sample_leads_to_its_sentences(page):
     press(tab, "Try 150 invented reviews")
     expect(tab.get_by_text("These reviews are invented")).to_be_visible()
     title = tab.locator(".evidence h3").first
+    expect(title).to_contain_text(" · complaints")
+    opening = title.text_content()
     for chart, mark, expected in (
         ("by-rating", ".point", "1 ★"),
         ("by-period", ".point", " from 20"),
@@ -83,7 +86,7 @@ def test_every_chart_of_the_sample_leads_to_its_sentences(page):
     tab.get_by_label("Groups", exact=True).click()
     branch = page.get_by_role("option").last.get_attribute("aria-label")
     page.get_by_role("option").last.click()
-    expect(title).to_have_text("Food · complaints")
+    expect(title).to_have_text(opening)
     facts = tab.locator(".evidence .facts").all_text_contents()
     assert facts
     assert all(branch in fact for fact in facts)

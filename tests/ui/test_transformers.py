@@ -48,7 +48,7 @@ def test_a_base_is_fetched_in_sight_and_then_every_tab_works(visit, hub, offer_b
         words = open_tab(page, "Words")
         press(words, "Explore 150 invented reviews")
         expect(words.locator("#word-lists button").first).to_be_visible()
-        expect(open_tab(page, "Reviews").locator(".figures")).to_contain_text("Parking")
+        expect(open_tab(page, "Reviews").locator(".figures").first).to_contain_text("Parking")
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
