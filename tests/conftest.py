@@ -41,6 +41,15 @@ settings.register_profile("quick", max_examples=60, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """Start the page's longest file before its others, or one worker would end minutes later."""
+    is_long = [item.nodeid.startswith("tests/ui/test_workspace.py") for item in items]
+    if any(is_long):
+        first = next(at for at, item in enumerate(items) if item.nodeid.startswith("tests/ui/"))
+        places = {item: first - 0.5 if is_long[at] else at for at, item in enumerate(items)}
+        items.sort(key=places.__getitem__)
+
+
 def pytest_unconfigure():
     shutil.rmtree(HOME, ignore_errors=True)
 

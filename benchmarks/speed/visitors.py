@@ -46,7 +46,7 @@ def _come_and_go(url: str, upload_event: str, texts: list[str]) -> None:
         wait_for("to analyze", "page_draw_columns")
         send("page_confirm")
         send("page_draw_reviews-run", "")
-        wait_for("mine.txt", "page_draw_reviews", "", "")
+        wait_for("mine.txt", "page_draw_findings")
 
 
 def measure_memory(labelled: Path) -> Iterator[str]:
