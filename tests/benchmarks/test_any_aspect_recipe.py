@@ -3,6 +3,7 @@
 import gzip
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -73,7 +74,8 @@ def test_whole_families_stay_out_of_training():
 
 
 def test_no_test_or_validation_text_is_trained_on(data, monkeypatch):
-    monkeypatch.setattr(sentences, "_label", lambda words, *_: words)  # the labels take a minute
+    # The labels take a minute, and only the words matter here.
+    monkeypatch.setattr(sentences, "_label", lambda words, *_: SimpleNamespace(words=words))
     scored = [scoring.hotels(data), scoring.restaurants(data)]
     scored += [*scoring.products(data).values(), *scoring.validation_sets(data).values()]
     texts = [example.text for each in scored for example in each.examples]
@@ -82,7 +84,7 @@ def test_no_test_or_validation_text_is_trained_on(data, monkeypatch):
         texts += [text.text for text in read_set(data, name) if text.split == "test"]
     trained = sentences.training_sentences(data, recipe.MULTILINGUAL.sets)
     assert {each.name for each in sets.TRAINING + sets.HOTEL_TRAINING} <= trained.keys()
-    prints = {fingerprint("".join(words)) for found in trained.values() for words in found}
+    prints = {fingerprint("".join(s.words)) for found in trained.values() for s in found}
     assert len(prints) > 100_000
     assert not prints & set(map(fingerprint, texts))
 

@@ -1,8 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from absa_demo.checkpoint.locate import bundled_configs
 from tests.support.browser import card, choose, open_tab, press, type_review
 from tests.support.examples import MARKUP, PIZZA
+
+LAPTOPS_OWN = bundled_configs()["joint-laptops"].threshold
 
 
 def test_both_models_find_the_food_and_the_service_and_light_the_right_words(page):
@@ -65,7 +68,7 @@ def test_a_model_brings_its_examples_and_its_aspects_in_plain_words(page):
     expect(page.locator(".heatmap [scope=row]").first).to_contain_text("Mouse: ")
     choose(page, "Highlight", "All detected aspects")
     choose(page, "Compare with", "joint-restaurants")
-    for own in ("threshold 30%", "threshold 50%"):
+    for own in (f"threshold {LAPTOPS_OWN:.0%}", "threshold 50%"):
         expect(page.get_by_text(own)).to_be_attached()
     choose(page, "Model", "joint-phones-zh")
     expect(page.locator("#reading-1 .word", has_text="屏幕")).to_have_text("屏幕")
@@ -107,19 +110,19 @@ def test_the_threshold_resets_to_the_models_own_and_lowering_it_removes_nothing(
     failures = []
     page.on("response", lambda response: response.ok or failures.append(response.url))
     choose(page, "Compare with", "joint-laptops")
-    expect(page.get_by_text("threshold 30%")).to_be_attached()
+    expect(page.get_by_text(f"threshold {LAPTOPS_OWN:.0%}")).to_be_attached()
     box = page.get_by_label("number input for Threshold")
     box.clear()
     box.press_sequentially("0.4", delay=150)
-    for lowered in ("threshold 40%", "threshold 24%"):
+    for lowered in ("threshold 40%", f"threshold {0.8 * LAPTOPS_OWN:.0%}"):
         expect(page.get_by_text(lowered)).to_be_attached()
     choose(page, "Model", "joint-laptops")
-    expect(box).to_have_value("0.3")
+    expect(box).to_have_value(f"{LAPTOPS_OWN:g}")
     box.fill("0.99")
     expect(page.get_by_text("threshold 99%")).to_be_attached()
     page.get_by_test_id("reset-button").click()
-    expect(box).to_have_value("0.3")
-    expect(page.get_by_text("threshold 30%")).to_be_attached()
+    expect(box).to_have_value(f"{LAPTOPS_OWN:g}")
+    expect(page.get_by_text(f"threshold {LAPTOPS_OWN:.0%}")).to_be_attached()
     assert failures == []
 
 
