@@ -132,6 +132,7 @@ class CachingRuntime(TorchRuntime):
     def __init__(self, checkpoint: Checkpoint, device: torch.device, cache: SentenceCache) -> None:
         super().__init__(checkpoint, device)
         self.cache, self._filling = cache, fastest_runtime(checkpoint, device)
+        self._batch_tokens = self._filling._batch_tokens
 
     @property
     def cost(self) -> float:

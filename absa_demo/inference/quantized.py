@@ -3,11 +3,13 @@
 import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from absa_demo.checkpoint.config import Checkpoint
@@ -37,6 +39,8 @@ def fastest_runtime(checkpoint: Checkpoint, device: torch.device) -> TorchRuntim
 
 class QuantizedRuntime(TorchRuntime):
     """Runs a transformer's layers in ONNX Runtime, and all else in torch."""
+
+    least_batch_tokens = 4000  # enough groups of texts to keep the cores busy
 
     @property
     def cost(self) -> float:
@@ -70,11 +74,10 @@ class _Layers:
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
+        options.intra_op_num_threads = 1  # a core for each group of texts wastes less
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it would keep a plan for every shape
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # torch runs next
         graph = build_graph(encoder.transformer, _typical_inputs(encoder))
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._transformer = encoder.transformer
@@ -84,18 +87,26 @@ class _Layers:
         """Texts meet only others of their length: even masked padding can change a rounding."""
         first = self._transformer.embeddings(input_ids=ids)
         states, lengths = first.numpy(), visible.sum(1).numpy()
-        last = np.zeros_like(states)
-        for length in np.unique(lengths):
-            rows, inputs = np.flatnonzero(lengths == length), {}
-            if self._has_bias:
-                bias = self._transformer.encoder.compute_position_bias(first[:1, :length])
-                inputs["bias"] = bias.numpy()
-            for group in np.array_split(
-                rows, min(len(rows), 1 + len(rows) * length // _TOKENS_AT_ONCE)
-            ):
-                inputs["states"] = states[group, :length]
-                last[group, :length] = self._session.run(None, inputs)[0]
+        last, jobs = np.zeros_like(states), []
+
+        def run(rows: NDArray[np.intp], length: int, bias: dict[str, Any]) -> None:
+            [last[rows, :length]] = self._session.run(
+                None, {"states": states[rows, :length]} | bias
+            )
+
+        with ThreadPoolExecutor(torch.get_num_threads()) as cores:
+            for length in np.unique(lengths)[::-1]:
+                rows, bias = np.flatnonzero(lengths == length), self._bias(first[:1, :length])
+                groups = min(len(rows), 1 + len(rows) * length // _TOKENS_AT_ONCE)
+                jobs += [cores.submit(run, g, length, bias) for g in np.array_split(rows, groups)]
+        for job in jobs:
+            job.result()
         return first, torch.from_numpy(last)
+
+    def _bias(self, states: Tensor) -> dict[str, Any]:
+        if not self._has_bias:
+            return {}
+        return {"bias": self._transformer.encoder.compute_position_bias(states).numpy()}
 
 
 @torch.inference_mode()

@@ -55,8 +55,8 @@ def build_graph(transformer: Any, typical: Mapping[nn.Module, Floats]) -> bytes:
 
 
 @cache
-def _signed_weights_overflow() -> bool:
-    """Tell whether a sum of two products overflows, as on a processor without VNNI."""
+def _pairs_overflow() -> bool:
+    """Tell whether two neighbouring products are summed in 16 bits, as they are without VNNI."""
     graph, ones = _Graph({}), np.ones((64, 64))
     in_bytes = graph.add("Cast", "x", to=onnx.TensorProto.UINT8)
     product = graph.add("MatMulInteger", in_bytes, (127 * ones).astype(np.int8))
@@ -64,6 +64,13 @@ def _signed_weights_overflow() -> bool:
     session = onnxruntime.InferenceSession(probe, providers=["CPUExecutionProvider"])
     [sums] = session.run(None, {"x": (255 * ones).astype(np.float32)})
     return bool((sums != 64 * 255 * 127).any())
+
+
+def _reach(weights: Floats) -> Floats:
+    """Return the largest value of each row that has to fit in a signed byte."""
+    if _pairs_overflow():
+        weights = np.hstack([weights, weights[:, ::2] + weights[:, 1::2]])
+    return np.asarray(np.abs(weights).max(1))
 
 
 def _divisors(typical: Floats, layers: Sequence[nn.Linear]) -> Floats:
@@ -119,19 +126,17 @@ class _Graph:
 
     def _multiply(self, values: _Rounded, layer: nn.Linear) -> str:
         exact = layer.weight.numpy() * values.divisors  # (outputs, inputs)
-        steps = (np.abs(exact).max(1) + 1e-9) / 127
+        steps = (_reach(exact) + 1e-9) / 127
         weights = np.rint(exact / steps[:, None])
         # The bias makes up for the centre, and for what rounding does to a typical input.
         mean = self._typical[layer].mean(0)
         shortfall = layer.weight.numpy() @ mean - steps * (
             weights @ ((mean - values.centre) / values.divisors)
         )
-        # Unsigned weights give the same sums, more slowly.
-        zero = np.uint8(128) if _signed_weights_overflow() else np.int8(0)
         product = self.add(
             "MatMulIntegerToFloat",
-            *(values.bytes, (weights + int(zero)).astype(zero.dtype).T),
-            *(np.float32(values.step), steps, np.uint8(values.zero), zero),
+            *(values.bytes, weights.astype(np.int8).T),
+            *(np.float32(values.step), steps, np.uint8(values.zero), np.int8(0)),
             domain=_MICROSOFT,
         )
         scaled = self.add("Mul", product, values.sizes)

@@ -19,7 +19,6 @@ from absa_demo.text.vocabulary import TokenIds
 
 # A batch's tokens x the width of their states: on a CPU few enough to stay in its cache.
 _CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 1_200_000, 50_000_000
-_MIN_BATCH_TOKENS = 1000
 _FEW_ASPECTS = 5  # a small model with so many has a cost of 1
 _GPU_GAIN = 4  # assumed, not measured. It makes the chunks of a file large enough to fill a batch.
 _placing = threading.Lock()  # several runtimes may share a network
@@ -52,13 +51,15 @@ class Runtime(Protocol):
 class TorchRuntime:
     """The reference, on any device."""
 
+    least_batch_tokens = 1000
+
     def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
         self.config, self.device = checkpoint.config, device
         self.network, self._is_placed = checkpoint.network.eval(), False
         units = _GPU_BATCH_UNITS if device.type == "cuda" else _CPU_BATCH_UNITS
         of_head = len(self.config.aspects) * self.config.architecture.width
         per_token = of_head + self.network.encoder.units_per_token
-        self._batch_tokens = max(units // per_token, _MIN_BATCH_TOKENS)
+        self._batch_tokens = max(units // per_token, self.least_batch_tokens)
 
     @property
     def cost(self) -> float:

@@ -26,16 +26,23 @@ def test_it_stays_near_torch_and_ignores_a_texts_neighbours(data, bundled, name)
     assert 0 < np.abs(probabilities(model, texts) - together).max() <= 0.05
 
 
-def test_a_processor_without_vnni_gets_the_same_answers(offer_base, hub, monkeypatch):
+def test_a_processor_without_vnni_stays_near_torch_too(offer_base, hub, monkeypatch):
     offer_base()
     texts = [example.text for example in parking_and_soup()[::7]]
     reference = probabilities(Analyzer.from_pretrained(ADAPTER, device="cpu"), texts)
     monkeypatch.setattr(quantized, "_LEAST_WIDTH", 1)
     own = probabilities(Analyzer.from_pretrained(ADAPTER, device="cpu"), texts)
-    monkeypatch.setattr(quantized_graph, "_signed_weights_overflow", lambda: True)
-    unsigned = probabilities(Analyzer.from_pretrained(ADAPTER, device="cpu"), texts)
-    assert unsigned == pytest.approx(own, abs=1e-6)
-    assert 0 < np.abs(own - reference).max() < 0.02
+    monkeypatch.setattr(quantized_graph, "_pairs_overflow", lambda: True)
+    narrower = probabilities(Analyzer.from_pretrained(ADAPTER, device="cpu"), texts)
+    for answers in (own, narrower):
+        assert 0 < np.abs(answers - reference).max() < 0.02
+
+
+def test_without_vnni_no_two_neighbouring_products_pass_16_bits(monkeypatch):
+    monkeypatch.setattr(quantized_graph, "_pairs_overflow", lambda: True)
+    exact = np.random.default_rng(0).normal(size=(50, 64))
+    weights = np.rint(exact / quantized_graph._reach(exact)[:, None] * 127)
+    assert 255 * np.abs(weights[:, ::2] + weights[:, 1::2]).max() < 2**15
 
 
 def test_the_reference_can_be_asked_for(monkeypatch):
