@@ -26,8 +26,11 @@ class CapsuleAttention(nn.Module):
 
     def forward(self, states: Tensor, capsules: Tensor, mask: Tensor) -> Tensor:
         """Weigh the words: states (B, T, A, H), capsules (A, E), mask (B, T) -> (B, A, T)."""
-        hidden = torch.tanh(self.from_states(states) + self.from_capsules(capsules))
-        return masked_softmax(self.score(hidden).squeeze(-1).transpose(1, 2), mask)
+        words = states.permute(2, 0, 1, 3).flatten(1, 2)  # (A, B * T, H), as they lie in memory
+        bias = self.from_capsules(capsules)[:, None]
+        hidden = torch.baddbmm(bias, words, self.from_states.weight.mT).tanh_()
+        scores = (self.score.weight @ hidden.mT).view(-1, *mask.shape)
+        return masked_softmax(scores.transpose(0, 1), mask)
 
 
 class ASCapsules(Head):
@@ -54,14 +57,12 @@ class ASCapsules(Head):
             name: attend(high, self.capsules, encoded.attendable)
             for name, attend in self.attend.items()
         }
-
-        def pool_high(name: str) -> Tensor:  # eq. 7, 8 and 12
-            return torch.einsum("bat,btah->bah", weights[name], high)
-
-        shared = pool_high("shared")
+        # Eq. 7, 8 and 12, in one pass over H2.
+        together = torch.einsum("nbat,btah->abnh", torch.stack(list(weights.values())), high)
+        pooled = dict(zip(weights, together.permute(2, 1, 0, 3), strict=True))
 
         def represent(name: str) -> Tensor:  # eq. 9-10 and 13
-            return torch.cat([pool_high(name), weights[name] @ low, shared], -1)
+            return torch.cat([pooled[name], weights[name] @ low, pooled["shared"]], -1)
 
         return Scores(
             detection=self.detect(self.dropout(represent("aspect"))).squeeze(-1),  # eq. 11
