@@ -36,14 +36,13 @@ def polarity_losses(scores: Scores, targets: Tensor) -> Tensor:
     return -picked.squeeze(-1) * (targets >= 0)
 
 
-def teaching_losses(scores: Scores, soft_labels: Tensor) -> Tensor:
-    """Cross-entropy (B) with a teacher's probabilities of each aspect and polarity (B, A, P)."""
-    mentioned = soft_labels.sum(-1).clamp(max=1)
+def teaching_losses(scores: Scores, soft_labels: Tensor) -> tuple[Tensor, Tensor]:
+    """Both losses (B, A) against a teacher's probabilities (B, A, P), zero for rows of zeros."""
     detection = functional.binary_cross_entropy_with_logits(
-        scores.detection.float(), mentioned, reduction="none"
+        scores.detection.float(), soft_labels.sum(-1).clamp(max=1), reduction="none"
     )
-    polarity = -(soft_labels * scores.polarity.float().log_softmax(-1)).sum((1, 2))
-    return detection.mean(1) + polarity / mentioned.sum(1).clamp(min=1)
+    polarity = -(soft_labels * scores.polarity.float().log_softmax(-1)).sum(-1)
+    return detection * soft_labels.any((1, 2))[:, None], polarity
 
 
 class AspectLinear(nn.Module):

@@ -92,7 +92,9 @@ class Head(nn.Module):
 
     def teaching_loss(self, scores: Scores, soft_labels: Tensor) -> Tensor:
         """Return the same for a teacher's probabilities (B, A, P). Rows of zeros are skipped."""
-        return (teaching_losses(scores, soft_labels) * soft_labels.any((1, 2))).mean()
+        detection, polarity = teaching_losses(scores, soft_labels)
+        mentioned = soft_labels.sum((1, 2)).clamp(min=1)
+        return (detection.mean(1) + polarity.sum(1) / mentioned).mean()
 
 
 class Network(nn.Module):

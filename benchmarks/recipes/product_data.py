@@ -1,6 +1,6 @@
 """The laptop, camera and phone sets, as the bundled models train on them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from absa_demo import Example, read_examples
@@ -14,6 +14,9 @@ class Products:
     training: list[Example]
     validation: list[Example]
     tests: dict[str, list[Example]]
+    # Where the texts are reviews: the sentences of the training and the validation ones.
+    sentences: list[Example] = field(default_factory=list)
+    validation_sentences: list[Example] = field(default_factory=list)
 
     @property
     def held_out(self) -> set[str]:
@@ -30,13 +33,18 @@ def load_laptops(data: Path) -> Products:
     test_sentences = read_examples(data / "laptops-2016-sentences/test.xml")
     tests = {"SemEval-2016 test, reviews": test, "SemEval-2016 test, sentences": test_sentences}
     aspects = {aspect for example in training for aspect in example.labels or ()}
-    held_out = "\n".join(fingerprint(example.text) for example in validation + test)
-    sentences = [
-        replace(example, level="review")
+    in_validation, in_test = (
+        "\n".join(fingerprint(example.text) for example in part) for part in (validation, test)
+    )
+    usable = [
+        example
         for example in read_examples(data / "laptops-2016-sentences/train.xml")
-        if fingerprint(example.text) not in held_out and aspects.issuperset(example.labels or ())
+        if fingerprint(example.text) not in in_test and aspects.issuperset(example.labels or ())
     ]
-    return Products(training + sentences, validation, tests)
+    sentences = [e for e in usable if fingerprint(e.text) not in in_validation]
+    held_out = [e for e in usable if fingerprint(e.text) in in_validation]
+    training += [replace(example, level="review") for example in sentences]
+    return Products(training, validation, tests, sentences, held_out)
 
 
 def load_chinese(data: Path, name: str) -> Products:

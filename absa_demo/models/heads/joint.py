@@ -9,6 +9,7 @@ from absa_demo.models.layers import (
     detection_losses,
     masked_softmax,
     polarity_losses,
+    teaching_losses,
 )
 from absa_demo.models.network import Architecture, Encoded, Head, Sizes
 
@@ -91,6 +92,10 @@ class Joint(Head):
             # The word vectors are left out, or the penalty would erase what they were taught.
             loss = loss + self.l2 * sum(weights.square().sum() for weights in self.parameters())
         return loss
+
+    def teaching_loss(self, scores: Scores, soft_labels: Tensor) -> Tensor:
+        detection, polarity = teaching_losses(scores, soft_labels)
+        return (detection + self.polarity_weight * polarity).sum(1).mean()
 
 
 class UnsharedJoint(Joint):
