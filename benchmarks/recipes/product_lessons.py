@@ -10,7 +10,7 @@ from absa_demo import Analyzer, Example
 from absa_demo.schema import NEGATIVE, POSITIVE
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels
-from benchmarks.recipes.product_teachers import of_device
+from benchmarks.recipes.product_teachers import OPINION, Teachers, of_device
 from benchmarks.recipes.teaching import label
 
 _LINKS = {
@@ -36,26 +36,20 @@ def clauses_of(texts: Iterable[str]) -> list[str]:
 
 
 def answers(
-    run: Namespace, teacher: Analyzer, start: Analyzer, texts: list[str]
+    run: Namespace, teachers: Teachers, start: Analyzer, texts: list[str]
 ) -> list[SoftLabels]:
-    """Average a transformer with the model that is to be taught, since their mistakes differ."""
-    theirs = label(teacher, texts, run.runs, run.bfloat16)
-    return [
-        SoftLabels(
-            text,
-            {
-                aspect: {
-                    polarity: (1 - _TRANSFORMERS_SHARE) * p
-                    + _TRANSFORMERS_SHARE * other.get(of_device(aspect), {}).get(polarity, 0)
-                    for polarity, p in each.items()
-                }
-                for aspect, each in own.items()
-            },
-        )
-        for (text, own), (_, other) in zip(
-            label(start, texts, run.runs, False), theirs, strict=True
-        )
-    ]
+    """Average the transformers with the model that is to be taught, since their mistakes differ."""
+    found, felt = (label(teacher, texts, run.runs, run.bfloat16) for teacher in teachers)
+    return list(map(_mean, label(start, texts, run.runs, False), found, felt))
+
+
+def _mean(own: SoftLabels, found: SoftLabels, felt: SoftLabels) -> SoftLabels:
+    feeling, mean = felt.probabilities[OPINION], {}
+    for aspect, each in own.probabilities.items():
+        theirs = sum(found.probabilities.get(of_device(aspect), {}).values())
+        mentioned = (1 - _TRANSFORMERS_SHARE) * sum(each.values()) + _TRANSFORMERS_SHARE * theirs
+        mean[aspect] = {p: mentioned * feeling.get(p, 0) / sum(feeling.values()) for p in each}
+    return SoftLabels(own.text, mean)
 
 
 def surest(soft_labels: SoftLabels) -> Example:

@@ -6,38 +6,68 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from absa_demo import Analyzer, Example
 from absa_demo.models.network import Architecture
-from absa_demo.models.presets import Preset, Schedule
+from absa_demo.models.presets import PRESETS, Preset
 from absa_demo.text.tokens import fingerprint
 from benchmarks.papers.protocols import with_opinions
 from benchmarks.recipes.any_aspect.reading import as_examples, read_set
 from benchmarks.recipes.bundling import train_once
 from benchmarks.recipes.product_data import Products
 
-CHINESE_BASE = "google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea"
-ENGLISH_BASE = "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130"
+BASES = {
+    "zh": "google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea",
+    "en": "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130",
+}
+OPINION = "opinion"  # the one aspect of a teacher of polarity
+_HEAD_LEARNING_RATES = {"zh": 4e-4, "en": 2e-3}  # BERT's states are the larger
 _WITHOUT_OPINION = 200  # of each Chinese set
 _OTHER_LAPTOPS = 1500  # sentences from other labellers, who should not outweigh SemEval's
 
 
-def _preset(epochs: int, bfloat16: bool) -> Preset:
-    return Preset(
+class Teachers(NamedTuple):
+    """On a transformer the joint head finds aspects well, but hardly learns polarity."""
+
+    detection: Analyzer
+    polarity: Analyzer  # of a whole text, so only for one that leans one way
+
+
+def _leanings(examples: list[Example]) -> list[Example]:
+    """Give each text its one polarity, and leave out the mixed ones."""
+    sides = [set((example.labels or {}).values()) for example in examples]
+    return [
+        replace(example, labels={OPINION: min(side)} if side else {}, unjudged=frozenset())
+        for example, side in zip(examples, sides, strict=True)
+        if len(side) <= 1
+    ]
+
+
+def _train(
+    run: Namespace, name: str, language: str, training: list[Example], validation: list[Example]
+) -> Teachers:
+    def teacher(folder: str, preset: Preset, *sets: list[Example]) -> Analyzer:
+        preset = replace(preset, schedule=replace(preset.schedule, bfloat16=run.bfloat16))
+        held_out, base = {"validation": sets[1]}, BASES[language]
+        return train_once(
+            run.runs / folder, sets[0], held_out, preset, base, language=language, seed=0
+        )
+
+    usual, rate = PRESETS["encoder"], _HEAD_LEARNING_RATES[language]
+    joint = Preset(
         Architecture("joint", 64, 0.1, attention_width=8, rank=16),
-        Schedule(
-            epochs=epochs,
-            batch_size=16,
-            learning_rate=2e-3,
-            pretrained_learning_rate=8e-4,
-            word_dropout=0.0,
-            bfloat16=bfloat16,
-        ),
+        replace(usual.schedule, epochs=6, learning_rate=rate, pretrained_learning_rate=8e-4),
+    )
+    brief = replace(usual, schedule=replace(usual.schedule, epochs=3))
+    return Teachers(
+        teacher(f"{name}-teacher", joint, training, validation),
+        teacher(f"{name}-polarity", brief, _leanings(training), _leanings(validation)),
     )
 
 
 def of_device(aspect: str) -> str:
-    """Cameras and phones share a teacher, so the whole product goes by one name."""
+    """Cameras and phones share their teachers, so the whole product goes by one name."""
     return re.sub("^(CAMERA|PHONE)#", "DEVICE#", aspect)
 
 
@@ -55,7 +85,7 @@ def _pooled(sets: Sequence[list[Example]]) -> list[Example]:
     ]
 
 
-def chinese_teacher(run: Namespace, both: Sequence[Products]) -> Analyzer:
+def chinese_teachers(run: Namespace, both: Sequence[Products]) -> Teachers:
     held_out = set().union(*(sets.held_out for sets in both))
     usable = [[e for e in s.training if fingerprint(e.text) not in held_out] for s in both]
     chosen = [
@@ -63,11 +93,8 @@ def chinese_teacher(run: Namespace, both: Sequence[Products]) -> Analyzer:
         + random.Random(0).sample([e for e in examples if not e.labels], _WITHOUT_OPINION)
         for examples in usable
     ]
-    validation = {"validation": _pooled([with_opinions(sets.validation) for sets in both])}
-    folder, preset = run.runs / "chinese-teacher", _preset(6, run.bfloat16)
-    return train_once(
-        folder, _pooled(chosen), validation, preset, CHINESE_BASE, language="zh", seed=0
-    )
+    validation = _pooled([with_opinions(sets.validation) for sets in both])
+    return _train(run, "chinese", "zh", _pooled(chosen), validation)
 
 
 def other_laptop_sentences(data: Path, sets: Products) -> list[Example]:
@@ -80,11 +107,7 @@ def other_laptop_sentences(data: Path, sets: Products) -> list[Example]:
     return [example for key, example in found.items() if key not in held_out]
 
 
-def laptop_teacher(run: Namespace, sets: Products) -> Analyzer:
-    """It reads sentences, of which SemEval has far more than of reviews."""
+def laptop_teachers(run: Namespace, sets: Products) -> Teachers:
+    """They read sentences, of which SemEval has far more than of reviews."""
     others = random.Random(0).sample(other_laptop_sentences(run.data, sets), _OTHER_LAPTOPS)
-    folder, preset = run.runs / "laptop-teacher", _preset(6, run.bfloat16)
-    validation = {"validation": sets.validation_sentences}
-    return train_once(
-        folder, sets.sentences + others, validation, preset, ENGLISH_BASE, language="en", seed=0
-    )
+    return _train(run, "laptop", "en", sets.sentences + others, sets.validation_sentences)

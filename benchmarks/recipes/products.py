@@ -28,8 +28,10 @@ from benchmarks.recipes.bundling import TERMS, publish, recipe_parser, train_onc
 from benchmarks.recipes.product_data import Products, load_chinese, load_laptops
 from benchmarks.recipes.product_phrases import phrases
 from benchmarks.recipes.product_teachers import (
-    chinese_teacher,
-    laptop_teacher,
+    BASES,
+    Teachers,
+    chinese_teachers,
+    laptop_teachers,
     other_laptop_sentences,
 )
 from benchmarks.recipes.word_vectors import sentences_of
@@ -48,8 +50,8 @@ class Materials:
     sets: Products
     labelled: list[Example]  # to train on, with repeats
     validation: list[Example]
-    teacher: Analyzer
-    sentences: list[str]  # for the teacher to label
+    teachers: Teachers
+    sentences: list[str]  # for the teachers to label
     clauses: list[str]
     data: str  # for the card
 
@@ -67,8 +69,8 @@ def laptops(run: Namespace) -> Materials:
         sets,
         sets.training + reviews * 2 + others,
         sets.validation,
-        laptop_teacher(run, sets),
-        lessons.distinct(texts, sets.held_out, _SENTENCES),
+        laptop_teachers(run, sets),
+        lessons.distinct((t for t in texts if " but " not in t), sets.held_out, _SENTENCES),
         lessons.distinct(lessons.clauses_of(texts), set(map(fingerprint, texts)), _CLAUSES // 2),
         "the laptop reviews of SemEval-2016 Task 5 (Pontiki et al.), whole and by sentence, and "
         "the laptop sentences of MEMD-ABSA (Cai et al.) and DimABSA (the organisers of "
@@ -78,7 +80,7 @@ def laptops(run: Namespace) -> Materials:
 
 
 def chinese(run: Namespace, name: str) -> Materials:
-    """Both models have one teacher, and are taught on the same texts."""
+    """Both models have the same teachers, and are taught on the same texts."""
     both = {each: load_chinese(run.data, f"{each}-2016-zh") for each in ("cameras", "phones")}
     sets, held_out = both[name], both["cameras"].held_out | both["phones"].held_out
     examples = [e for s in both.values() for e in s.training if fingerprint(e.text) not in held_out]
@@ -89,7 +91,7 @@ def chinese(run: Namespace, name: str) -> Materials:
         sets,
         sets.training + with_opinions(sets.training) * 3,
         sets.validation + with_opinions(sets.validation) * 3,
-        chinese_teacher(run, list(both.values())),
+        chinese_teachers(run, list(both.values())),
         lessons.distinct((example.text for example in examples), held_out, _SENTENCES),
         lessons.distinct(clauses, held_out, _CLAUSES),
         f"the Chinese sentences about {name} of SemEval-2016 Task 5 (Pontiki et al.). The "
@@ -103,7 +105,7 @@ def teaching_texts(
     """Return the texts that a program made, and those that the teachers labelled."""
     language, tested = start.config.language, set(map(fingerprint, suite_clauses(run.name)))
     sentences, clauses = (
-        lessons.answers(run, found.teacher, start, texts)
+        lessons.answers(run, found.teachers, start, texts)
         for texts in (found.sentences, found.clauses)
     )
     reviews = lessons.made_up_reviews(sentences, _REVIEWS * (start.config.level == "review"))
@@ -154,8 +156,7 @@ def bundle(run: Namespace) -> None:
         soft_labels=soft_labels,
         respells=config.language == "en",
     )
-    assert found.teacher.config.base
-    teacher = found.teacher.config.base.repo_id
+    teacher = BASES[config.language].partition("@")[0]
     publish(
         blended(student, start, _STUDENTS_SHARE),
         validation,
