@@ -22,7 +22,6 @@ BASES = {
     "en": "sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130",
 }
 OPINION = "opinion"  # the one aspect of a teacher of polarity
-_HEAD_LEARNING_RATES = {"zh": 4e-4, "en": 2e-3}  # BERT's states are the larger
 _WITHOUT_OPINION = 200  # of each Chinese set
 _OTHER_LAPTOPS = 1500  # sentences from other labellers, who should not outweigh SemEval's
 
@@ -54,10 +53,10 @@ def _train(
             run.runs / folder, sets[0], held_out, preset, base, language=language, seed=0
         )
 
-    usual, rate = PRESETS["encoder"], _HEAD_LEARNING_RATES[language]
+    usual = PRESETS["encoder"]
     joint = Preset(
         Architecture("joint", 64, 0.1, attention_width=8, rank=16),
-        replace(usual.schedule, epochs=6, learning_rate=rate, pretrained_learning_rate=8e-4),
+        replace(usual.schedule, epochs=4, learning_rate=2e-3, pretrained_learning_rate=8e-4),
     )
     brief = replace(usual, schedule=replace(usual.schedule, epochs=3))
     return Teachers(
