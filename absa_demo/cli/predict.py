@@ -147,8 +147,8 @@ def _print_summary(summary: pd.DataFrame, by: Facet | None) -> None:
             row["aspect"],
             *([row["value"]] if by else []),
             *(_number(row[name], ".0f") for name in ("reviews", "praise", "complaint")),
-            _number(row["net"], "+.2f"),
-            " to ".join({_number(row[end], "+.2f"): None for end in ("low", "high")}),
+            _number(row["net"], "+z.2f"),
+            " to ".join({_number(row[end], "+z.2f"): None for end in ("low", "high")}),
         )
         for row in summary.to_dict("records")
     ]

@@ -22,6 +22,7 @@ from absa_demo.workspace.tasks import Task
 from absa_demo.workspace.workspace import Workspace
 
 FINDING = "finding issues"  # the kind of its task
+_DOING = "Finding what to fix, for the report"
 _UNDO_STEPS = 20
 _WAIT_SECONDS = 60
 
@@ -81,7 +82,7 @@ class Issues:
         is_alive = task and (task.error or (task.is_running and not task.stopping.is_set()))
         if task and is_alive and task.subject == order:
             return task
-        return tasks.start(FINDING, Task("Finding issues", subject=order), self._work, TURNS)
+        return tasks.start(FINDING, Task(_DOING, subject=order), self._work, TURNS)
 
     def skip(self) -> None:
         """Stop, and keep what has been read. The model's aspects stand in meanwhile."""
@@ -99,11 +100,11 @@ class Issues:
             return
         reviews, chosen = self._analyses.current().reviews, self._models.selected[0]
         name = chosen if self._models.takes_names(chosen) else self._served_reader(reviews.sample)
-        task.doing = f"Finding issues: loading {name}, which is downloaded the first time"
+        task.doing = f"{_DOING}: loading {name}, which is downloaded the first time"
         # The chosen model may have these sentences in its cache.
         reader = self._models.prepared(name) if name == chosen else self._models.get(name)
         reader.prepare()
-        task.doing = "Finding issues"
+        task.doing = _DOING
         aspects = list(map(parse_aspect, order.aspects))
         run = IssueRun(reader, reviews, aspects, Edits(added=order.added), self._stored())
         answered = _digest(order)
@@ -112,7 +113,7 @@ class Issues:
                 answered = ""
                 break
             done = f"{run.done:,} of {run.total:,} sentences, {time_left(run.seconds_left)}"
-            task.doing, task.share = f"Finding issues: {done}", run.done / max(run.total, 1)
+            task.doing, task.share = f"{_DOING}: {done}", run.done / max(run.total, 1)
         with workspace.new_item() as item:
             run.reading().save(item)
             result = IssueResult(item.name, _digest(order.file) * (run.done == run.total), answered)

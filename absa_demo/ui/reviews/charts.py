@@ -27,7 +27,7 @@ _NET = {"range": [-1.08, 1.08], "tickformat": "+.1f", "zeroline": True, "zerolin
 
 def _describe(row: Row) -> str:
     return (
-        f"net {row['net']:+.2f} (95%: {row['low']:+.2f} to {row['high']:+.2f})<br>"
+        f"net {row['net']:+z.2f} (95%: {row['low']:+z.2f} to {row['high']:+z.2f})<br>"
         f"{row['reviews']:,} reviews: {row['praise']:,} praise, {row['complaint']:,} complain"
     )
 

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from absa_demo.insights.figures import FEW_REVIEWS
+from absa_demo.insights.report.wording import percent
 from absa_demo.insights.summary import Summary
 from absa_demo.ui.reviews.charts import Names, Row
 from absa_demo.ui.shared.markup import Html, join, table, tag
@@ -17,14 +18,14 @@ def figures_table(aspects: pd.DataFrame, names: Names, judges: bool) -> Html:
         return join([value, tag("small", f"{low} to {high}")])
 
     def share(count: int, value: float, low: float, high: float) -> Html:
-        return estimate(f"{value:.0%} ({count:,})", f"{low:.0%}", f"{high:.0%}")
+        return estimate(f"{percent(value)} ({count:,})", percent(low), percent(high))
 
     def feelings(row: Row) -> list[Html]:
         sides = [
             share(row[s], row[s] / row["reviews"], row[f"{s}_low"], row[f"{s}_high"])
             for s in ("with_complaint", "praise")
         ]
-        return [*sides, estimate(*(f"{row[name]:+.2f}" for name in ("net", "low", "high")))]
+        return [*sides, estimate(*(f"{row[name]:+z.2f}" for name in ("net", "low", "high")))]
 
     rows = [
         [
@@ -96,9 +97,9 @@ def _net_cell(row: Row) -> Html:
     glow = 12 if hue == PLAIN else 6 + 54 * abs(row["net"])
     return tag(
         "button.cell",
-        f"{row['net']:+.2f} ",
+        f"{row['net']:+z.2f} ",
         tag("small", f"({row['reviews']:,})"),
-        title=f"95% interval: {row['low']:+.2f} to {row['high']:+.2f}",
+        title=f"95% interval: {row['low']:+z.2f} to {row['high']:+z.2f}",
         style=f"--hue:{hue};--glow:{glow:.0f}%",
         data_pick=pick(aspect=row["aspect"], by="group", value=row["value"]),
     )
