@@ -11,7 +11,11 @@ from absa_demo.ui.shared.widgets import pick
 
 _TOP = 20
 _RANKINGS = (
-    ("rare", "Rare finds", "Mean weight × rarity in the language."),
+    (
+        "rare",
+        "Rare finds",
+        "Mean weight × rarity in the language. If slips lead, raise “at least”.",
+    ),
     ("significant", "Core words", "Mean weight × log count: the paper's “significant”."),
     ("mean", "Strongest", "Mean weight alone, as in the paper."),
 )
