@@ -45,10 +45,11 @@ def answers(
 
 def _mean(own: SoftLabels, found: SoftLabels, felt: SoftLabels) -> SoftLabels:
     feeling, mean = felt.probabilities[OPINION], {}
+    total = sum(feeling.values()) or 1  # nothing, for a text without a known word
     for aspect, each in own.probabilities.items():
         theirs = sum(found.probabilities.get(of_device(aspect), {}).values())
         mentioned = (1 - _TRANSFORMERS_SHARE) * sum(each.values()) + _TRANSFORMERS_SHARE * theirs
-        mean[aspect] = {p: mentioned * feeling.get(p, 0) / sum(feeling.values()) for p in each}
+        mean[aspect] = {p: mentioned * feeling.get(p, 0) / total for p in each}
     return SoftLabels(own.text, mean)
 
 
