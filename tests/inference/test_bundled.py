@@ -21,8 +21,8 @@ FLOORS = {
     "accurate-restaurants": (0.913, 0.92, 0.785),
     "multilingual-restaurants": (0.88, 0.875, 0.705),
     "joint-laptops": (0.61, 0.755, 0.335),
-    "joint-cameras-zh": (0.355, 0.82, 0.18),
-    "joint-phones-zh": (0.225, 0.69, 0.1),
+    "joint-cameras-zh": (0.38, 0.83, 0.195),
+    "joint-phones-zh": (0.225, 0.75, 0.1),
 }
 # For the models that take names: detection F1 and pair F1, on SemEval-2014 and on OpoSum.
 NAMED_FLOORS = {
@@ -139,8 +139,9 @@ def test_the_default_reads_reviews_as_people_type_them(analyzer, text, expected)
     assert verdicts(analyzer, text) == expected
 
 
-def test_the_laptop_model_tells_whose_opinion_is_whose():
-    assert mixed_pass_rate(Analyzer.from_pretrained("joint-laptops"), "joint-laptops") >= 0.8
+@pytest.mark.parametrize("name", OTHER_SETS)
+def test_a_product_model_tells_whose_opinion_is_whose(bundled, name):
+    assert mixed_pass_rate(bundled(name), name) >= 0.8
 
 
 def test_the_multilingual_model_warns_of_a_language_that_it_never_met(bundled):
