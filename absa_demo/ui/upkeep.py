@@ -9,13 +9,14 @@ import time
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import gradio as gr
 
 from absa_demo.ui.services import Services
 from absa_demo.workspace.registry import SECONDS_IN_MEMORY
 
-KEPT_SESSIONS = 40  # Gradio's copies of a tab's contents, which only save it building them anew
+KEPT_SESSIONS = 100  # Gradio's copies of a tab's contents, which only save it building them anew
 COPY_SECONDS = 300  # that Gradio keeps an upload, a download or a session
 SWEEP_SECONDS = 60
 
@@ -29,10 +30,19 @@ def keep_tidy(services: Services, page: gr.Blocks) -> None:
             except OSError:
                 logging.getLogger(__name__).exception("Old data could not be cleared away.")
 
+    _lighten_sessions(page)
     # Python seldom looks for cycles while the libraries' million objects are among the suspects,
     # and departed visitors' sessions are such cycles.
     gc.freeze()
     threading.Thread(target=repeat, daemon=True).start()
+
+
+def _lighten_sessions(page: gr.Blocks) -> None:
+    """Gradio describes every block anew for each tab, for deep links, which the page has none of.
+
+    That holds up all visitors for a tenth of a second. Shown no blocks, it describes them on use.
+    """
+    page.state_holder.blocks = SimpleNamespace(default_config=page.default_config, blocks={})  # type: ignore[assignment]
 
 
 def sweep(services: Services, page: gr.Blocks) -> None:
