@@ -213,6 +213,8 @@ class Events:
             # Gradio would check choices against its own copy of the page, which we throw away.
             "preprocess": False,
             "show_progress": "hidden",
+            # Or the browser copies all that any output holds, several times for every later event.
+            "show_progress_on": [],
             "trigger_mode": "always_last",
         }
 
