@@ -1,5 +1,6 @@
 """What the commands that read reviews share: their options, and the run itself."""
 
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import deque
@@ -105,6 +106,7 @@ def run_pipeline(
 ) -> Totals:
     """Print the lines and write the table as they come, and return what adds up."""
     totals, printed = Totals(), sys.stdout.buffer
+    gc.set_threshold(50_000)  # results hold no cycles, and the search took a tenth of the time
 
     def tables(results: Iterable[PartResult]) -> Iterator[pd.DataFrame]:
         with tqdm(total=reviews.account.total(), unit=" rows", disable=not arguments.file) as bar:

@@ -18,7 +18,7 @@ from absa_demo.schema import InputError
 from absa_demo.text.vocabulary import TokenIds
 
 # A batch's tokens x the width of their states: on a CPU few enough to stay in its cache.
-_CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 1_200_000, 50_000_000
+_CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 900_000, 50_000_000
 _FEW_ASPECTS = 5  # a small model with so many has a cost of 1
 _GPU_GAIN = 4  # assumed, not measured. It makes the chunks of a file large enough to fill a batch.
 _placing = threading.Lock()  # several runtimes may share a network

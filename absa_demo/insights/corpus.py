@@ -61,7 +61,7 @@ class Corpus:
 
     def passage(self, mention: int, attention: str | None, word: str | None = None) -> Passage:
         """Return a mention's sentence. With no `attention`, a word takes its larger weight."""
-        about = self.mentions.loc[[mention]].iloc[0]
+        about = self.mentions.loc[mention]
         found = self.occurrences.iloc[about["first"] : about["last"]]
         offset = int(found["start"].iloc[0])
         spans = list(zip(found["start"] - offset, found["end"] - offset, strict=True))
