@@ -2,7 +2,8 @@
 
 Each token is scaled by its own largest value, so no number depends on the rest of a batch, as it
 would under ONNX Runtime's own quantizer. A few channels are far larger than the others, so part of
-their size is first moved into the weights (SmoothQuant: Xiao et al., 2023).
+their size is first moved into the weights (SmoothQuant: Xiao et al., 2023). Where errors matter
+most, before the attention, the very largest stay in float32 (LLM.int8: Dettmers et al., 2022).
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,6 +20,7 @@ from torch import nn
 
 Floats = NDArray[np.float32]
 _MICROSOFT = "com.microsoft"  # the domain of ONNX Runtime's fused operators
+_EXACT_SHARE = 1 / 12  # of the channels that enter the attention
 _LEAST_GELU, _LEAST_DIVISOR = -0.17, 0.7
 
 
@@ -31,6 +33,7 @@ class _Rounded(NamedTuple):
     sizes: str  # of each token
     divisors: Floats  # of each channel
     centre: Floats
+    is_rounded: NDArray[np.bool_]  # of each channel; the others are left out of the bytes
 
 
 def has_position_bias(transformer: Any) -> bool:
@@ -46,7 +49,7 @@ def build_graph(transformer: Any, typical: Mapping[nn.Module, Floats]) -> bytes:
         # The families name these parts differently, but hold them in the same order.
         *projections, mix, expand, contract = (m for m in layer.modules() if type(m) is nn.Linear)
         first_norm, second_norm = (m for m in layer.modules() if type(m) is nn.LayerNorm)
-        inputs = *graph.project(states, *projections), *bias
+        inputs = *graph.project(states, *projections, exact_share=_EXACT_SHARE), *bias
         attended = graph.add("MultiHeadAttention", *inputs, domain=_MICROSOFT, num_heads=heads)
         states = graph.add_and_norm(*graph.project(attended, mix), states, norm=first_norm)
         wide = graph.add("Gelu", *graph.project(states, expand), domain=_MICROSOFT)
@@ -73,11 +76,16 @@ def _reach(weights: Floats) -> Floats:
     return np.asarray(np.abs(weights).max(1))
 
 
+def _extremes(typical: Floats, layers: Sequence[nn.Linear]) -> tuple[Floats, Floats]:
+    """Return how large each channel may get, and its largest weight."""
+    weights = np.max([np.abs(layer.weight.numpy()).max(0) for layer in layers], 0)
+    return np.abs(typical).max(0) + 3 * typical.std(0), weights
+
+
 def _divisors(typical: Floats, layers: Sequence[nn.Linear]) -> Floats:
     """Return what to divide each channel by, so that it is no harder to round than its weights."""
-    reach = np.abs(typical).max(0) + 3 * typical.std(0) + 0.5
-    weights = np.max([np.abs(layer.weight.numpy()).max(0) for layer in layers], 0) + 1e-6
-    divisors = np.sqrt(reach / weights)
+    reach, weights = _extremes(typical, layers)
+    divisors = np.sqrt((reach + 0.5) / (weights + 1e-6))
     return np.asarray(divisors / np.median(divisors), np.float32)
 
 
@@ -98,15 +106,25 @@ class _Graph:
         self._constants.append(numpy_helper.from_array(np.asarray(values), next(self._names)))
         return str(self._constants[-1].name)
 
-    def project(self, values: str, *layers: nn.Linear) -> list[str]:
+    def project(self, values: str, *layers: nn.Linear, exact_share: float = 0) -> list[str]:
         """Apply each of the layers to the same values."""
         typical = self._typical[layers[0]]
         centre = typical.mean(0)
         divisors = _divisors(typical - centre, layers)
-        evened = self.add("Mul", self.add("Sub", values, centre), 1 / divisors)
+        reach, weights = _extremes(typical - centre, layers)
+        largest = np.argsort(-reach * weights)[: int(exact_share * len(centre))]
+        is_rounded = ~np.isin(np.arange(len(centre)), largest)
+        evened = self.add("Mul", self.add("Sub", values, centre), is_rounded / divisors)
         sizes = self.add("ReduceMax", self.add("Abs", evened), axes=[-1])
-        rounded = self._round(evened, sizes, divisors, centre, zero=128)
-        return [self._multiply(rounded, layer) for layer in layers]
+        rounded = self._round(evened, sizes, 128, divisors, centre, is_rounded)
+        products = [self._multiply(rounded, layer) for layer in layers]
+        if not len(largest):
+            return products
+        exact = self.add("Gather", values, largest, axis=-1)
+        return [
+            self.add("Add", product, self.add("MatMul", exact, layer.weight.numpy().T[largest]))
+            for product, layer in zip(products, layers, strict=True)
+        ]
 
     def project_gelu(self, values: str, layer: nn.Linear) -> str:
         """The same for the output of a GELU, which needs few of its bytes for negative values."""
@@ -114,25 +132,23 @@ class _Graph:
         evened, zero = self.add("Mul", values, 1 / divisors), 32
         least_size = np.float32(-_LEAST_GELU / _LEAST_DIVISOR * (255 - zero) / zero)
         sizes = self.add("Max", self.add("ReduceMax", evened, axes=[-1]), least_size)
-        return self._multiply(self._round(evened, sizes, divisors, 0 * divisors, zero), layer)
+        rounded = self._round(evened, sizes, zero, divisors, 0 * divisors, divisors > 0)
+        return self._multiply(rounded, layer)
 
-    def _round(
-        self, evened: str, sizes: str, divisors: Floats, centre: Floats, zero: int
-    ) -> _Rounded:
+    def _round(self, evened: str, sizes: str, zero: int, *channels: NDArray[Any]) -> _Rounded:
         step = 1 / (255 - zero)
         scaled = self.add("Mul", evened, self.add("Reciprocal", sizes))
         in_bytes = self.add("QuantizeLinear", scaled, np.float32(step), np.uint8(zero))
-        return _Rounded(in_bytes, zero, step, sizes, divisors, centre)
+        return _Rounded(in_bytes, zero, step, sizes, *channels)
 
     def _multiply(self, values: _Rounded, layer: nn.Linear) -> str:
-        exact = layer.weight.numpy() * values.divisors  # (outputs, inputs)
+        own = layer.weight.numpy() * values.is_rounded  # (outputs, inputs)
+        exact = own * values.divisors
         steps = (_reach(exact) + 1e-9) / 127
         weights = np.rint(exact / steps[:, None])
         # The bias makes up for the centre, and for what rounding does to a typical input.
         mean = self._typical[layer].mean(0)
-        shortfall = layer.weight.numpy() @ mean - steps * (
-            weights @ ((mean - values.centre) / values.divisors)
-        )
+        shortfall = own @ mean - steps * (weights @ ((mean - values.centre) / values.divisors))
         product = self.add(
             "MatMulIntegerToFloat",
             *(values.bytes, weights.astype(np.int8).T),
