@@ -13,6 +13,7 @@ from absa_demo.text.names import plain_names
 from absa_demo.ui.reviews.charts import aspects_chart, count_chart, trend_chart
 from absa_demo.ui.reviews.exports import export_report, export_rows
 from absa_demo.ui.reviews.tables import figures_table, groups_table, top_words
+from absa_demo.ui.shared.aspect_choices import aspect_choices
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, join, notices, tag
 from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list
@@ -86,7 +87,7 @@ class ReviewsView:
             result.info.judges,
         )
         aspects = summary.aspects()
-        choices = [(name, key) for key, name in names.items()]
+        choices = aspect_choices([list(names)], entities=False)
         aspect = among(aspect, choices, summary.most_criticised())
         overview = aspects_chart(aspects, names) if judges else count_chart(aspects, names)
         return {
