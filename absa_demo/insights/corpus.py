@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -61,7 +62,7 @@ class Corpus:
 
     def passage(self, mention: int, attention: str | None, word: str | None = None) -> Passage:
         """Return a mention's sentence. With no `attention`, a word takes its larger weight."""
-        about = self.mentions.loc[mention]
+        about: Any = self.mentions.loc[mention]
         found = self.occurrences.iloc[about["first"] : about["last"]]
         offset = int(found["start"].iloc[0])
         spans = list(zip(found["start"] - offset, found["end"] - offset, strict=True))
