@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Connection
 
+import torch
+
 from absa_demo.schema import InputError
 from absa_demo.training.progress import Progress
 from absa_demo.training.train import load_start, train_on_split
@@ -22,6 +24,7 @@ def work(server: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends its workers
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
+    torch.set_num_threads(max(1, torch.get_num_threads() - 1))  # a core is left for the server
 
     def watch(step: Progress) -> bool:
         server.send(step)
