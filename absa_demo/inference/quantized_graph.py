@@ -82,9 +82,8 @@ def _extremes(typical: Floats, layers: Sequence[nn.Linear]) -> tuple[Floats, Flo
     return np.abs(typical).max(0) + 3 * typical.std(0), weights
 
 
-def _divisors(typical: Floats, layers: Sequence[nn.Linear]) -> Floats:
+def _divisors(reach: Floats, weights: Floats) -> Floats:
     """Return what to divide each channel by, so that it is no harder to round than its weights."""
-    reach, weights = _extremes(typical, layers)
     divisors = np.sqrt((reach + 0.5) / (weights + 1e-6))
     return np.asarray(divisors / np.median(divisors), np.float32)
 
@@ -110,8 +109,8 @@ class _Graph:
         """Apply each of the layers to the same values."""
         typical = self._typical[layers[0]]
         centre = typical.mean(0)
-        divisors = _divisors(typical - centre, layers)
         reach, weights = _extremes(typical - centre, layers)
+        divisors = _divisors(reach, weights)
         largest = np.argsort(-reach * weights)[: int(exact_share * len(centre))]
         is_rounded = ~np.isin(np.arange(len(centre)), largest)
         evened = self.add("Mul", self.add("Sub", values, centre), is_rounded / divisors)
@@ -128,11 +127,12 @@ class _Graph:
 
     def project_gelu(self, values: str, layer: nn.Linear) -> str:
         """The same for the output of a GELU, which needs few of its bytes for negative values."""
-        divisors = _divisors(self._typical[layer], [layer]).clip(_LEAST_DIVISOR)
+        divisors = _divisors(*_extremes(self._typical[layer], [layer])).clip(_LEAST_DIVISOR)
         evened, zero = self.add("Mul", values, 1 / divisors), 32
         least_size = np.float32(-_LEAST_GELU / _LEAST_DIVISOR * (255 - zero) / zero)
         sizes = self.add("Max", self.add("ReduceMax", evened, axes=[-1]), least_size)
-        rounded = self._round(evened, sizes, zero, divisors, 0 * divisors, divisors > 0)
+        centre, is_rounded = np.zeros_like(divisors), np.ones_like(divisors, bool)
+        rounded = self._round(evened, sizes, zero, divisors, centre, is_rounded)
         return self._multiply(rounded, layer)
 
     def _round(self, evened: str, sizes: str, zero: int, *channels: NDArray[Any]) -> _Rounded:

@@ -46,11 +46,13 @@ def _leanings(examples: list[Example]) -> list[Example]:
 def _train(
     run: Namespace, name: str, language: str, training: list[Example], validation: list[Example]
 ) -> Teachers:
-    def teacher(folder: str, preset: Preset, *sets: list[Example]) -> Analyzer:
+    def teacher(
+        folder: str, preset: Preset, taught: list[Example], checked: list[Example]
+    ) -> Analyzer:
         preset = replace(preset, schedule=replace(preset.schedule, bfloat16=run.bfloat16))
-        held_out, base = {"validation": sets[1]}, BASES[language]
+        held_out, base = {"validation": checked}, BASES[language]
         return train_once(
-            run.runs / folder, sets[0], held_out, preset, base, language=language, seed=0
+            run.runs / folder, taught, held_out, preset, base, language=language, seed=0
         )
 
     usual = PRESETS["encoder"]
@@ -106,7 +108,7 @@ def other_laptop_sentences(data: Path, sets: Products) -> list[Example]:
     return [example for key, example in found.items() if key not in held_out]
 
 
-def laptop_teachers(run: Namespace, sets: Products) -> Teachers:
+def laptop_teachers(run: Namespace, sets: Products, others: list[Example]) -> Teachers:
     """They read sentences, of which SemEval has far more than of reviews."""
-    others = random.Random(0).sample(other_laptop_sentences(run.data, sets), _OTHER_LAPTOPS)
-    return _train(run, "laptop", "en", sets.sentences + others, sets.validation_sentences)
+    some = random.Random(0).sample(others, _OTHER_LAPTOPS)
+    return _train(run, "laptop", "en", sets.sentences + some, sets.validation_sentences)

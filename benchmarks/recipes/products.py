@@ -69,7 +69,7 @@ def laptops(run: Namespace) -> Materials:
         sets,
         sets.training + reviews * 2 + others,
         sets.validation,
-        laptop_teachers(run, sets),
+        laptop_teachers(run, sets, others),
         lessons.distinct((t for t in texts if " but " not in t), sets.held_out, _SENTENCES),
         lessons.distinct(lessons.clauses_of(texts), set(map(fingerprint, texts)), _CLAUSES // 2),
         "the laptop reviews of SemEval-2016 Task 5 (Pontiki et al.), whole and by sentence, and "
