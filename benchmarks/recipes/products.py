@@ -65,13 +65,14 @@ def laptops(run: Namespace) -> Materials:
     texts += [e.text for e in sets.sentences + others] + list(sentences_of(phones))[:2000]
     held_out = "\n".join(sets.held_out)
     texts = [text for text in texts if fingerprint(text) not in held_out]
+    taken = sets.held_out | set(map(fingerprint, texts))  # a clause can be a whole test sentence
     return Materials(
         sets,
         sets.training + reviews * 2 + others,
         sets.validation,
         laptop_teachers(run, sets, others),
         lessons.distinct((t for t in texts if " but " not in t), sets.held_out, _SENTENCES),
-        lessons.distinct(lessons.clauses_of(texts), set(map(fingerprint, texts)), _CLAUSES // 2),
+        lessons.distinct(lessons.clauses_of(texts), taken, _CLAUSES // 2),
         "the laptop reviews of SemEval-2016 Task 5 (Pontiki et al.), whole and by sentence, and "
         "the laptop sentences of MEMD-ABSA (Cai et al.) and DimABSA (the organisers of "
         "SemEval-2026 Task 3). The unlabelled text is from these, SemEval-2014's laptops, "
