@@ -10,12 +10,9 @@ from absa_demo.ui.shared.markup import Html, heading, join, table, tag
 from absa_demo.ui.shared.widgets import pick
 
 _TOP = 20
+_SLIPS = "If misspellings lead the lists, raise “Occurs at least”."
 _RANKINGS = (
-    (
-        "rare",
-        "Rare finds",
-        "Mean weight × rarity in the language. If slips lead, raise “at least”.",
-    ),
+    ("rare", "Rare finds", "Mean weight × rarity in the language."),
     ("significant", "Core words", "Mean weight × log count: the paper's “significant”."),
     ("mean", "Strongest", "Mean weight alone, as in the paper."),
 )
@@ -40,7 +37,7 @@ def word_lists(tables: dict[str, pd.DataFrame]) -> Html:
     is_merged = any("merged" in words for words in tables.values())
     key = "◆ never seen in training" + "\u2003+2 counts two more spellings" * is_merged
     rankings = tag("div.rankings" + ".compared" * (len(tables) > 1), *sections)
-    return join([rankings, tag("p.muted", key)])
+    return join([rankings, tag("p.muted", key), tag("p.muted", _SLIPS)])
 
 
 def _marks(row: dict[Hashable, Any]) -> Html:
