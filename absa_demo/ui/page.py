@@ -26,6 +26,7 @@ _TABS = {
 def build_page(events: Events) -> gr.Blocks:
     with BlocksWithDefaults(title="absa-demo", analytics_enabled=False, fill_width=True) as page:
         gr.HTML(js_on_load=script("workspace.js"), elem_classes="unseen")
+        gr.HTML(js_on_load=script("order.js"), elem_classes="unseen")
         gr.HTML(js_on_load=script("snapshot.js") + script("save.js"), elem_classes="unseen")
         Masthead(events)
         AspectEditor(events)

@@ -10,6 +10,7 @@ from absa_demo.ui.reviews.editor import IssueEditor
 from absa_demo.ui.reviews.exports import export_report
 from absa_demo.ui.reviews.groups import group_table
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
+from absa_demo.ui.shared.opened import Opened
 from absa_demo.ui.shared.passages import offset_of
 from absa_demo.ui.shared.results import account_of, results_key
 from absa_demo.ui.shared.widgets import html_block, shown, task_status
@@ -20,6 +21,7 @@ from absa_demo.workspace.visitor import Visitor
 class FindingsView:
     def __init__(self, events: Events) -> None:
         message, self._account = html_block(), html_block()
+        self._opened = Opened("findings-opened", _drawer)
         IssueStatus(events)
         with gr.Column(visible=False, elem_id="findings") as self._box:
             with gr.Row(elem_classes="headline"):
@@ -62,16 +64,22 @@ class FindingsView:
             self._overview: overview(findings),
             self._time: over_time(findings),
             self._groups: group_table(findings),
+            self._drawer: self._opened.again(visitor),
         }
 
     def open_finding(self, visitor: Visitor, sent: Pick) -> Updates:
         if sent.get("close"):
+            self._opened.close(visitor)
             return {self._drawer: ""}
-        findings = visitor.issues.required().findings
         if "sort" in sent:
+            findings = visitor.issues.required().findings
             order = str(sent["sort"]), bool(sent.get("reverse"))
             return {self._groups: group_table(findings, *order, offset_of(sent))}
-        return {self._drawer: drawer(findings, sent)}
+        return {self._drawer: self._opened.open(visitor, sent)}
+
+
+def _drawer(visitor: Visitor, sent: Pick) -> str:
+    return drawer(visitor.issues.required().findings, sent)
 
 
 def _key(visitor: Visitor) -> object:

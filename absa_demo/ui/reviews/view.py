@@ -16,6 +16,7 @@ from absa_demo.ui.reviews.tables import figures_table, groups_table, top_words
 from absa_demo.ui.shared.aspect_choices import aspect_choices
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, join, notices, tag
+from absa_demo.ui.shared.opened import Opened
 from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list
 from absa_demo.ui.shared.results import results_key
 from absa_demo.ui.shared.widgets import among, html_block, pick, plot, shown, whole_number
@@ -41,6 +42,7 @@ _HEADINGS = {
 class ReviewsView:
     def __init__(self, events: Events) -> None:
         self._message = html_block()
+        self._opened = Opened("reviews-opened", _picked_sentences)
         with gr.Column(visible=False) as self._box:
             with gr.Row():
                 with gr.Column(scale=3, min_width=340):
@@ -97,16 +99,16 @@ class ReviewsView:
             self._aspect: gr.update(choices=choices, value=aspect),
             self._export_help: heading("Export", _EXPORT_HELP.format(status=result.status_column)),
             **{block: _heading(result, facet) for facet, block in self._headings.items()},
-            **self._closer(summary, aspect),
+            **self._closer(summary, aspect, self._opened.again(visitor, aspect)),
         }
 
-    def _closer(self, summary: Summary, aspect: str) -> Updates:
+    def _closer(self, summary: Summary, aspect: str, opened: str = "") -> Updates:
         info = summary.corpus.info
         first = {"aspect": aspect, "side": -1 if info.judges else None, "mixed_complains": True}
         updates: Updates = {
             self._groups: "",
             self._top_words: top_words(summary, aspect) if info.judges else "",
-            self._evidence: _evidence(summary, first),
+            self._evidence: opened or _evidence(summary, first),
         }
         if info.judges and summary.groups():
             updates[self._groups] = groups_table(summary, aspect, plain_names(info.aspects))
@@ -120,22 +122,31 @@ class ReviewsView:
 
     def look_closer(self, visitor: Visitor, aspect: str) -> Updates:
         visitor.workspace.remember("reviews", [aspect])
+        self._opened.close(visitor)
         summary = visitor.filters.current().summaries
         return self._closer(summary, summary.corpus.info.find_aspect(str(aspect)))
 
     def drill_down(self, visitor: Visitor, sent: Pick, aspect: str) -> Updates:
+        if "groups_from" not in sent:
+            return {self._evidence: self._opened.open(visitor, sent, aspect)}
         summary = visitor.filters.current().summaries
-        info = summary.corpus.info
-        if sent.get("unmatched"):
-            passages = summary.unmatched_passages(PAGE, offset_of(sent))
-            listed = passage_list(summary.corpus, *passages, sent, unit="review")
-            return {self._evidence: join([tag("h3", "Reviews that match no aspect"), listed])}
-        if sent.get("aspect", aspect) not in info.aspects:
-            raise InputError("That chart is out of date, and is being drawn again.")
-        if "groups_from" in sent:
-            start = max(0, whole_number(sent["groups_from"]))
-            return {self._groups: groups_table(summary, aspect, plain_names(info.aspects), start)}
-        return {self._evidence: _evidence(summary, {"aspect": aspect} | sent)}
+        names, start = plain_names(summary.corpus.info.aspects), whole_number(sent["groups_from"])
+        return {self._groups: groups_table(summary, _known(summary, aspect), names, max(0, start))}
+
+
+def _known(summary: Summary, aspect: str) -> str:
+    if aspect not in summary.corpus.info.aspects:
+        raise InputError("That chart is out of date, and is being drawn again.")
+    return aspect
+
+
+def _picked_sentences(visitor: Visitor, sent: Pick, aspect: str) -> Html:
+    summary = visitor.filters.current().summaries
+    if not sent.get("unmatched"):
+        return _evidence(summary, sent | {"aspect": _known(summary, sent.get("aspect", aspect))})
+    passages = summary.unmatched_passages(PAGE, offset_of(sent))
+    listed = passage_list(summary.corpus, *passages, sent, unit="review")
+    return join([tag("h3", "Reviews that match no aspect"), listed])
 
 
 def _key(visitor: Visitor) -> object:

@@ -17,6 +17,7 @@ from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.figures import saveable
 from absa_demo.ui.shared.filter_bar import FilterBar
 from absa_demo.ui.shared.markup import Html, heading, join, tag
+from absa_demo.ui.shared.opened import Opened
 from absa_demo.ui.shared.palette import colour, labelled
 from absa_demo.ui.shared.results import RunStatus, account_of, results_key
 from absa_demo.ui.shared.widgets import Choices, among, html_block, shown
@@ -101,8 +102,8 @@ class WordsTab:
         changes = [c.change if isinstance(c, gr.Textbox) else c.input for c in self.filters]
         # A word's detail takes longest, so the lists and the chart do not wait for it.
         listed = events.on(changes, self.refilter, self.filters, [self.lists, self.chart])
-        events.after(listed, _show_first_word, self.filters, [self.evidence])
-        events.on_pick("#words", _show_word, self.filters, [self.evidence])
+        events.after(listed, _show_a_word, self.filters, [self.evidence])
+        events.on_pick("#words", _OPENED.open, self.filters, [self.evidence])
 
     def _add_filters(self) -> None:
         with gr.Row():
@@ -155,7 +156,7 @@ class WordsTab:
             self.aspect: gr.update(choices=aspects, value=aspect),
             self.polarity: gr.update(choices=[("Any", _ALL), *polarities], value=polarity),
             **self._draw_lists(results, chosen),
-            self.evidence: _show_first_word(visitor, aspect, attention, polarity, *rest),
+            self.evidence: _show_a_word(visitor, aspect, attention, polarity, *rest),
         }
 
     def _draw_lists(self, results: dict[str, Analysis], chosen: WordFilter) -> Updates:
@@ -201,10 +202,16 @@ def _show_word(visitor: Visitor, sent: Pick, *filters: Any) -> str:
     return word_detail(result, sent, _filter(*filters), near)
 
 
-def _show_first_word(visitor: Visitor, *filters: Any) -> str:
+_OPENED = Opened("words-opened", _show_word)
+
+
+def _show_a_word(visitor: Visitor, *filters: Any) -> str:
+    """Show the word that was opened under these filters, or else the first."""
     first, chosen = next(iter(_results(visitor).values()), None), _filter(*filters)
     if not (first and first.word_index.knows(chosen)):
         return ""
+    if opened := _OPENED.again(visitor, *filters):
+        return opened
     words = rank_words(first.word_index.table(chosen), "rare", 1)["word"].tolist()
     return _show_word(visitor, {"word": words[0]}, *filters) if words else ""
 
