@@ -2,8 +2,8 @@
 
 Each token is scaled by its own largest value, so no number depends on the rest of a batch, as it
 would under ONNX Runtime's own quantizer. A few channels are far larger than the others, so part of
-their size is first moved into the weights (SmoothQuant: Xiao et al., 2023). Where errors matter
-most, before the attention, the very largest stay in float32 (LLM.int8: Dettmers et al., 2022).
+their size is first moved into the weights (SmoothQuant: Xiao et al., 2023). Before the
+attention and after a GELU, the very largest stay in float32 (LLM.int8: Dettmers et al., 2022).
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ from torch import nn
 
 Floats = NDArray[np.float32]
 _MICROSOFT = "com.microsoft"  # the domain of ONNX Runtime's fused operators
-_EXACT_SHARE = 1 / 12  # of the channels that enter the attention
+_EXACT_SHARE = 1 / 24  # of the channels that enter the attention, or leave a GELU
 _LEAST_GELU, _LEAST_DIVISOR = -0.17, 0.7
 
 
@@ -53,7 +53,7 @@ def build_graph(transformer: Any, typical: Mapping[nn.Module, Floats]) -> bytes:
         attended = graph.add("MultiHeadAttention", *inputs, domain=_MICROSOFT, num_heads=heads)
         states = graph.add_and_norm(*graph.project(attended, mix), states, norm=first_norm)
         wide = graph.add("Gelu", *graph.project(states, expand), domain=_MICROSOFT)
-        states = graph.add_and_norm(graph.project_gelu(wide, contract), states, norm=second_norm)
+        states = graph.add_and_norm(*graph.project_gelu(wide, contract), states, norm=second_norm)
     return graph.serialize(["states", *filter(None, bias)], states)
 
 
@@ -88,6 +88,11 @@ def _divisors(reach: Floats, weights: Floats) -> Floats:
     return np.asarray(divisors / np.median(divisors), np.float32)
 
 
+def _smallest(sizes: Floats, left_out: float) -> NDArray[np.bool_]:
+    """Return for each channel whether it is outside that share of the largest."""
+    return np.asarray((-sizes).argsort().argsort() >= int(left_out * len(sizes)))
+
+
 class _Graph:
     """Collects the nodes of an ONNX graph. A tensor goes by its name."""
 
@@ -110,30 +115,33 @@ class _Graph:
         typical = self._typical[layers[0]]
         centre = typical.mean(0)
         reach, weights = _extremes(typical - centre, layers)
-        divisors = _divisors(reach, weights)
-        largest = np.argsort(-reach * weights)[: int(exact_share * len(centre))]
-        is_rounded = ~np.isin(np.arange(len(centre)), largest)
+        divisors, is_rounded = _divisors(reach, weights), _smallest(reach * weights, exact_share)
         evened = self.add("Mul", self.add("Sub", values, centre), is_rounded / divisors)
         sizes = self.add("ReduceMax", self.add("Abs", evened), axes=[-1])
         rounded = self._round(evened, sizes, 128, divisors, centre, is_rounded)
+        return self._apply(values, rounded, layers)
+
+    def project_gelu(self, values: str, layer: nn.Linear) -> list[str]:
+        """The same for the output of a GELU, which needs few of its bytes for negative values."""
+        reach, weights = _extremes(self._typical[layer], [layer])
+        divisors = _divisors(reach, weights).clip(_LEAST_DIVISOR)
+        is_rounded = _smallest(reach * weights, _EXACT_SHARE)
+        evened, zero = self.add("Mul", values, is_rounded / divisors), 32
+        least_size = np.float32(-_LEAST_GELU / _LEAST_DIVISOR * (255 - zero) / zero)
+        sizes = self.add("Max", self.add("ReduceMax", evened, axes=[-1]), least_size)
+        rounded = self._round(evened, sizes, zero, divisors, np.zeros_like(divisors), is_rounded)
+        return self._apply(values, rounded, [layer])
+
+    def _apply(self, values: str, rounded: _Rounded, layers: Sequence[nn.Linear]) -> list[str]:
+        """Add up each layer's products with the rounded channels, and with the others."""
         products = [self._multiply(rounded, layer) for layer in layers]
-        if not len(largest):
+        if not len(largest := np.flatnonzero(~rounded.is_rounded)):
             return products
         exact = self.add("Gather", values, largest, axis=-1)
         return [
             self.add("Add", product, self.add("MatMul", exact, layer.weight.numpy().T[largest]))
             for product, layer in zip(products, layers, strict=True)
         ]
-
-    def project_gelu(self, values: str, layer: nn.Linear) -> str:
-        """The same for the output of a GELU, which needs few of its bytes for negative values."""
-        divisors = _divisors(*_extremes(self._typical[layer], [layer])).clip(_LEAST_DIVISOR)
-        evened, zero = self.add("Mul", values, 1 / divisors), 32
-        least_size = np.float32(-_LEAST_GELU / _LEAST_DIVISOR * (255 - zero) / zero)
-        sizes = self.add("Max", self.add("ReduceMax", evened, axes=[-1]), least_size)
-        centre, is_rounded = np.zeros_like(divisors), np.ones_like(divisors, bool)
-        rounded = self._round(evened, sizes, zero, divisors, centre, is_rounded)
-        return self._multiply(rounded, layer)
 
     def _round(self, evened: str, sizes: str, zero: int, *channels: NDArray[Any]) -> _Rounded:
         step = 1 / (255 - zero)
