@@ -18,6 +18,13 @@ def masked_max(values: Tensor, mask: Tensor) -> Tensor:
     return values.masked_fill(padding, -torch.inf).amax(1)
 
 
+def tanh_(values: Tensor) -> Tensor:
+    """In place. To predict on a CPU it goes by the sigmoid, whose kernel is several times faster."""
+    if values.requires_grad or not values.is_cpu or values.dtype != torch.float32:
+        return values.tanh_()
+    return values.mul_(2).sigmoid_().mul_(2).sub_(1)
+
+
 def uniform_parameter(*shape: int, bound: float) -> nn.Parameter:
     return nn.Parameter(torch.empty(shape).uniform_(-bound, bound))
 

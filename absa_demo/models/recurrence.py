@@ -5,6 +5,8 @@ from typing import Literal
 import torch
 from torch import Tensor, nn
 
+from absa_demo.models.layers import tanh_
+
 Cell = Literal["lstm", "gru"]
 
 
@@ -113,7 +115,7 @@ def _lstm(
         new.mul_(2)
         gates.sigmoid_()
         memory.mul_(keep).addcmul_(write, new, value=2).sub_(write)
-        torch.tanh(memory, out=state).mul_(show)
+        tanh_(state.copy_(memory)).mul_(show)
 
 
 def _gru(inputs: Tensor, bias: Tensor, state_bias: Tensor, weights: Tensor, states: Tensor) -> None:
@@ -132,7 +134,7 @@ def _gru(inputs: Tensor, bias: Tensor, state_bias: Tensor, weights: Tensor, stat
         torch.add(to_gates, gate_bias, out=gates)
         flat_gates.baddbmm_(flat, gate_weights).sigmoid_()
         torch.baddbmm(state_bias, flat, new_weights, out=flat_new)
-        torch.addcmul(to_new, reset, new, out=new).add_(new_bias).tanh_()
+        tanh_(torch.addcmul(to_new, reset, new, out=new).add_(new_bias))
         torch.lerp(new, before, keep, out=after)
 
 

@@ -9,6 +9,7 @@ from absa_demo.models.layers import (
     detection_losses,
     masked_softmax,
     polarity_losses,
+    tanh_,
     uniform_parameter,
 )
 from absa_demo.models.network import Architecture, Encoded, Head, Sizes
@@ -28,7 +29,7 @@ class CapsuleAttention(nn.Module):
         """Weigh the words: states (B, T, A, H), capsules (A, E), mask (B, T) -> (B, A, T)."""
         words = states.permute(2, 0, 1, 3).flatten(1, 2)  # (A, B * T, H), as they lie in memory
         bias = self.from_capsules(capsules)[:, None]
-        hidden = torch.baddbmm(bias, words, self.from_states.weight.mT).tanh_()
+        hidden = tanh_(torch.baddbmm(bias, words, self.from_states.weight.mT))
         scores = (self.score.weight @ hidden.mT).view(-1, *mask.shape)
         return masked_softmax(scores.transpose(0, 1), mask)
 

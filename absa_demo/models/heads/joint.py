@@ -9,6 +9,7 @@ from absa_demo.models.layers import (
     detection_losses,
     masked_softmax,
     polarity_losses,
+    tanh_,
     teaching_losses,
 )
 from absa_demo.models.network import Architecture, Encoded, Head, Sizes
@@ -26,7 +27,7 @@ class AspectAttention(nn.Module):
 
     def forward(self, values: Tensor, mask: Tensor) -> Tensor:
         """values (B, T, D), mask (B, T) -> (B, A, T)."""
-        hidden = torch.tanh(self.project.spread(values))  # (B, T, A, width)
+        hidden = tanh_(self.project.spread(values))  # (B, T, A, width)
         return masked_softmax(self.score(hidden).squeeze(-1).transpose(1, 2), mask)
 
 
