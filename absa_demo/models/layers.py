@@ -19,7 +19,7 @@ def masked_max(values: Tensor, mask: Tensor) -> Tensor:
 
 
 def tanh_(values: Tensor) -> Tensor:
-    """In place. To predict on a CPU it goes by the sigmoid, whose kernel is several times faster."""
+    """In place. To predict on a CPU it goes by the sigmoid, whose kernel can be far faster."""
     if values.requires_grad or not values.is_cpu or values.dtype != torch.float32:
         return values.tanh_()
     return values.mul_(2).sigmoid_().mul_(2).sub_(1)
