@@ -7,17 +7,12 @@ It goes on from `runs/NAME-0`, which `benchmarks.recipes.joint` leaves.
 
 import random
 from argparse import Namespace
-from copy import deepcopy
 from dataclasses import dataclass, replace
 
-import torch
-
 from absa_demo import Analyzer, Example
-from absa_demo.checkpoint.weights import compress, restore
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import stream_reviews
 from absa_demo.models.presets import Preset, Schedule
-from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels
 from absa_demo.training.vectors import vectors_of
@@ -39,7 +34,6 @@ from benchmarks.trust.toughness import suite_clauses
 
 _JOINED, _JOINED_PHRASES, _ALONE, _REVIEWS = 6000, 6000, 1000, 1500
 _SENTENCES, _CLAUSES = 14_000, 8000
-_LAPTOP_SHARE = 0.8  # the student alone falls below the tests' floor for the polarity of reviews
 _SCHEDULE = Schedule(
     epochs=4, batch_size=32, learning_rate=3e-3, pretrained_learning_rate=2e-3, weight_decay=0.05
 )
@@ -122,23 +116,6 @@ def teaching_texts(
     return [e for e in made if fingerprint(e.text) not in held_out], sentences + clauses + reviews
 
 
-@torch.no_grad()
-def blended(student: Analyzer, start: Analyzer, share: float) -> Analyzer:
-    """Return this share of the student's weights, and the rest from where it started."""
-    network, old = deepcopy(student.checkpoint.network), start.checkpoint.network
-    aspects = match_names(start.aspects, student.aspects)
-    polarities = match_names(start.polarities, student.polarities)
-    carry_over(old, network, student.config.architecture, aspects, polarities)
-    vectors = old.encoder.pretrained[0]  # the student's new words come after these
-    network.encoder.pretrained[0][: len(vectors)] = vectors
-    for own, learned in zip(
-        network.parameters(), student.checkpoint.network.parameters(), strict=True
-    ):
-        own.lerp_(learned, share)
-    network = restore(student.config, student.checkpoint.vocabulary, compress(network))
-    return Analyzer(replace(student.checkpoint, network=network), f"{share:.0%} of the student")
-
-
 def bundle(run: Namespace) -> None:
     start = Analyzer.from_pretrained(run.runs / f"{run.name}-0")
     config, kind = start.config, run.name.split("-")[1]
@@ -159,7 +136,7 @@ def bundle(run: Namespace) -> None:
     )
     teacher = BASES[config.language].partition("@")[0]
     publish(
-        blended(student, start, _LAPTOP_SHARE) if kind == "laptops" else student,
+        student,
         validation,
         found.sets.tests,
         run.output / run.name,
