@@ -1,6 +1,7 @@
 """What a corpus says per aspect, over time, by group and by rating. The unit is the review."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -36,7 +37,7 @@ class Summary:
     corpus: Corpus
     facets: dict[str, Facet]
 
-    @property
+    @cached_property
     def reviews(self) -> int:
         return int((self.corpus.rows["status"] == ANALYZED).sum())
 

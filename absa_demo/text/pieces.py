@@ -18,19 +18,20 @@ class WordPieces:
     def __init__(self, tokenizer: Any) -> None:
         self.marks = tokenizer.cls_token_id, tokenizer.sep_token_id
 
-        def split(key: str) -> list[int]:
+        def split(key: str) -> tuple[list[int], bool]:
+            """Return the word's pieces, and whether it is punctuation."""
             found = tokenizer.encode(f" {key}", add_special_tokens=False, verbose=False)
-            return list(found) or [tokenizer.unk_token_id]
+            return list(found) or [tokenizer.unk_token_id], _PUNCTUATION.fullmatch(key) is not None
 
         self._split, self._remembered = split, lru_cache(maxsize=100_000)(split)
 
     def encode(self, keys: Sequence[str]) -> TokenIds:
-        pieces = [(self._remembered if len(key) < _LONG_WORD else self._split)(key) for key in keys]
-        is_mark = [_PUNCTUATION.fullmatch(key) is not None for key in keys]
-        words = [position for position, ids in enumerate(pieces) for _ in ids]
+        split = [(self._remembered if len(key) < _LONG_WORD else self._split)(key) for key in keys]
+        words = [position for position, (ids, _) in enumerate(split) for _ in ids]
+        punctuation = [split[position][1] for position in words]
         return TokenIds(
-            ids=[piece for ids in pieces for piece in ids],
-            has_known_word=not all(is_mark),
+            ids=[piece for ids, _ in split for piece in ids],
+            has_known_word=not all(punctuation),
             words=words,
-            punctuation=[is_mark[position] for position in words],
+            punctuation=punctuation,
         )

@@ -25,6 +25,7 @@ FINDING = "finding issues"  # the kind of its task
 _DOING = "Finding what to fix, for the report"
 _UNDO_STEPS = 20
 _WAIT_SECONDS = 60
+_PAUSE_SECONDS = 0.8  # the aspects' results are drawn first, which takes twice as long beside it
 
 
 def _digest(value: object) -> str:
@@ -96,7 +97,8 @@ class Issues:
 
     def _work(self, task: Task) -> None:
         order, workspace = task.subject, self._workspace
-        if order != self._order() or not self.is_unfinished:
+        task.stopping.wait(_PAUSE_SECONDS)
+        if task.stopping.is_set() or order != self._order() or not self.is_unfinished:
             return
         reviews, chosen = self._analyses.current().reviews, self._models.selected[0]
         name = chosen if self._models.takes_names(chosen) else self._served_reader(reviews.sample)

@@ -13,6 +13,7 @@ from absa_demo.workspace.disk import Disk
 from absa_demo.workspace.workspace import Workspace
 
 MAX_IN_MEMORY = 24  # beside those with work running
+_CLOSING_SECONDS = 5
 SECONDS_IN_MEMORY = 600
 _SECRET = re.compile(r"[0-9a-f]{64}")
 
@@ -75,7 +76,10 @@ class Workspaces:
 
     def close(self) -> None:
         """Stop all work. Only workspaces that are kept without a limit outlive the server."""
-        for workspace in list(self._alive.values()):
-            workspace.tasks.stop_all()
+        tasks = [task for each in list(self._alive.values()) for task in each.tasks.stop_all()]
+        # They save how far they came, and Python aborts if it ends with a thread inside torch.
+        deadline = time.monotonic() + _CLOSING_SECONDS
+        for task in tasks:
+            task.finished.wait(deadline - time.monotonic())
         if self.keep_seconds is not None:
             self.disk.remove(self.disk.root)

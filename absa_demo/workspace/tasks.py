@@ -75,9 +75,12 @@ class Tasks:
             if not self.running(kind):
                 self._latest.pop(kind, None)
 
-    def stop_all(self) -> None:
-        for task in list(self._latest.values()):
+    def stop_all(self) -> list[Task]:
+        """Ask every task to stop, and return them."""
+        tasks = list(self._latest.values())
+        for task in tasks:
             task.stopping.set()
+        return tasks
 
 
 def _run(

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 import weakref
 
 import pytest
@@ -12,6 +13,7 @@ from absa_demo.insights.run import Run
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from absa_demo.workspace.readings import readings
 from absa_demo.workspace.reviews import UPLOADING
+from absa_demo.workspace.tasks import Task
 from absa_demo.workspace.visitor import Visitor
 from tests.support.examples import NAMED, TINY, files_of, zipped
 from tests.support.server import wait_until
@@ -164,3 +166,19 @@ def test_the_offer_finds_a_model_that_takes_names_under_any_name(start_server):
     assert visitor.aspects.can_be_offered
     visitor.aspects.switch_to("hotels")
     assert visitor.models.selected == [NAMED.name]
+
+
+def test_a_server_that_is_stopped_lets_its_tasks_save_their_work(start_server, enter):
+    server, begun = start_server(), threading.Event()
+    workspace = enter(server).workspace
+
+    def work(task):
+        begun.set()
+        task.stopping.wait()
+        time.sleep(0.2)
+        workspace.change(issues_skipped=True)
+
+    workspace.tasks.start("slow", Task("Working"), work)
+    begun.wait()
+    server.close()
+    assert enter(start_server()).state.issues_skipped
