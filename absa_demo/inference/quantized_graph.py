@@ -20,7 +20,8 @@ from torch import nn
 
 Floats = NDArray[np.float32]
 _MICROSOFT = "com.microsoft"  # the domain of ONNX Runtime's fused operators
-_EXACT_SHARE = 1 / 24  # of the channels that enter the attention, or leave a GELU
+_EXACT_SHARE = 1 / 24  # of the channels that enter the attention
+_EXACT_GELU_SHARE = 1 / 128  # more would cost time, and hardly lessen the error
 _LEAST_GELU, _LEAST_DIVISOR = -0.17, 0.7
 
 
@@ -125,7 +126,7 @@ class _Graph:
         """The same for the output of a GELU, which needs few of its bytes for negative values."""
         reach, weights = _extremes(self._typical[layer], [layer])
         divisors = _divisors(reach, weights).clip(_LEAST_DIVISOR)
-        is_rounded = _smallest(reach * weights, _EXACT_SHARE)
+        is_rounded = _smallest(reach * weights, _EXACT_GELU_SHARE)
         evened, zero = self.add("Mul", values, is_rounded / divisors), 32
         least_size = np.float32(-_LEAST_GELU / _LEAST_DIVISOR * (255 - zero) / zero)
         sizes = self.add("Max", self.add("ReduceMax", evened, axes=[-1]), least_size)
