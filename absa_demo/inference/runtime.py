@@ -19,6 +19,7 @@ from absa_demo.text.vocabulary import TokenIds
 
 # A batch's tokens x the width of their states: on a CPU few enough to stay in its cache.
 _CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 900_000, 50_000_000
+_LARGE_BLOCK_BYTES = 30_000_000
 _FEW_ASPECTS = 5  # a small model with so many has a cost of 1
 _GPU_GAIN = 4  # assumed, not measured. It makes the chunks of a file large enough to fill a batch.
 _placing = threading.Lock()  # several runtimes may share a network
@@ -72,6 +73,8 @@ class TorchRuntime:
             self.network.encoder.prepare()
             with _placing, exclusive(self.device):
                 self.network.to(self.device)
+            # Once it has freed so large a block, glibc keeps a batch's memory for the next one.
+            np.empty(_LARGE_BLOCK_BYTES, np.uint8)
             self._is_placed = True
 
     def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
