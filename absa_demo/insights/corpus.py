@@ -60,6 +60,12 @@ class Corpus:
         date, rating, group = (None if pd.isna(cell) else cell for cell in cells)
         return Passage(row, self.rows["text"][row], date=date, rating=rating, group=group)
 
+    def sentence(self, mention: int) -> str:
+        """Return the text of a mention's sentence."""
+        row, first, last = (self.mentions[name][mention] for name in ("row", "first", "last"))
+        start, end = self.occurrences["start"].iloc[first], self.occurrences["end"].iloc[last - 1]
+        return str(self.rows["text"][row][start:end])
+
     def passage(self, mention: int, attention: str | None, word: str | None = None) -> Passage:
         """Return a mention's sentence. With no `attention`, a word takes its larger weight."""
         about: Any = self.mentions.loc[mention]

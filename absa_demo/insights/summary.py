@@ -51,6 +51,10 @@ class Summary:
 
     def aspects(self) -> pd.DataFrame:
         """Return a row per aspect that comes up, the commonest first."""
+        return self._aspects.copy()
+
+    @cached_property
+    def _aspects(self) -> pd.DataFrame:
         table = summarize(count_verdicts(self.corpus, by=None), self.corpus.info, by=None)
         table["share"] = table["reviews"] / self.reviews
         table["share_low"], table["share_high"] = wilson(table["reviews"], self.reviews)
@@ -96,10 +100,10 @@ class Summary:
 
     def typical_sentences(self, aspect: str, count: int) -> list[str]:
         """Return sentences from all over an aspect's range of confidence, and not just its best."""
-        found = self._select(Selection(aspect)).sort_values("confidence", ascending=False)
+        mentions = self.corpus.mentions
+        found = mentions["confidence"][mentions["aspect"] == aspect].sort_values(ascending=False)
         places = {len(found) * (2 * step + 1) // (2 * count) for step in range(count)}
-        mentions = [found.index[place] for place in sorted(places) if place < len(found)]
-        return [self.corpus.passage(mention, None).text for mention in mentions]
+        return [self.corpus.sentence(found.index[at]) for at in sorted(places) if at < len(found)]
 
     @property
     def unmatched(self) -> int:

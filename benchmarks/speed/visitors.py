@@ -93,10 +93,9 @@ def measure_aspects(reviews: Path) -> Iterator[str]:
             page.wait_for_timeout(2000)
             page.keyboard.press("Enter")
             started = time.perf_counter()
-            row = page.locator(
-                ".aspect-rows li", has=page.get_by_label(f"Name of {name}", exact=True)
-            )
-            row.locator("strong").wait_for()
+            # This looks at every frame. A locator would look only twice a second.
+            count = f".aspect-rows li:has([aria-label='Name of {name}']) strong"
+            page.wait_for_function("count => document.querySelector(count)", arg=count)
             times.append(time.perf_counter() - started)
     yield (
         f"{_REVIEWS:,} reviews: {first:.0f} s to the first results; an added aspect's count in a "

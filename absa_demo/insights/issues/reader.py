@@ -28,7 +28,7 @@ from absa_demo.insights.issues.sentences import key_of, split_reviews
 from absa_demo.schema import InputError
 from absa_demo.text.names import plain_names
 
-_SENTENCES_A_STEP = 256  # a second or two, so that Stop answers soon
+_SENTENCES_A_STEP = 128  # under a second, so that Stop answers soon
 _TEXTS_THAT_VOTE, _CHARACTERS_THAT_VOTE = 150, 400
 
 

@@ -20,6 +20,12 @@ MATCH_GAIN, NEARNESS_GAIN = 12.0, 10.0  # these few weights must move further th
 _DISTANCES = 16  # words that are further apart count as equally far
 
 
+def _length(vectors: Tensor) -> Tensor:
+    """Dividing products by it is quicker than making unit vectors. Padding has no length."""
+    lengths: Tensor = torch.linalg.vector_norm(vectors.float(), dim=-1)
+    return lengths.clamp(min=1e-6)
+
+
 class NamedCapsules(Head):
     """Reads word states (B, T, D) with a unit vector per aspect, which is its name's meaning."""
 
@@ -55,15 +61,16 @@ class NamedCapsules(Head):
         is_topic, is_opinion = self.salience(features)[:, None].unbind(-1)  # each (B, 1, T)
 
         # Which words are about the aspect?
-        similarity = (functional.normalize(states, dim=-1) @ capsules.T).mT  # (B, A, T)
+        products = (states @ capsules.T).mT  # (B, A, T)
+        similarity = products / _length(states)[:, None]
         aspect = masked_softmax(SHARPNESS * similarity + is_topic, mask)
         topic = aspect @ features  # (B, A, W)
 
         # Is it mentioned? The attended words and the whole sentence are compared with the name.
         evenly = (mask.to(states.dtype) / mask.sum(1, keepdim=True))[:, None]  # (B, 1, T)
         cosines = [
-            (functional.normalize(aspect @ states, dim=-1) * capsules).sum(-1),
-            (functional.normalize(evenly @ states, dim=-1) * capsules).sum(-1),
+            (aspect * products).sum(-1) / _length(aspect @ states),
+            (evenly * products).sum(-1) / _length(evenly @ states),
             (aspect * similarity).sum(-1),
         ]
         match = torch.stack(cosines, -1) @ self.match[:-1] + self.match[-1]

@@ -1,6 +1,6 @@
 // The browser's half of the workspace: it keeps the secret, and asks the server what is new.
 const SECRET = "absa-demo-workspace", TAB = "absa-demo-tab";
-const BUSY_MS = 500, IDLE_MS = 3000;
+const BUSY_MS = 250, IDLE_MS = 3000;
 const root = window.gradio_config.root.replace(/\/$/, "");
 
 // A browser that refuses storage still works, until the page is closed.
