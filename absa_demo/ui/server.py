@@ -93,6 +93,8 @@ def launch(
     services = Services(ModelStore(names, device), hosting)
     for problem in services.store.problems:
         print(problem, file=sys.stderr)
+    # A model needs the interpreter between any two operations, and would wait 5 ms for it.
+    sys.setswitchinterval(0.0005)
     # A flag, since an exception is lost if the signal lands in a finalizer. Either signal ends the
     # trainings and deletes the shared workspaces.
     signals: list[int] = []

@@ -22,8 +22,8 @@ _DISTANCES = 16  # words that are further apart count as equally far
 
 def _length(vectors: Tensor) -> Tensor:
     """Dividing products by it is quicker than making unit vectors. Padding has no length."""
-    lengths: Tensor = torch.linalg.vector_norm(vectors.float(), dim=-1)
-    return lengths.clamp(min=1e-6)
+    lengths: Tensor = torch.linalg.vector_norm(vectors, dim=-1)
+    return lengths.clamp(min=1e-4)
 
 
 class NamedCapsules(Head):
