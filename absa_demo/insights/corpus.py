@@ -73,7 +73,7 @@ class Corpus:
         offset = int(found["start"].iloc[0])
         spans = list(zip(found["start"] - offset, found["end"] - offset, strict=True))
         weights = found[attention] if attention else np.maximum(found["aspect"], found["sentiment"])
-        number = self.word_numbers.get(word or "")
+        number = self.word_numbers.get(word) if word else None
         review = self.review(int(about["row"]))
         return replace(
             review,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from absa_demo.insights.corpus import Corpus, Passage
@@ -148,5 +149,5 @@ class Summary:
         return names.isin([n for n in names.unique() if has_complaint(n, self.corpus.info)])
 
     def _sides(self, table: pd.DataFrame) -> pd.Series:
-        names = table["polarity"]
-        return names.map({name: self.corpus.info.side(name) for name in names.unique()}).astype(int)
+        codes, names = pd.factorize(table["polarity"], use_na_sentinel=False)
+        return pd.Series(np.fromiter(map(self.corpus.info.side, names), int)[codes], table.index)

@@ -22,13 +22,14 @@ class Filters:
         """Return each model's analysis of the reviews that pass the filter."""
         results = self._analyses.results(models)
         return {
-            name: self._narrowed(each, self._models.place(name)) for name, each in results.items()
+            name: self.narrowed(each, self._models.place(name)) for name, each in results.items()
         }
 
     def current(self) -> Analysis:
-        return self._narrowed(self._analyses.current(), 0)
+        return self.narrowed(self._analyses.current())
 
-    def _narrowed(self, analysis: Analysis, place: int) -> Analysis:
+    def narrowed(self, analysis: Analysis, place: int = 0) -> Analysis:
+        """Filter the analysis of the selected model in this place, once for all who ask."""
         chosen = self._workspace.state.filter
         make = partial(analysis.filtered, chosen)
         return self._workspace.cached(f"filtered {place}", (analysis, chosen), make)

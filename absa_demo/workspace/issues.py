@@ -16,6 +16,7 @@ from absa_demo.insights.issues.reading import Reading
 from absa_demo.schema import InputError
 from absa_demo.text.wording import time_left
 from absa_demo.workspace.analyses import TURNS, Analyses
+from absa_demo.workspace.filters import Filters
 from absa_demo.workspace.models import Models
 from absa_demo.workspace.state import IssueResult, ReviewFile, State
 from absa_demo.workspace.tasks import Task
@@ -42,8 +43,11 @@ class _Order:
 
 
 class Issues:
-    def __init__(self, workspace: Workspace, models: Models, analyses: Analyses) -> None:
-        self._workspace, self._models, self._analyses = workspace, models, analyses
+    def __init__(
+        self, workspace: Workspace, models: Models, analyses: Analyses, filters: Filters
+    ) -> None:
+        self._workspace, self._models = workspace, models
+        self._analyses, self._filters = analyses, filters
 
     @property
     def edits(self) -> Edits:
@@ -159,8 +163,12 @@ class Issues:
             (analysis, reading, edits),
             lambda: replace(analysis, reading=reading, edits=edits),
         )
+        if (part := self._filters.narrowed(analysis)) is analysis:
+            return whole
         return workspace.cached(
-            "findings", (whole, state.filter), lambda: whole.filtered(state.filter)
+            "findings",
+            (whole, part),
+            lambda: replace(whole, corpus=part.corpus, filter=part.filter, whole=whole),
         )
 
     def required(self, wait: bool = False) -> Analysis:

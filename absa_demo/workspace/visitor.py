@@ -28,7 +28,7 @@ class Visitor:
         self.analyses = Analyses(workspace, self.models, self.reviews)
         self.checking = Checking(workspace, self.models, self.reviews)
         self.filters = Filters(workspace, self.models, self.analyses)
-        self.issues = Issues(workspace, self.models, self.analyses)
+        self.issues = Issues(workspace, self.models, self.analyses, self.filters)
         self.training_data = TrainingData(workspace, queue.limits)
         self.training = Training(workspace, self.models, queue)
         self.scoring = Scoring(workspace, self.models)
