@@ -5,6 +5,10 @@ from argparse import ArgumentParser, Namespace
 
 import pandas as pd
 
+from absa_demo.analysis.figures import FACETS, Facet, summarize, worst_first
+from absa_demo.analysis.pipeline import Outputs
+from absa_demo.analysis.predictions import naming_notes, require_detection
+from absa_demo.analysis.table import RESULTS_PER_ASPECT
 from absa_demo.cli.options import add_model_options
 from absa_demo.cli.output import note, print_json, print_table, printable
 from absa_demo.cli.reviews import (
@@ -17,12 +21,8 @@ from absa_demo.cli.reviews import (
 from absa_demo.data.files.export import require_sheet_size
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.reviews.reviews import Reviews
+from absa_demo.explain.verdicts import evidence
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.explain import evidence
-from absa_demo.insights.figures import FACETS, Facet, summarize, worst_first
-from absa_demo.insights.pipeline import Outputs
-from absa_demo.insights.predictions import naming_notes, require_detection
-from absa_demo.insights.table import RESULTS_PER_ASPECT
 from absa_demo.schema import InputError, Prediction, require_threshold
 
 

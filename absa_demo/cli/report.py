@@ -3,16 +3,16 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from absa_demo.analysis.filters import PERIOD_CODES, ReviewFilter
+from absa_demo.analysis.run import Run, finish
 from absa_demo.cli.options import add_model_options, chosen_analyzer
 from absa_demo.cli.output import note, print_json, printable
 from absa_demo.cli.reviews import add_reading_options, open_file
 from absa_demo.data.files.export import require_exportable
 from absa_demo.data.reviews.rows import counted, describe_account
-from absa_demo.insights.filters import PERIOD_CODES, ReviewFilter
-from absa_demo.insights.issues.findings import Findings
-from absa_demo.insights.report import wording
-from absa_demo.insights.report.writing import REPORT_SUFFIXES
-from absa_demo.insights.run import Run, finish
+from absa_demo.issues.findings import Findings
+from absa_demo.report import wording
+from absa_demo.report.writing import REPORT_SUFFIXES
 from absa_demo.schema import ANALYZED, InputError
 
 _ISSUES_PRINTED = 8

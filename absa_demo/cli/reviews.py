@@ -12,6 +12,9 @@ from typing import get_args
 import pandas as pd
 from tqdm.auto import tqdm
 
+from absa_demo.analysis.cluster import LOCAL, connected, run_on_ray
+from absa_demo.analysis.pipeline import Outputs, PartResult, Totals, analyze_part
+from absa_demo.analysis.predictions import domain_notes, model_notes
 from absa_demo.cli.options import chosen_analyzer, positive_integer
 from absa_demo.cli.output import note
 from absa_demo.data.files.export import EXPORT_SUFFIXES, require_exportable, write_frames
@@ -23,9 +26,6 @@ from absa_demo.data.reviews.reviews import ReviewFile, Reviews, open_reviews, st
 from absa_demo.data.reviews.rows import describe_account
 from absa_demo.data.sample import SAMPLE_NAME, sample_reviews
 from absa_demo.inference.analyzer import Analyzer, require_text
-from absa_demo.insights.cluster import LOCAL, connected, run_on_ray
-from absa_demo.insights.pipeline import Outputs, PartResult, Totals, analyze_part
-from absa_demo.insights.predictions import domain_notes, model_notes
 from absa_demo.schema import InputError
 
 _FILE = f"{FORMATS}; a folder of them; or {SAMPLE_NAME}"

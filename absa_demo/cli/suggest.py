@@ -2,14 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
+from absa_demo.analysis.fitting import model_for
+from absa_demo.analysis.suggest import suggest
 from absa_demo.aspects.choice import FIRST_PASS
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.cli.options import MODEL_HELP, add_device_and_json
 from absa_demo.cli.output import note, print_json, printable
 from absa_demo.cli.reviews import add_reading_options, open_file
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.fitting import model_for
-from absa_demo.insights.suggest import suggest
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -2,13 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
+from absa_demo.analysis.pipeline import Outputs
+from absa_demo.analysis.predictions import require_detection
+from absa_demo.analysis.words import ATTENTIONS, RANKS, WordFilter, rank_words, weigh
 from absa_demo.cli.options import add_model_options, positive_integer
 from absa_demo.cli.output import print_json, print_table
 from absa_demo.cli.reviews import add_file_options, load_analyzer, open_file, run_pipeline
 from absa_demo.data.files.export import write_table
-from absa_demo.insights.pipeline import Outputs
-from absa_demo.insights.predictions import require_detection
-from absa_demo.insights.words import ATTENTIONS, RANKS, WordFilter, rank_words, weigh
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -4,11 +4,11 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.analysis.predictions import predict_rows
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.hosting.replies import reply_for
 from absa_demo.hosting.store import ModelStore
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.predictions import predict_rows
 from absa_demo.schema import InputError
 from absa_demo.ui.shared.events import explained
 

@@ -4,10 +4,10 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.checked_corpus import with_checks
-from absa_demo.insights.checks import checks_key, settled
-from absa_demo.insights.run import Run
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.checked_corpus import with_checks
+from absa_demo.analysis.checks import checks_key, settled
+from absa_demo.analysis.run import Run
 from absa_demo.schema import InputError
 from absa_demo.text.wording import time_left
 from absa_demo.workspace.models import Models

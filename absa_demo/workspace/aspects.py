@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from absa_demo.analysis.checks import Check
+from absa_demo.analysis.suggest import suggest
 from absa_demo.aspects.choice import Aspects, parse_aspects, read_aspects
 from absa_demo.aspects.domains import Misfit
 from absa_demo.aspects.ready import ready_lists
 from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
-from absa_demo.insights.checks import Check
-from absa_demo.insights.suggest import suggest
 from absa_demo.schema import InputError
 from absa_demo.workspace.analyses import TURNS
 from absa_demo.workspace.models import Models

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from absa_demo.analysis.check_queue import Question, build_queue
+from absa_demo.analysis.check_scores import Agreement, agreement
+from absa_demo.analysis.checks import Check, settled
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.check_queue import Question, build_queue
-from absa_demo.insights.check_scores import Agreement, agreement
-from absa_demo.insights.checks import Check, settled
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError
 from absa_demo.text.tokens import has_words
 from absa_demo.training.progress import Progress

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.filters import ReviewFilter
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.filters import ReviewFilter
 from absa_demo.workspace.analyses import Analyses
 from absa_demo.workspace.models import Models
 from absa_demo.workspace.workspace import Workspace

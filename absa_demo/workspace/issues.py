@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.fitting import language_of, model_for
 from absa_demo.aspects.issue_lists import Theme
 from absa_demo.aspects.syntax import parse_aspect
 from absa_demo.inference.advice import fitting_models
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.fitting import language_of, model_for
-from absa_demo.insights.issues.edits import Edits
-from absa_demo.insights.issues.fallback import reading_from_aspects
-from absa_demo.insights.issues.reader import IssueRun
-from absa_demo.insights.issues.reading import Reading
+from absa_demo.issues.edits import Edits
+from absa_demo.issues.fallback import reading_from_aspects
+from absa_demo.issues.reader import IssueRun
+from absa_demo.issues.reading import Reading
 from absa_demo.schema import InputError
 from absa_demo.text.wording import time_left
 from absa_demo.workspace.analyses import TURNS, Analyses

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.neighbours import Neighbours
-from absa_demo.insights.words import WordFilter, rank_words
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.words import WordFilter, rank_words
+from absa_demo.explain.neighbours import Neighbours
 from absa_demo.schema import InputError
 from absa_demo.workspace.visitor import Visitor
 

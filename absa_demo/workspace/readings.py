@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from absa_demo.aspects.domains import Misfit
 from absa_demo.checkpoint.config import Config
+from absa_demo.explain.removal import Removal, remove_word
 from absa_demo.inference.advice import fitting_models
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.removal import Removal, remove_word
 from absa_demo.schema import InputError, Prediction
 from absa_demo.workspace.visitor import Visitor
 

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
+from absa_demo.analysis.filters import ReviewFilter
 from absa_demo.data.files.tables import Table, read_table
 from absa_demo.data.reviews.additions import add_exports, named_columns
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import Reviews, open_reviews
 from absa_demo.data.reviews.rows import counted
 from absa_demo.data.sample import sample_reviews
-from absa_demo.insights.filters import ReviewFilter
 from absa_demo.schema import InputError
 from absa_demo.workspace.state import ReviewFile, State, Upload
 from absa_demo.workspace.tasks import READING, Task

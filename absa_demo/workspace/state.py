@@ -8,11 +8,11 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
+from absa_demo.analysis.checks import Check
+from absa_demo.analysis.filters import ReviewFilter
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.reviews.options import ReviewOptions
-from absa_demo.insights.checks import Check
-from absa_demo.insights.filters import ReviewFilter
-from absa_demo.insights.issues.edits import Edits
+from absa_demo.issues.edits import Edits
 from absa_demo.schema import InputError
 
 FORMAT, FORMAT_VERSION = "absa-demo-workspace", 1

@@ -10,6 +10,7 @@ import pandas as pd
 import torch
 
 from absa_demo import Analyzer, Example, analyze, evaluate
+from absa_demo.analysis.words import PAPER_RANKS
 from absa_demo.evaluation.metrics import Answer
 from absa_demo.evaluation.reproduction import (
     CLASSICAL_SYSTEMS,
@@ -22,7 +23,6 @@ from absa_demo.evaluation.reproduction import (
 )
 from absa_demo.evaluation.reproduction.claims import CASE_ASPECT
 from absa_demo.inference.devices import choose_device
-from absa_demo.insights.words import PAPER_RANKS
 from absa_demo.schema import POSITIVE
 from absa_demo.training.new_model import fit_checkpoint
 from benchmarks.papers.classical import run_classical

@@ -7,7 +7,7 @@ import argparse
 from pathlib import Path
 
 from absa_demo import Analyzer, analyze
-from absa_demo.insights.analysis import Analysis
+from absa_demo.analysis.analysis import Analysis
 
 # The top 20 significant words of Tables 8 and 9 in Wang et al., 2019: (aspect, polarity) -> words.
 PUBLISHED = {

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from absa_demo import Analyzer, analyze
-from absa_demo.insights.analysis import Analysis
+from absa_demo.analysis.analysis import Analysis
 from absa_demo.ui.reviews.cards import over_time, overview, tiles
 from absa_demo.ui.reviews.groups import group_table
 from benchmarks.speed.tools import distinct_texts

@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import fmean
 
 from absa_demo import Analyzer, Example, SentenceCache
+from absa_demo.analysis.next_sentences import distinct, most_teaching
 from absa_demo.checkpoint.scores import percent
 from absa_demo.evaluation.evaluate import examine
 from absa_demo.inference.cache import CachingRuntime
-from absa_demo.insights.next_sentences import distinct, most_teaching
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.adapting import adapt
 from benchmarks.recipes.any_aspect.scoring import named_set

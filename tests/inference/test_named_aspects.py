@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 
 from absa_demo import Analyzer, InputError, SentenceCache, analyze
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.run import Run
 from absa_demo.aspects.choice import FIRST_PASS
 from absa_demo.aspects.ready import ready_lists
 from absa_demo.inference.turns import Turns
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.run import Run
 from tests.support.examples import MARKUP, NAMED, TINY, as_xml, numbers, parking
 
 TEXTS = ["Parking was easy.", "Last night the soup was bland, as ever. Parking was awful!", "..."]

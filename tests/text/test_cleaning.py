@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from absa_demo import Example, analyze, train
-from absa_demo.insights.explain import evidence
+from absa_demo.explain.verdicts import evidence
 from absa_demo.schema import word_key
 from absa_demo.text.cleaning import clean
 from absa_demo.text.tokens import has_words, read_words, word_keys

@@ -3,11 +3,11 @@
 import pytest
 
 from absa_demo import InputError, read_examples
+from absa_demo.analysis.checks import Check, label_table, settled
+from absa_demo.analysis.next_sentences import distinct
+from absa_demo.analysis.summary import Selection
+from absa_demo.analysis.words import WordFilter
 from absa_demo.data.files.export import write_table
-from absa_demo.insights.checks import Check, label_table, settled
-from absa_demo.insights.next_sentences import distinct
-from absa_demo.insights.summary import Selection
-from absa_demo.insights.words import WordFilter
 from absa_demo.workspace.checking import UPDATING
 from absa_demo.workspace.reviews import UPLOADING
 from tests.support.examples import verdicts

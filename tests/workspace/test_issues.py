@@ -1,7 +1,7 @@
 import pytest
 
+from absa_demo.analysis.filters import ReviewFilter
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.insights.filters import ReviewFilter
 from absa_demo.schema import InputError
 from absa_demo.workspace.reviews import UPLOADING
 

@@ -8,8 +8,8 @@ import weakref
 import pytest
 
 from absa_demo import InputError
+from absa_demo.analysis.run import Run
 from absa_demo.hosting.store import ModelStore
-from absa_demo.insights.run import Run
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from absa_demo.workspace.readings import readings
 from absa_demo.workspace.reviews import UPLOADING

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from absa_demo.insights.checks import Check, overrule
-from absa_demo.insights.explain import disagreements, ranked
-from absa_demo.insights.heatmap import heatmap, parts
-from absa_demo.insights.removal import Removal
+from absa_demo.analysis.checks import Check, overrule
+from absa_demo.explain.heatmap import heatmap, parts
+from absa_demo.explain.removal import Removal
+from absa_demo.explain.verdicts import disagreements, ranked
 from absa_demo.schema import Prediction
 from absa_demo.text.entities import aspects_under
 from absa_demo.ui.analyze.charts import aspect_chart

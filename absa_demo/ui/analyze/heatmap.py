@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from absa_demo.insights.heatmap import Column, Heatmap, Row
+from absa_demo.explain.heatmap import Column, Heatmap, Row
 from absa_demo.schema import ModelInfo
 from absa_demo.text.names import plain_names
 from absa_demo.ui.analyze.focus import Focus

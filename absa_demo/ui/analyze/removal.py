@@ -1,6 +1,6 @@
 """How every probability moves without a word, beside the attention that the word had."""
 
-from absa_demo.insights.removal import Effect, Removal
+from absa_demo.explain.removal import Effect, Removal
 from absa_demo.schema import ModelInfo
 from absa_demo.text.names import plain_names
 from absa_demo.ui.analyze.focus import Focus

@@ -6,9 +6,9 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.analysis.checks import checks_key
 from absa_demo.aspects.ready import find_ready_list, ready_lists
 from absa_demo.checkpoint.config import Config
-from absa_demo.insights.checks import checks_key
 from absa_demo.schema import InputError, ModelInfo
 from absa_demo.ui.analyze.drawing import Drawing, Shown
 from absa_demo.ui.analyze.focus import Focus

@@ -4,7 +4,7 @@ import math
 from collections.abc import Container, Mapping
 
 from absa_demo.checkpoint.config import Config
-from absa_demo.insights.explain import evidence
+from absa_demo.explain.verdicts import evidence
 from absa_demo.schema import AspectResult, Prediction
 from absa_demo.text.names import plain_names
 from absa_demo.ui.aspects.offer import offer

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import gradio as gr
 
+from absa_demo.analysis.summary import Summary
 from absa_demo.aspects.ready import ready_lists
 from absa_demo.aspects.syntax import NamedAspect, format_aspects
 from absa_demo.data.reviews.rows import counted
-from absa_demo.insights.summary import Summary
 from absa_demo.schema import InputError
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, join, notices, problem, tag

@@ -4,7 +4,7 @@ from typing import Any
 
 import gradio as gr
 
-from absa_demo.insights.trace import trace
+from absa_demo.explain.trace import trace
 from absa_demo.models.heads import SYSTEMS
 from absa_demo.ui.models.diagrams import as_capsules, joint
 from absa_demo.ui.shared.aspect_choices import aspect_choices

@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from absa_demo.analysis.corpus import Passage
 from absa_demo.data.reviews.rows import counted
-from absa_demo.insights.corpus import Passage
-from absa_demo.insights.issues.changes import Change
-from absa_demo.insights.issues.findings import Finding, Findings
-from absa_demo.insights.report import wording
-from absa_demo.insights.report.document import timeline
+from absa_demo.issues.changes import Change
+from absa_demo.issues.findings import Finding, Findings
+from absa_demo.report import wording
+from absa_demo.report.document import timeline
 from absa_demo.ui.shared.markup import Html, heading, join, notices, tag
 from absa_demo.ui.shared.passages import quote_list
 from absa_demo.ui.shared.widgets import pick

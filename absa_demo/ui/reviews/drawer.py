@@ -1,8 +1,8 @@
 """The panel that opens over the page with all the sentences behind a count."""
 
-from absa_demo.insights.filters import ReviewFilter
-from absa_demo.insights.issues.findings import Findings
-from absa_demo.insights.report.wording import period_label
+from absa_demo.analysis.filters import ReviewFilter
+from absa_demo.issues.findings import Findings
+from absa_demo.report.wording import period_label
 from absa_demo.ui.shared.events import Pick
 from absa_demo.ui.shared.markup import Html, tag
 from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path, PurePath
 
-from absa_demo.insights.analysis import Analysis
+from absa_demo.analysis.analysis import Analysis
 from absa_demo.workspace.visitor import Visitor
 
 

@@ -4,8 +4,8 @@ import math
 
 import pandas as pd
 
-from absa_demo.insights.issues.findings import Findings
-from absa_demo.insights.report.wording import percent, standing
+from absa_demo.issues.findings import Findings
+from absa_demo.report.wording import percent, standing
 from absa_demo.ui.reviews.charts import Row
 from absa_demo.ui.reviews.tables import GROUPS_AT_ONCE
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag

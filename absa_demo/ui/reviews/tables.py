@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from absa_demo.insights.figures import FEW_REVIEWS
-from absa_demo.insights.report.wording import percent
-from absa_demo.insights.summary import Summary
+from absa_demo.analysis.figures import FEW_REVIEWS
+from absa_demo.analysis.summary import Summary
+from absa_demo.report.wording import percent
 from absa_demo.ui.reviews.charts import Names, Row
 from absa_demo.ui.shared.markup import Html, join, table, tag
 from absa_demo.ui.shared.palette import COMPLAINT, PLAIN, PRAISE

@@ -5,9 +5,9 @@ from functools import partial
 
 import gradio as gr
 
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.summary import Selection, Summary
 from absa_demo.data.reviews.rows import counted
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.summary import Selection, Summary
 from absa_demo.schema import InputError
 from absa_demo.text.names import plain_names
 from absa_demo.ui.reviews.charts import aspects_chart, count_chart, trend_chart

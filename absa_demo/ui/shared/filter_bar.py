@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 import pandas as pd
 
-from absa_demo.insights.filters import PERIOD_CODES, ReviewFilter
+from absa_demo.analysis.filters import PERIOD_CODES, ReviewFilter
 from absa_demo.schema import ANALYZED, InputError
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, problem, tag

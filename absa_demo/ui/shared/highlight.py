@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from absa_demo.insights.explain import Highlight, highlights
+from absa_demo.explain.verdicts import Highlight, highlights
 from absa_demo.schema import Prediction
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.markup import Html, join, tag

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from absa_demo.analysis.corpus import Corpus, Passage
 from absa_demo.data.reviews.rows import counted
-from absa_demo.insights.corpus import Corpus, Passage
 from absa_demo.schema import ModelInfo
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.events import Pick

@@ -2,8 +2,8 @@
 
 import gradio as gr
 
+from absa_demo.analysis.analysis import Analysis
 from absa_demo.data.reviews.rows import describe_account
-from absa_demo.insights.analysis import Analysis
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, join, notices, tag
 from absa_demo.ui.shared.widgets import html_block, shown, task_status

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from absa_demo.analysis.check_queue import HELD_OUT_EVERY, Question
+from absa_demo.analysis.check_scores import Agreement
+from absa_demo.analysis.checks import Check
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.data.reviews.rows import counted
-from absa_demo.insights.check_queue import HELD_OUT_EVERY, Question
-from absa_demo.insights.check_scores import Agreement
-from absa_demo.insights.checks import Check
 from absa_demo.schema import ModelInfo
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag

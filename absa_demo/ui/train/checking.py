@@ -4,8 +4,8 @@ from pathlib import Path
 
 import gradio as gr
 
+from absa_demo.analysis.checks import checks_key, label_table
 from absa_demo.data.files.export import write_table
-from absa_demo.insights.checks import checks_key, label_table
 from absa_demo.schema import InputError
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, join, tag

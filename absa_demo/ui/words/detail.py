@@ -1,7 +1,7 @@
 """One word in detail: its sentences, its nearest known words, and who uses it."""
 
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.words import WordFilter
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.words import WordFilter
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.events import Pick
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from absa_demo.insights.words import rank_words
+from absa_demo.analysis.words import rank_words
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag
 from absa_demo.ui.shared.widgets import pick
 

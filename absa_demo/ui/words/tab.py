@@ -7,9 +7,9 @@ from typing import Any
 import gradio as gr
 import pandas as pd
 
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.words import WordFilter, rank_words, strongest_words
 from absa_demo.data.files.export import write_table
-from absa_demo.insights.analysis import Analysis
-from absa_demo.insights.words import WordFilter, rank_words, strongest_words
 from absa_demo.schema import InputError
 from absa_demo.ui.aspects.offer import FileOffer
 from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices

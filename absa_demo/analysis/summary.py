@@ -1,0 +1,153 @@
+"""What a corpus says per aspect, over time, by group and by rating. The unit is the review."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from absa_demo.analysis.corpus import Corpus, Passage
+from absa_demo.analysis.figures import (
+    Facet,
+    count_verdicts,
+    has_complaint,
+    summarize,
+    wilson,
+    worst_first,
+)
+from absa_demo.schema import ANALYZED
+
+_TURN = 5
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The sentences behind one bar, cell or point."""
+
+    aspect: str
+    side: int | None = None  # 1 for praise, -1 for complaint, 0 for the rest
+    by: str | None = None  # "period", "group" or "rating", with its `value`
+    value: str | None = None
+    role: str | None = None  # "subject" or "opinion", with its `word`
+    word: str | None = None
+    mixed_complains: bool = False  # whether a mixed review is under -1, and not under 0
+
+
+@dataclass(frozen=True)
+class Summary:
+    corpus: Corpus
+    facets: dict[str, Facet]
+
+    @cached_property
+    def reviews(self) -> int:
+        return int((self.corpus.rows["status"] == ANALYZED).sum())
+
+    @property
+    def period_name(self) -> str:
+        return self.facets["period"].period_name
+
+    def groups(self) -> list[str]:
+        """Return all groups, the most reviewed first."""
+        return list(self.corpus.rows["group"].value_counts().index)
+
+    def aspects(self) -> pd.DataFrame:
+        """Return a row per aspect that comes up, the commonest first."""
+        return self._aspects.copy()
+
+    @cached_property
+    def _aspects(self) -> pd.DataFrame:
+        table = summarize(count_verdicts(self.corpus, by=None), self.corpus.info, by=None)
+        table["share"] = table["reviews"] / self.reviews
+        table["share_low"], table["share_high"] = wilson(table["reviews"], self.reviews)
+        for side in ("praise", "complaint", "with_complaint"):
+            table[f"{side}_low"], table[f"{side}_high"] = wilson(table[side], table["reviews"])
+        return table
+
+    def most_criticised(self) -> str:
+        """Return the aspect with the most complaints, where an analyst should look first."""
+        table = self.aspects().sort_values("with_complaint", ascending=False, kind="stable")
+        return str(next(iter(table["aspect"]), self.corpus.info.aspects[0]))
+
+    def by(self, facet: str) -> pd.DataFrame:
+        """Return a row per aspect and "period", "group" or "rating", in the column `value`."""
+        by = self.facets[facet]
+        return summarize(count_verdicts(self.corpus, by), self.corpus.info, by)
+
+    def worst_groups(self, aspect: str) -> pd.DataFrame:
+        """Return the rows of `by("group")` for one aspect, the worst first."""
+        table = self.by("group")
+        return worst_first(table[table["aspect"] == aspect])
+
+    def top_words(self, aspect: str, side: int, role: str, count: int = 10) -> pd.DataFrame:
+        """Return the words that most often lead a sentence of praise (1) or complaint (-1)."""
+        found = self._select(Selection(aspect))
+        words = found[role][self._sides(found) == side]
+        counts = words[words != ""].value_counts().head(count)
+        return pd.DataFrame({"word": counts.index, "count": counts.to_numpy()})
+
+    def passages(
+        self, selection: Selection, limit: int, offset: int = 0
+    ) -> tuple[list[Passage], int]:
+        """Return a page of the sentences behind a selection, and how many there are in all.
+
+        The surest come first. Complaints and the rest take turns, five at a time, or the surer
+        praise would crowd the complaints out.
+        """
+        found = self._select(selection).sort_values("confidence", ascending=False, kind="stable")
+        is_complaint = self._sides(found) < 0
+        turns = 2 * (found.groupby(is_complaint).cumcount() // _TURN) + ~is_complaint
+        page = turns.sort_values(kind="stable").index[offset : offset + limit]
+        return [self.corpus.passage(mention, None) for mention in page], len(found)
+
+    def typical_sentences(self, aspect: str, count: int) -> list[str]:
+        """Return sentences from all over an aspect's range of confidence, and not just its best."""
+        mentions = self.corpus.mentions
+        found = mentions["confidence"][mentions["aspect"] == aspect].sort_values(ascending=False)
+        places = {len(found) * (2 * step + 1) // (2 * count) for step in range(count)}
+        return [self.corpus.sentence(found.index[at]) for at in sorted(places) if at < len(found)]
+
+    @property
+    def unmatched(self) -> int:
+        """Return the number of analyzed reviews that match no aspect."""
+        return len(self._unmatched_rows())
+
+    def unmatched_passages(self, limit: int, offset: int = 0) -> tuple[list[Passage], int]:
+        """Return a page of the reviews that match no aspect, and how many there are in all."""
+        rows = self._unmatched_rows()
+        return [self.corpus.review(row) for row in rows[offset : offset + limit]], len(rows)
+
+    def _unmatched_rows(self) -> pd.Index:
+        rows = self.corpus.rows
+        return rows.index[
+            (rows["status"] == ANALYZED) & ~rows.index.isin(self.corpus.verdicts["row"])
+        ]
+
+    def _select(self, selection: Selection) -> pd.DataFrame:
+        corpus = self.corpus
+        found = corpus.mentions[corpus.mentions["aspect"] == selection.aspect]
+        if selection.by in self.facets:
+            values = self.facets[selection.by].values(corpus.rows)
+            found = found[found["row"].isin(values.index[values == selection.value])]
+        if selection.role in ("subject", "opinion"):
+            found = found[found[selection.role] == selection.word]
+        if selection.side is not None and selection.role:
+            found = found[self._sides(found) == selection.side]
+        elif selection.side == -1 and selection.mixed_complains:
+            found = found[self._complains(found)]
+        elif selection.side is not None:
+            # A bar counts reviews by their verdict, so it lists the sentences of those reviews.
+            verdicts = corpus.verdicts[corpus.verdicts["aspect"] == selection.aspect]
+            if selection.mixed_complains:
+                verdicts = verdicts[~self._complains(verdicts)]
+            found = found[
+                found["row"].isin(verdicts["row"][self._sides(verdicts) == selection.side])
+            ]
+        return found
+
+    def _complains(self, table: pd.DataFrame) -> pd.Series:
+        names = table["polarity"]
+        return names.isin([n for n in names.unique() if has_complaint(n, self.corpus.info)])
+
+    def _sides(self, table: pd.DataFrame) -> pd.Series:
+        codes, names = pd.factorize(table["polarity"], use_na_sentinel=False)
+        return pd.Series(np.fromiter(map(self.corpus.info.side, names), int)[codes], table.index)

@@ -1,0 +1,1 @@
+"""One text, explained: attention, heatmaps, and what removing a word changes."""

@@ -1,0 +1,81 @@
+"""Stars lost and changes, on made-up tables whose truth is known."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import fisher_exact
+
+from absa_demo.issues.changes import compare
+from absa_demo.issues.stars import stars_lost
+
+NAMES = [f"issue {number}" for number in range(15)]
+
+
+def made_up(rng, reviews=3000, days=365):
+    """Return which review has which issue, at rates that differ by branch, and the rows."""
+    branch = rng.integers(6, size=reviews)
+    has = rng.random((reviews, len(NAMES))) < rng.uniform(0.01, 0.25, (6, len(NAMES)))[branch]
+    dates = np.datetime64("2024-12-31") - rng.integers(days, size=reviews).astype("m8[D]")
+    return has, pd.DataFrame({"date": dates, "group": [f"branch {n}" for n in branch]})
+
+
+def test_an_issue_is_not_charged_for_the_one_that_it_comes_with():
+    rng = np.random.default_rng(0)
+    costly = rng.random(2000) < 0.2
+    companion = rng.random(2000) < np.where(costly, 0.7, 0.05)
+    ratings = 4.5 - 1.5 * costly + rng.normal(0, 0.6, 2000)
+    ratings[:100] = np.nan
+    first, second = stars_lost(np.column_stack([costly, companion]), ratings)
+    assert 1.35 < first.low < 1.5 < first.high < 1.65
+    assert first.in_all == pytest.approx(first.each * costly[100:].sum())
+    assert second.low < 0 < second.high
+
+
+def test_stars_are_withheld_where_the_data_cannot_tell():
+    rng = np.random.default_rng(1)
+    twin, other, rare = rng.random(200) < 0.3, rng.random(200) < 0.3, np.arange(200) < 4
+    has, ratings = np.column_stack([twin, twin, rare, other]), 5.0 - twin - other
+    assert [each is None for each in stars_lost(has, ratings)] == [True, True, True, False]
+    for thin in (np.full(200, 5.0), np.where(np.arange(200) < 25, ratings, np.nan)):
+        assert stars_lost(has, thin) == [None] * 4
+
+
+@pytest.mark.parametrize("period", ["", "month"])
+def test_with_dates_shuffled_at_most_one_run_in_twenty_flags_anything(period):
+    rng = np.random.default_rng(2)
+    has, rows = made_up(rng)
+    runs = [
+        compare(has, NAMES, rows.assign(date=rng.permutation(rows["date"])), period)
+        for _ in range(100)
+    ]
+    assert min(run.comparisons for run in runs) > 20
+    assert sum(bool(run.changes) for run in runs) <= 5
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_issue_planted_in_thirty_recent_reviews_of_one_branch_is_flagged(seed):
+    has, rows = made_up(np.random.default_rng(seed))
+    recent = rows.index[(rows["group"] == "branch 2") & (rows["date"] > "2024-10-02")]
+    planted = np.column_stack([has, rows.index.isin(recent[:30])])
+    found = compare(planted, [*NAMES, "planted"], rows)
+    assert (found.since, found.start) == (date(2024, 7, 5), date(2024, 10, 3))
+    assert {(c.name, c.group) for c in found.changes} == {
+        ("planted", None),
+        ("planted", "branch 2"),
+    }
+    [change] = (c for c in found.changes if c.group)
+    assert (change.before, change.after) == (0, 30 / len(recent))
+    table = [[30, len(recent) - 30], [0, change.total_before]]
+    expected = 2 * fisher_exact(table, "greater").pvalue * found.comparisons
+    assert change.p_value == pytest.approx(expected)
+
+
+def test_the_periods_follow_the_choice_and_the_length_of_the_file():
+    has, rows = made_up(np.random.default_rng(3), reviews=600, days=60)
+    halves, months = compare(has, NAMES, rows), compare(has, NAMES, rows, "month")
+    assert (halves.since, halves.start) == (date(2024, 11, 2), date(2024, 12, 2))
+    assert (months.since, months.start) == (date(2024, 11, 1), date(2024, 12, 1))
+    assert not compare(has, NAMES, rows, "year").is_possible
+    assert compare(has, NAMES, rows.assign(date=pd.NaT)).end is None
