@@ -1,6 +1,6 @@
 """How likely each English word is in each domain, which is a kind of review.
 
-benchmarks/recipes/domains.py makes the table.
+recipes/domains.py makes the table.
 """
 
 from collections.abc import Iterable, Sequence

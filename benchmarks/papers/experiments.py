@@ -33,7 +33,7 @@ from benchmarks.papers.protocols import (
     has_many_aspects,
     load_protocol,
 )
-from benchmarks.recipes.word_vectors import general_vectors
+from recipes.word_vectors import general_vectors
 
 
 class Experiment(NamedTuple):

@@ -13,11 +13,11 @@ from absa_demo.checkpoint.scores import percent
 from absa_demo.evaluation.calibration import calibration_error
 from absa_demo.evaluation.metrics import Answer, score
 from benchmarks.papers.protocols import as_published, with_opinions
-from benchmarks.recipes.any_aspect.sets import SEMEVAL_2014
 from benchmarks.trust import few_labels
 from benchmarks.trust import toughness as tough
 from benchmarks.trust.behaviours import pass_rate, suite
 from benchmarks.trust.faithfulness import removal_drops
+from recipes.any_aspect.sets import SEMEVAL_2014
 
 _OTHER_SETS = {
     "joint-laptops": "laptops-2016-sentences",

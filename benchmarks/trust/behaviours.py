@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from absa_demo import Analyzer, Prediction
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE
-from benchmarks.recipes.restaurant_data import GENERAL
+from recipes.restaurant_data import GENERAL
 
 _OPPOSITE = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
 # Per aspect: subjects, words of praise and words of complaint.

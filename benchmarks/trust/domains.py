@@ -9,7 +9,7 @@ from pathlib import Path
 from absa_demo import read_examples
 from absa_demo.aspects.domains import find_misfit, model_domains, spread
 from absa_demo.text.tokens import word_keys
-from benchmarks.recipes.domains import read_texts
+from recipes.domains import read_texts
 
 SEMEVAL = ("restaurants-2014", "restaurants-2016-sentences", "laptops-2016-sentences")
 # The table was made from the training parts of these.

@@ -13,8 +13,8 @@ from absa_demo.evaluation.evaluate import examine
 from absa_demo.inference.cache import CachingRuntime
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.adapting import adapt
-from benchmarks.recipes.any_aspect.scoring import named_set
-from benchmarks.recipes.any_aspect.sets import HOTELS, VALIDATION
+from recipes.any_aspect.scoring import named_set
+from recipes.any_aspect.sets import HOTELS, VALIDATION
 
 DOMAINS = {"oats-hotels": HOTELS} | {
     n: VALIDATION[n] for n in ("memd-books", "disapere-peer-reviews")

@@ -12,8 +12,8 @@ from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.checkpoint.scores import percent
 from absa_demo.checkpoint.weights import build_network
 from absa_demo.evaluation.metrics import Answer, score
-from benchmarks.recipes.any_aspect import scoring
 from benchmarks.trust.zero_shot import MODEL, zero_shot
+from recipes.any_aspect import scoring
 
 _TEXTS_PER_PRODUCT = 10
 _UNTRAINED = "The untrained encoder"

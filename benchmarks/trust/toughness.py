@@ -11,8 +11,8 @@ from statistics import fmean
 
 from absa_demo import Analyzer, Example, evaluate
 from absa_demo.schema import NEGATIVE, POSITIVE
-from benchmarks.recipes.any_aspect.reading import as_examples, read_set
-from benchmarks.recipes.restaurant_data import GENERAL
+from recipes.any_aspect.reading import as_examples, read_set
+from recipes.restaurant_data import GENERAL
 
 _FIVE_ASPECTS = {
     "price": "prices$",

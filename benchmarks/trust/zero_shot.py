@@ -9,7 +9,7 @@ from transformers import pipeline
 from absa_demo import Example
 from absa_demo.evaluation.metrics import Answer
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE
-from benchmarks.recipes.restaurant_data import GENERAL
+from recipes.restaurant_data import GENERAL
 
 MODEL = "facebook/bart-large-mnli"
 RESTAURANT_TOPICS = {

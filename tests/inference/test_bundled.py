@@ -9,9 +9,9 @@ from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.text.tokens import word_keys
 from benchmarks.papers.protocols import as_published
 from benchmarks.papers.yelp_words import shared_with_paper
-from benchmarks.recipes.any_aspect import scoring
 from benchmarks.trust.faithfulness import removal_drops
 from benchmarks.trust.toughness import complaint_shares, mixed_pass_rate, with_slips
+from recipes.any_aspect import scoring
 from tests.support.examples import PIZZA, verdicts
 
 RESTAURANTS = "restaurants-2014"

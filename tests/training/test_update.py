@@ -9,8 +9,8 @@ import pytest
 from absa_demo import Analyzer, Example, InputError, evaluate, read_examples, train
 from absa_demo.aspects.choice import FIRST_PASS
 from benchmarks.papers.protocols import as_published
-from benchmarks.recipes.any_aspect.scoring import named_set
-from benchmarks.recipes.any_aspect.sets import VALIDATION
+from recipes.any_aspect.scoring import named_set
+from recipes.any_aspect.sets import VALIDATION
 from tests.support.examples import NAMED, TINY, as_xml, numbers, parking_and_soup, verdicts
 
 FEW = parking_and_soup()[::8]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 # A name, and a pattern that finds the set's own categories that belong under it. Catch-all
 # categories, such as `LAPTOP#GENERAL`, belong under none: no noun may come to mean "anything".
-from benchmarks.recipes.any_aspect.topics import WRITTEN
+from recipes.any_aspect.topics import WRITTEN
 
 Categories = dict[str, str]
 

@@ -1,6 +1,6 @@
 """Train a bundled transformer model. A rerun skips the stages that are done. See docs/models.md.
 
-python -m benchmarks.recipes.adapters accurate-restaurants --data DATA
+python -m recipes.adapters accurate-restaurants --data DATA
 """
 
 import re
@@ -15,7 +15,7 @@ from absa_demo.models.presets import PRESETS, Preset
 from absa_demo.text.language import language_name
 from absa_demo.text.tokens import fingerprint
 from benchmarks.papers.protocols import as_published
-from benchmarks.recipes.bundling import (
+from recipes.bundling import (
     RESTAURANT_EXAMPLES,
     TERMS,
     joined,
@@ -25,7 +25,7 @@ from benchmarks.recipes.bundling import (
     train_once,
     validation_score,
 )
-from benchmarks.recipes.restaurant_data import (
+from recipes.restaurant_data import (
     Restaurants,
     emoji_sentences,
     joined_sentences,
@@ -33,7 +33,7 @@ from benchmarks.recipes.restaurant_data import (
     load_mams,
     load_restaurants,
 )
-from benchmarks.recipes.teaching import average, label, unlabelled_sentences
+from recipes.teaching import average, label, unlabelled_sentences
 
 ENGLISH_BASES = (
     ENGLISH_BASE,

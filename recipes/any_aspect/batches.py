@@ -9,14 +9,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from benchmarks.recipes.any_aspect.sentences import (
+from recipes.any_aspect.sentences import (
     POLARITIES,
     Mention,
     Sentence,
     joined_sentences,
 )
-from benchmarks.recipes.any_aspect.sets import LabelledSet
-from benchmarks.recipes.any_aspect.topics import topics
+from recipes.any_aspect.sets import LabelledSet
+from recipes.any_aspect.topics import topics
 
 NO_POLARITY = -1
 _MENTIONED_TOPIC, _MENTIONED_TERM, _ABSENT, _UNRELATED = 2.0, 1.0, 1.0, 0.1  # weights in the loss

@@ -14,9 +14,9 @@ from absa_demo.models.presets import Preset
 from absa_demo.schema import NEGATIVE, POSITIVE
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels
-from benchmarks.recipes.any_aspect.reading import read_set
-from benchmarks.recipes.teaching import label
-from benchmarks.recipes.word_vectors import sentences_of, yelp_reviews
+from recipes.any_aspect.reading import read_set
+from recipes.teaching import label
+from recipes.word_vectors import sentences_of, yelp_reviews
 
 _EXPORTS = ("google-maps.csv", "yelp-mixed.json", "zomato-8bit.csv")
 _WORDS = range(2, 31)

@@ -15,8 +15,8 @@ from absa_demo import Analyzer, Example, Prediction
 from absa_demo.evaluation.calibration import Forecasts
 from absa_demo.evaluation.evaluate import Evaluation, examine
 from absa_demo.models.heads.named_capsules import MATCH_GAIN, NamedCapsules
-from benchmarks.recipes.any_aspect.reading import as_examples, read_set
-from benchmarks.recipes.any_aspect.sets import (
+from recipes.any_aspect.reading import as_examples, read_set
+from recipes.any_aspect.sets import (
     HOTELS,
     OPOSUM,
     SEMEVAL_2014,

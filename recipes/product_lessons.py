@@ -10,8 +10,8 @@ from absa_demo import Analyzer, Example
 from absa_demo.schema import NEGATIVE, POSITIVE
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels
-from benchmarks.recipes.product_teachers import OPINION, Teachers, of_device
-from benchmarks.recipes.teaching import label
+from recipes.product_teachers import OPINION, Teachers, of_device
+from recipes.teaching import label
 
 _LINKS = {
     "en": (" but ", ", but ", ", ", " and ", ", although "),

@@ -1,6 +1,6 @@
 """Train a model for aspects that the user names. A rerun goes on where the last one stopped.
 
-python -m benchmarks.recipes.any_aspect any-aspect --data DATA
+python -m recipes.any_aspect any-aspect --data DATA
 """
 
 from argparse import Namespace
@@ -12,11 +12,11 @@ from absa_demo.checkpoint.bases import MULTILINGUAL_BASE, find_base
 from absa_demo.checkpoint.config import Config, Provenance
 from absa_demo.checkpoint.scores import percent
 from absa_demo.models.network import Architecture
-from benchmarks.recipes.any_aspect import cards, scoring, sets
-from benchmarks.recipes.any_aspect.scoring import NamedSet
-from benchmarks.recipes.any_aspect.sentences import POLARITIES
-from benchmarks.recipes.any_aspect.training import Stage, train_once
-from benchmarks.recipes.bundling import recipe_parser
+from recipes.any_aspect import cards, scoring, sets
+from recipes.any_aspect.scoring import NamedSet
+from recipes.any_aspect.sentences import POLARITIES
+from recipes.any_aspect.training import Stage, train_once
+from recipes.bundling import recipe_parser
 
 ENGLISH_BASE = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 DEFAULT_ASPECTS = (

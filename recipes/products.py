@@ -1,8 +1,8 @@
 """Teach a laptop or Chinese model whose opinion is whose. See docs/models.md.
 
-python -m benchmarks.recipes.products joint-laptops --data DATA
+python -m recipes.products joint-laptops --data DATA
 
-It goes on from `runs/NAME-0`, which `benchmarks.recipes.joint` leaves.
+It goes on from `runs/NAME-0`, which `recipes.joint` leaves.
 """
 
 import random
@@ -17,20 +17,20 @@ from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels
 from absa_demo.training.vectors import vectors_of
 from benchmarks.papers.protocols import with_opinions
-from benchmarks.recipes import product_lessons as lessons
-from benchmarks.recipes.any_aspect.reading import read_set
-from benchmarks.recipes.bundling import TERMS, publish, recipe_parser, train_once
-from benchmarks.recipes.product_data import Products, load_chinese, load_laptops
-from benchmarks.recipes.product_phrases import phrases
-from benchmarks.recipes.product_teachers import (
+from benchmarks.trust.toughness import suite_clauses
+from recipes import product_lessons as lessons
+from recipes.any_aspect.reading import read_set
+from recipes.bundling import TERMS, publish, recipe_parser, train_once
+from recipes.product_data import Products, load_chinese, load_laptops
+from recipes.product_phrases import phrases
+from recipes.product_teachers import (
     BASES,
     Teachers,
     chinese_teachers,
     laptop_teachers,
     other_laptop_sentences,
 )
-from benchmarks.recipes.word_vectors import sentences_of
-from benchmarks.trust.toughness import suite_clauses
+from recipes.word_vectors import sentences_of
 
 _JOINED, _JOINED_PHRASES, _ALONE, _REVIEWS = 6000, 6000, 1000, 1500
 _SENTENCES, _CLAUSES = 14_000, 8000

@@ -1,9 +1,9 @@
 """What the models' cards say of them, and who made their data."""
 
 from absa_demo.checkpoint.config import Provenance
-from benchmarks.recipes.any_aspect.topics import WRITTEN
-from benchmarks.recipes.any_aspect.training import Stage
-from benchmarks.recipes.bundling import TERMS
+from recipes.any_aspect.topics import WRITTEN
+from recipes.any_aspect.training import Stage
+from recipes.bundling import TERMS
 
 # By the start of a set's name.
 _CREDITS = {

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from absa_demo.text.tokens import fingerprint
-from benchmarks.recipes.any_aspect import __main__ as recipe
-from benchmarks.recipes.any_aspect import batches, scoring, sentences, sets, training, written
-from benchmarks.recipes.any_aspect.reading import read_set
-from benchmarks.recipes.any_aspect.sets import LabelledSet
-from benchmarks.recipes.any_aspect.topics import find_cues, topics
+from recipes.any_aspect import __main__ as recipe
+from recipes.any_aspect import batches, scoring, sentences, sets, training, written
+from recipes.any_aspect.reading import read_set
+from recipes.any_aspect.sets import LabelledSet
+from recipes.any_aspect.topics import find_cues, topics
 from tests.support.examples import BASE_ID
 
 STAGES = (recipe.WITHOUT_HOTELS, recipe.WITH_HOTELS, recipe.MULTILINGUAL)

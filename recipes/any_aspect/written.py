@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from absa_demo.schema import is_word
 from absa_demo.text.tokens import word_keys
-from benchmarks.recipes.any_aspect.sentences import Mention, Sentence
-from benchmarks.recipes.any_aspect.topics import WRITTEN, Domain, domains, find_cues, topics
+from recipes.any_aspect.sentences import Mention, Sentence
+from recipes.any_aspect.topics import WRITTEN, Domain, domains, find_cues, topics
 
 _SENTENCES_A_DOMAIN, _COPIES_OF_WRITTEN, _MAX_FRAME_WORDS = 700, 4, 22
 _GENERAL_IN_KINDS = 5  # a word that so many kinds of review use fits any other too

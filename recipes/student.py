@@ -1,6 +1,6 @@
 """Train the default model, which the accurate one teaches. A rerun skips the stages that are done.
 
-python -m benchmarks.recipes.student as-capsules-restaurants --data DATA --spacy PIPELINE
+python -m recipes.student as-capsules-restaurants --data DATA --spacy PIPELINE
 """
 
 import random
@@ -18,25 +18,25 @@ from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels, label_names
 from absa_demo.training.vectors import vectors_of
-from benchmarks.recipes.bundling import (
+from recipes.bundling import (
     RESTAURANT_EXAMPLES,
     TERMS,
     publish,
     recipe_parser,
     train_once,
 )
-from benchmarks.recipes.hard_sentences import hard_sentences
-from benchmarks.recipes.joint import restaurants
-from benchmarks.recipes.restaurant_data import (
+from recipes.hard_sentences import hard_sentences
+from recipes.joint import restaurants
+from recipes.restaurant_data import (
     Restaurants,
     emoji_sentences,
     joined_sentences,
     load_restaurants,
     off_topic_sentences,
 )
-from benchmarks.recipes.teaching import TEACHER, label, unlabelled_sentences
-from benchmarks.recipes.toughening import star_labels, with_anchor
-from benchmarks.recipes.variations import variations
+from recipes.teaching import TEACHER, label, unlabelled_sentences
+from recipes.toughening import star_labels, with_anchor
+from recipes.variations import variations
 
 # With the transformers' anchored head. Without it, a student's attention drifts to "was".
 _ANCHORED = Architecture("encoder", 64, 0.15, "gru")

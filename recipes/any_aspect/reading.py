@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from absa_demo.schema import Example
-from benchmarks.recipes.any_aspect.sets import Categories
+from recipes.any_aspect.sets import Categories
 
 CONFLICT = "conflict"
 _MEMD_POLARITIES = {"POS": "positive", "NEG": "negative", "NEU": "neutral"}

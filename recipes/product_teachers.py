@@ -13,9 +13,9 @@ from absa_demo.models.network import Architecture
 from absa_demo.models.presets import PRESETS, Preset
 from absa_demo.text.tokens import fingerprint
 from benchmarks.papers.protocols import with_opinions
-from benchmarks.recipes.any_aspect.reading import as_examples, read_set
-from benchmarks.recipes.bundling import train_once
-from benchmarks.recipes.product_data import Products
+from recipes.any_aspect.reading import as_examples, read_set
+from recipes.bundling import train_once
+from recipes.product_data import Products
 
 BASES = {
     "zh": "google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea",

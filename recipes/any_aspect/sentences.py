@@ -8,9 +8,9 @@ from pathlib import Path
 
 from absa_demo.schema import is_word, word_key
 from absa_demo.text.tokens import fingerprint, split_sentences, word_keys
-from benchmarks.recipes.any_aspect.reading import Opinion, Text, names_of, read_set
-from benchmarks.recipes.any_aspect.sets import OPOSUM, VALIDATION, LabelledSet
-from benchmarks.recipes.any_aspect.topics import find_cues, topics
+from recipes.any_aspect.reading import Opinion, Text, names_of, read_set
+from recipes.any_aspect.sets import OPOSUM, VALIDATION, LabelledSet
+from recipes.any_aspect.topics import find_cues, topics
 
 POLARITIES = ("negative", "neutral", "positive")
 _MAX_WORDS, _MAX_TERM_WORDS, _MAX_JOINED_WORDS = 40, 3, 14

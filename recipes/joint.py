@@ -1,6 +1,6 @@
 """Train a bundled joint model. A rerun skips the seeds that are done. See docs/models.md.
 
-python -m benchmarks.recipes.joint joint-restaurants --data DATA --spacy PIPELINE
+python -m recipes.joint joint-restaurants --data DATA --spacy PIPELINE
 """
 
 from argparse import Namespace
@@ -15,7 +15,7 @@ from absa_demo.models.network import Architecture
 from absa_demo.models.presets import Preset, Schedule
 from absa_demo.text.vocabulary import WordVectors
 from benchmarks.papers.protocols import with_opinions
-from benchmarks.recipes.bundling import (
+from recipes.bundling import (
     RESTAURANT_EXAMPLES,
     TERMS,
     publish,
@@ -23,9 +23,9 @@ from benchmarks.recipes.bundling import (
     train_once,
     validation_score,
 )
-from benchmarks.recipes.product_data import load_chinese, load_laptops
-from benchmarks.recipes.restaurant_data import joined_sentences, load_restaurants
-from benchmarks.recipes.word_vectors import choose_vectors, count_words, english_reviews
+from recipes.product_data import load_chinese, load_laptops
+from recipes.restaurant_data import joined_sentences, load_restaurants
+from recipes.word_vectors import choose_vectors, count_words, english_reviews
 
 
 @dataclass(frozen=True)

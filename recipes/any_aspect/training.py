@@ -21,11 +21,11 @@ from absa_demo.models.heads.named_capsules import NamedCapsules
 from absa_demo.models.network import Network
 from absa_demo.text.tokens import word_keys
 from absa_demo.text.vocabulary import Vocabulary
-from benchmarks.recipes.any_aspect.batches import NO_POLARITY, Questions, Targets, draw_sentences
-from benchmarks.recipes.any_aspect.sentences import Sentence, training_sentences
-from benchmarks.recipes.any_aspect.sets import LabelledSet
-from benchmarks.recipes.any_aspect.topics import WRITTEN
-from benchmarks.recipes.any_aspect.written import written_sentences
+from recipes.any_aspect.batches import NO_POLARITY, Questions, Targets, draw_sentences
+from recipes.any_aspect.sentences import Sentence, training_sentences
+from recipes.any_aspect.sets import LabelledSet
+from recipes.any_aspect.topics import WRITTEN
+from recipes.any_aspect.written import written_sentences
 
 _BATCH_SENTENCES, _BATCH_PIECES, _NAMES_AT_ONCE = 48, 512, 200
 _WARM_UP_STEPS, _SNAPSHOT_STEPS = 30, 100

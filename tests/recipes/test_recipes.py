@@ -7,8 +7,8 @@ import pytest
 from absa_demo.evaluation.reproduction import ALL_TEXTS, TEST
 from absa_demo.text.tokens import fingerprint
 from benchmarks.papers.protocols import load_protocol
-from benchmarks.recipes.product_data import load_chinese, load_laptops
-from benchmarks.recipes.restaurant_data import load_language, load_mams, load_restaurants
+from recipes.product_data import load_chinese, load_laptops
+from recipes.restaurant_data import load_language, load_mams, load_restaurants
 
 
 def keys(*sets):

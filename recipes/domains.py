@@ -1,6 +1,6 @@
 """Make the table of words by which `absa_demo.aspects.domains` tells kinds of review apart.
 
-    python -m benchmarks.recipes.domains DATA
+    python -m recipes.domains DATA
 
 It is a naive Bayes classifier. Each kind of review mixes three distributions of words: that of
 public training texts, that of model-written cue words, and one that all kinds share.
@@ -22,7 +22,7 @@ from wordfreq import top_n_list, word_frequency
 from absa_demo.aspects.domain_words import TABLE
 from absa_demo.text.stop_words import is_filler
 from absa_demo.text.tokens import word_keys
-from benchmarks.recipes.restaurant_data import load_restaurants
+from recipes.restaurant_data import load_restaurants
 
 # A column of the table: its domain, and its sets in DATA/domains. A wide domain has several.
 COLUMNS = {

@@ -11,7 +11,7 @@ from statistics import fmean
 from absa_demo import Analyzer, read_examples
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.dataset import SoftLabels
-from benchmarks.recipes.word_vectors import english_reviews, sentences_of, yelp_reviews
+from recipes.word_vectors import english_reviews, sentences_of, yelp_reviews
 
 TEACHER = "accurate-restaurants"
 _WORDS = range(2, 31)
