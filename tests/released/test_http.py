@@ -28,3 +28,16 @@ def test_endpoints():
         with fetch(f"{address}/{event}") as reply:
             result = json.loads(reply.read().decode().rpartition("data: ")[2])
         assert result == [call(text=TEXTS[0], model="format-1", api_name="/analyze")]
+
+        # The second release added the brief form, more about each model, and a call with no queue.
+        [served] = call(api_name="/models")
+        assert (served["languages"], served["takes_names"]) == ([served["language"]], False)
+        brief = call(text=TEXTS[0], brief=True, api_name="/analyze")
+        assert set(brief) == {"text", "notes", "aspects"}
+        assert call(texts=TEXTS[:1], aspects="", brief=True, api_name="/analyze_batch") == [brief]
+        body = json.dumps({"data": [TEXTS[0], "", "", True]}).encode()
+        direct = Request(
+            f"{url}/gradio_api/run/analyze", body, {"Content-Type": "application/json"}
+        )
+        with fetch(direct) as reply:
+            assert json.load(reply)["data"][0] == brief
