@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from absa_demo.cli.output import note
-from absa_demo.hosting.deploy import ZERO_GPU, create_space, plan_deployment
+from absa_demo.server.deploy import ZERO_GPU, create_space, plan_deployment
 
 
 def add_options(parser: ArgumentParser) -> None:

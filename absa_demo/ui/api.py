@@ -6,10 +6,10 @@ import gradio as gr
 
 from absa_demo.analysis.predictions import predict_rows
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
-from absa_demo.hosting.replies import reply_for
-from absa_demo.hosting.store import ModelStore
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
+from absa_demo.server.models.store import ModelStore
+from absa_demo.server.replies import reply_for
 from absa_demo.ui.shared.events import explained
 
 MAX_BATCH_TEXTS, MAX_BATCH_CHARACTERS = 1000, 1_000_000

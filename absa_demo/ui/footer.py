@@ -2,11 +2,11 @@
 
 import gradio as gr
 
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.hosting import SHARED_HOURS
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import tag
 from absa_demo.ui.shared.widgets import html_block
-from absa_demo.workspace.visitor import Visitor
 
 
 class Footer:

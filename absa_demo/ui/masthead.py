@@ -5,11 +5,11 @@ from functools import partial
 import gradio as gr
 
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import downloading, join, notices, tag
 from absa_demo.ui.shared.model_titles import model_title
 from absa_demo.ui.shared.widgets import Choices, html_block, pick
-from absa_demo.workspace.visitor import Visitor
 
 _TAGLINE = "What a review talks about, how it feels about each, and which words show it."
 _NO_MODEL = ("No second model", "")

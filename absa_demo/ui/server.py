@@ -11,8 +11,8 @@ import gradio as gr
 
 from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.data.files.source import MAX_FILE_BYTES
-from absa_demo.hosting.store import ModelStore
 from absa_demo.schema import InputError
+from absa_demo.server.models.store import ModelStore
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.page import build_page
 from absa_demo.ui.routes import workspace_routes

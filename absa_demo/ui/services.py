@@ -7,12 +7,12 @@ from pathlib import Path
 import gradio as gr
 from starlette.requests import Request
 
-from absa_demo.hosting.store import ModelStore
+from absa_demo.server.models.store import ModelStore
+from absa_demo.server.storage.disk import Disk
+from absa_demo.server.storage.registry import Workspaces
+from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingQueue
 from absa_demo.ui.hosting import SHARED_HOURS, Hosting
-from absa_demo.workspace.disk import Disk
-from absa_demo.workspace.registry import Workspaces
-from absa_demo.workspace.visitor import Visitor
 
 SECRET_HEADER = "x-absa-workspace"  # set by workspace.js
 

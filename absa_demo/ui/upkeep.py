@@ -13,8 +13,8 @@ from types import SimpleNamespace
 
 import gradio as gr
 
+from absa_demo.server.storage.registry import SECONDS_IN_MEMORY
 from absa_demo.ui.services import Services
-from absa_demo.workspace.registry import SECONDS_IN_MEMORY
 
 KEPT_SESSIONS = 100  # Gradio's copies of a tab's contents, which only save it building them anew
 COPY_SECONDS = 300  # that Gradio keeps an upload, a download or a session

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from absa_demo import InputError
-from absa_demo.hosting.store import ModelStore
 from absa_demo.inference.turns import Turns
+from absa_demo.server.models.store import ModelStore
 from tests.support.examples import TINY
 
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from absa_demo import InputError
-from absa_demo.hosting.store import ModelStore
+from absa_demo.server.models.store import ModelStore
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.services import SECRET_HEADER, Services
 from absa_demo.ui.shared.events import Events

@@ -9,6 +9,7 @@ from absa_demo.explain.heatmap import heatmap, parts
 from absa_demo.explain.removal import Removal
 from absa_demo.explain.verdicts import disagreements, ranked
 from absa_demo.schema import Prediction
+from absa_demo.server.models.answers import Reading
 from absa_demo.text.entities import aspects_under
 from absa_demo.ui.analyze.charts import aspect_chart
 from absa_demo.ui.analyze.focus import Focus
@@ -18,7 +19,6 @@ from absa_demo.ui.analyze.verdict import by_sentence, verdict
 from absa_demo.ui.shared.figures import saveable
 from absa_demo.ui.shared.highlight import MAIN_ATTENTIONS, highlighted
 from absa_demo.ui.shared.markup import Html, heading, join, tag
-from absa_demo.workspace.readings import Reading
 
 _CHART_HELP = "Each aspect's probability, and each polarity's. Faded rows are below the threshold."
 _HEATMAP_HELP = "Each row's attention adds up to 1 over a sentence. Click a word to remove it."

@@ -10,6 +10,8 @@ from absa_demo.analysis.checks import checks_key
 from absa_demo.aspects.ready import find_ready_list, ready_lists
 from absa_demo.checkpoint.config import Config
 from absa_demo.schema import InputError, ModelInfo
+from absa_demo.server.models.answers import Reading, at_threshold, read, readings, without_word
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.analyze.drawing import Drawing, Shown
 from absa_demo.ui.analyze.focus import Focus
 from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices
@@ -17,8 +19,6 @@ from absa_demo.ui.shared.events import Events, Pick, Updates, View, script
 from absa_demo.ui.shared.highlight import ATTENTION_HELP, ATTENTION_NAMES
 from absa_demo.ui.shared.markup import join, problem, tag
 from absa_demo.ui.shared.widgets import Choices, among, html_block, pick, shown
-from absa_demo.workspace.readings import Reading, at_threshold, read, readings, without_word
-from absa_demo.workspace.visitor import Visitor
 
 _ALL = ""
 _LOWEST, _HIGHEST = 0.01, 0.99  # of the threshold

@@ -6,6 +6,7 @@ from collections.abc import Container, Mapping
 from absa_demo.checkpoint.config import Config
 from absa_demo.explain.verdicts import evidence
 from absa_demo.schema import AspectResult, Prediction
+from absa_demo.server.models.answers import Reading
 from absa_demo.text.names import plain_names
 from absa_demo.ui.aspects.offer import offer
 from absa_demo.ui.shared.markup import Html, badge, join, notices, tag
@@ -13,7 +14,6 @@ from absa_demo.ui.shared.model_titles import model_title
 from absa_demo.ui.shared.palette import PLAIN, colour
 from absa_demo.ui.shared.widgets import pick
 from absa_demo.ui.shared.wrong import wrong
-from absa_demo.workspace.readings import Reading
 
 _ROUGH = 0.5  # joint accuracy
 _OVERLOOKED = 6

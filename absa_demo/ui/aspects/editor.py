@@ -9,11 +9,11 @@ from absa_demo.aspects.ready import ready_lists
 from absa_demo.aspects.syntax import NamedAspect, format_aspects
 from absa_demo.data.reviews.rows import counted
 from absa_demo.schema import InputError
+from absa_demo.server.reviews.aspects import SUGGESTING
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, join, notices, problem, tag
 from absa_demo.ui.shared.widgets import html_block, pick, shown, task_status
-from absa_demo.workspace.aspects import SUGGESTING
-from absa_demo.workspace.visitor import Visitor
 
 _HELP = (
     "A word or two makes the best name. Hints are other words for what it covers, with commas "

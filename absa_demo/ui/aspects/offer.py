@@ -1,10 +1,10 @@
 """Says that reviews do not fit the model, and offers the way on."""
 
 from absa_demo.aspects.domains import Misfit
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, tag
 from absa_demo.ui.shared.widgets import html_block, pick
-from absa_demo.workspace.visitor import Visitor
 
 
 def offer(misfit: Misfit | None, is_served: bool) -> Html:

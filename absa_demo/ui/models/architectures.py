@@ -6,14 +6,14 @@ import gradio as gr
 
 from absa_demo.explain.trace import trace
 from absa_demo.models.heads import SYSTEMS
+from absa_demo.server.models.architectures import Specimen, current_text, specimen
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.models.diagrams import as_capsules, joint
 from absa_demo.ui.shared.aspect_choices import aspect_choices
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.figures import saveable
 from absa_demo.ui.shared.markup import Html, heading, join, notices, tag
 from absa_demo.ui.shared.widgets import among, html_block
-from absa_demo.workspace.architectures import Specimen, current_text, specimen
-from absa_demo.workspace.visitor import Visitor
 
 _DRAWINGS = {"as-capsules": as_capsules, "joint": joint}
 _LIKELIEST = ("The likeliest", "")

@@ -5,11 +5,11 @@ import gradio as gr
 from absa_demo.evaluation.reproduction import Runs, system_name
 from absa_demo.evaluation.reproduction.claims import claims, sharing_gains
 from absa_demo.evaluation.reproduction.tables import Cell, first_paper, second_paper
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.models.paper_charts import comparison_chart, gains_chart
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag
 from absa_demo.ui.shared.widgets import html_block, plot
-from absa_demo.workspace.visitor import Visitor
 
 _HELP = (
     "Trained here on each paper's protocol: SemEval-2014 restaurants for AS-Capsules, and "

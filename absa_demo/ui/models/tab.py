@@ -3,6 +3,9 @@
 import gradio as gr
 
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.server.models.selection import LOADING
+from absa_demo.server.training.labelled import SCORING
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.models.architectures import ArchitecturesView
 from absa_demo.ui.models.cards import model_card
 from absa_demo.ui.models.papers import PapersView
@@ -13,9 +16,6 @@ from absa_demo.ui.shared.markup import downloading, heading, join, notices, tag
 from absa_demo.ui.shared.own_models import OwnModels
 from absa_demo.ui.shared.scores import ScoresView
 from absa_demo.ui.shared.widgets import html_block, plot, shown, task_status
-from absa_demo.workspace.labelled import SCORING
-from absa_demo.workspace.models import LOADING
-from absa_demo.workspace.visitor import Visitor
 
 _RELIABILITY = (
     "The selected model, on the first set of its card. A calibrated model keeps to the diagonal, "

@@ -10,10 +10,10 @@ from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import counted, describe_account
 from absa_demo.schema import ANALYZED, InputError
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, join, notices, problem, table, tag
 from absa_demo.ui.shared.widgets import html_block, shown
-from absa_demo.workspace.visitor import Visitor
 
 _ROLES = {
     "text": "Review text",

@@ -4,10 +4,10 @@ from functools import partial
 
 import gradio as gr
 
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, tag
 from absa_demo.ui.shared.widgets import among, html_block
-from absa_demo.workspace.visitor import Visitor
 
 _ADD_HELP = "A name, and after a colon some words that customers use for it."
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path, PurePath
 
 from absa_demo.analysis.analysis import Analysis
-from absa_demo.workspace.visitor import Visitor
+from absa_demo.server.visitor import Visitor
 
 
 def _stem(result: Analysis) -> str:

@@ -4,6 +4,8 @@ from functools import partial
 
 import gradio as gr
 
+from absa_demo.server.reviews.issues import FINDING
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.reviews.cards import over_time, overview, tiles
 from absa_demo.ui.reviews.drawer import drawer
 from absa_demo.ui.reviews.editor import IssueEditor
@@ -14,8 +16,6 @@ from absa_demo.ui.shared.opened import Opened
 from absa_demo.ui.shared.passages import offset_of
 from absa_demo.ui.shared.results import account_of, results_key
 from absa_demo.ui.shared.widgets import html_block, shown, task_status
-from absa_demo.workspace.issues import FINDING
-from absa_demo.workspace.visitor import Visitor
 
 
 class FindingsView:

@@ -4,6 +4,8 @@ import gradio as gr
 
 from absa_demo.data.files.formats import FORMATS
 from absa_demo.data.files.source import MAX_FILE_BYTES, MEGABYTE
+from absa_demo.server.reviews.files import MAX_ROWS, UPLOADING
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.aspects.offer import FileOffer
 from absa_demo.ui.reviews.columns import ColumnsForm
 from absa_demo.ui.reviews.findings import FindingsView
@@ -13,8 +15,6 @@ from absa_demo.ui.shared.filter_bar import FilterBar
 from absa_demo.ui.shared.markup import tag
 from absa_demo.ui.shared.results import RunStatus
 from absa_demo.ui.shared.widgets import html_block, shown, task_status
-from absa_demo.workspace.reviews import MAX_ROWS, UPLOADING
-from absa_demo.workspace.visitor import Visitor
 
 _ADD_HELP = (
     "Next month's export, with the same columns. Your settings stay, rows that are here already "

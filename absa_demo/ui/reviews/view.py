@@ -9,6 +9,7 @@ from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.summary import Selection, Summary
 from absa_demo.data.reviews.rows import counted
 from absa_demo.schema import InputError
+from absa_demo.server.visitor import Visitor
 from absa_demo.text.names import plain_names
 from absa_demo.ui.reviews.charts import aspects_chart, count_chart, trend_chart
 from absa_demo.ui.reviews.exports import export_report, export_rows
@@ -20,7 +21,6 @@ from absa_demo.ui.shared.opened import Opened
 from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list
 from absa_demo.ui.shared.results import results_key
 from absa_demo.ui.shared.widgets import among, html_block, pick, plot, shown, whole_number
-from absa_demo.workspace.visitor import Visitor
 
 _FORMATS = {"CSV": ".csv", "Excel": ".xlsx", "JSON Lines": ".jsonl"}
 _EXPORT_HELP = (

@@ -22,9 +22,9 @@ import gradio as gr
 from gradio.utils import get_upload_folder
 
 from absa_demo.schema import InputError
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.services import Services
 from absa_demo.ui.shared.markup import problem
-from absa_demo.workspace.visitor import Visitor
 
 Updates = dict[Any, Any]  # component -> its new value
 Pick = dict[str, Any]  # what a click on a chart, a word or a chip carries

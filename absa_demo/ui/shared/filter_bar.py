@@ -8,10 +8,10 @@ import pandas as pd
 
 from absa_demo.analysis.filters import PERIOD_CODES, ReviewFilter
 from absa_demo.schema import ANALYZED, InputError
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, problem, tag
 from absa_demo.ui.shared.widgets import html_block, shown
-from absa_demo.workspace.visitor import Visitor
 
 _ANY = "Any"
 _DAYS_LISTED = 62  # over a longer time, the lists of dates go by months

@@ -29,11 +29,11 @@ from absa_demo.data.labels.label_file import LabelFile
 from absa_demo.data.labels.reading import Labels
 from absa_demo.data.labels.table import having
 from absa_demo.schema import Sides
+from absa_demo.server.training.labelled import LabelledData
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates
 from absa_demo.ui.shared.markup import Html, badge, heading, tag
 from absa_demo.ui.shared.widgets import html_block, shown
-from absa_demo.workspace.labelled import LabelledData
-from absa_demo.workspace.visitor import Visitor
 
 _GUESS = ""
 _COLUMNS = {

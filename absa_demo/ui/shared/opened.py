@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from absa_demo.schema import InputError
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Pick
-from absa_demo.workspace.visitor import Visitor
 
 
 @dataclass(frozen=True)

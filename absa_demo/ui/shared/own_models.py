@@ -5,10 +5,10 @@ from pathlib import Path
 import gradio as gr
 
 from absa_demo.schema import InputError
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, notices, problem, tag
 from absa_demo.ui.shared.widgets import html_block, shown
-from absa_demo.workspace.visitor import Visitor
 
 _HELP = "The Models tab loads a downloaded zip again, and the command takes it as --model."
 _HOLDS = (

@@ -4,11 +4,11 @@ import gradio as gr
 
 from absa_demo.analysis.analysis import Analysis
 from absa_demo.data.reviews.rows import describe_account
+from absa_demo.server.reviews.analyses import ANALYZING
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import Html, join, notices, tag
 from absa_demo.ui.shared.widgets import html_block, shown, task_status
-from absa_demo.workspace.analyses import ANALYZING
-from absa_demo.workspace.visitor import Visitor
 
 INVENTED = "These reviews are invented: a language model wrote them, about no real restaurant."
 

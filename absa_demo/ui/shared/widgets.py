@@ -6,8 +6,8 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.server.storage.tasks import Task
 from absa_demo.ui.shared.markup import Html, notices, problem, progress
-from absa_demo.workspace.tasks import Task
 
 Choices = list[tuple[str, str]]  # labels, and their values
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.schema import InputError, ModelInfo
+from absa_demo.server.visitor import Visitor
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.events import Events, Pick
 from absa_demo.ui.shared.markup import Html, join, tag
 from absa_demo.ui.shared.palette import labelled
 from absa_demo.ui.shared.widgets import pick
-from absa_demo.workspace.visitor import Visitor
 
 
 def wrong(

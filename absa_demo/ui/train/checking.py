@@ -7,12 +7,12 @@ import gradio as gr
 from absa_demo.analysis.checks import checks_key, label_table
 from absa_demo.data.files.export import write_table
 from absa_demo.schema import InputError
+from absa_demo.server.training.checking import CHOOSING, UPDATING
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.markup import Html, heading, join, tag
 from absa_demo.ui.shared.widgets import html_block, pick, shown, task_status
 from absa_demo.ui.train.check_card import agreement_table, card, tally
-from absa_demo.workspace.checking import CHOOSING, UPDATING
-from absa_demo.workspace.visitor import Visitor
 
 _NO_REVIEWS = (
     "Ten minutes of checking makes a model of your own",

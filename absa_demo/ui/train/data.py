@@ -8,14 +8,14 @@ from absa_demo.data.files.export import write_table
 from absa_demo.data.labels.codes import UnconfirmedCodesError
 from absa_demo.data.sample import SAMPLE_NAME, label_template, sample_labels
 from absa_demo.schema import InputError
+from absa_demo.server.training.labelled import READING_LABELS, READING_TESTS
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.label_form import LabelForm
 from absa_demo.ui.shared.markup import heading, join, notices, problem, tag
 from absa_demo.ui.shared.results import INVENTED
 from absa_demo.ui.shared.widgets import html_block, plot, shown, task_status
 from absa_demo.ui.train.charts import labels_chart
-from absa_demo.workspace.labelled import READING_LABELS, READING_TESTS
-from absa_demo.workspace.visitor import Visitor
 
 _HELP = (
     "A table with the columns text, aspect and polarity, or with a column per aspect. Exports of "

@@ -4,6 +4,8 @@ from typing import Any
 
 import gradio as gr
 
+from absa_demo.server.training.runs import TRAINING, Trained
+from absa_demo.server.visitor import Visitor
 from absa_demo.text.wording import time_left
 from absa_demo.training.progress import Progress
 from absa_demo.ui.shared.events import Events, Updates, View
@@ -13,8 +15,6 @@ from absa_demo.ui.shared.widgets import html_block, plot, shown
 from absa_demo.ui.train.charts import loss_chart, validation_chart
 from absa_demo.ui.train.data import TrainData
 from absa_demo.ui.train.settings import TrainSettings
-from absa_demo.workspace.training import TRAINING, Trained
-from absa_demo.workspace.visitor import Visitor
 
 
 class Trainer:

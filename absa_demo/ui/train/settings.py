@@ -10,12 +10,12 @@ from absa_demo.inference.devices import choose_device
 from absa_demo.models.heads import SYSTEMS
 from absa_demo.models.presets import MANY_ASPECTS, PRESETS
 from absa_demo.schema import InputError
+from absa_demo.server.models.selection import DEFAULT_NAME
+from absa_demo.server.visitor import Visitor
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.vectors import VECTOR_CHOICES, stand_in_vectors
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.widgets import whole_number
-from absa_demo.workspace.models import DEFAULT_NAME
-from absa_demo.workspace.visitor import Visitor
 
 _OWN_FILE, _NONE = "file", ""
 

@@ -2,13 +2,13 @@
 
 import gradio as gr
 
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import tag
 from absa_demo.ui.shared.own_models import OwnModels
 from absa_demo.ui.shared.widgets import html_block, shown
 from absa_demo.ui.train.checking import Checker
 from absa_demo.ui.train.from_files import Trainer
-from absa_demo.workspace.visitor import Visitor
 
 _FILES, _CHECKS = "I have labelled data", "Check some of my reviews"
 

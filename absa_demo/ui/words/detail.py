@@ -2,13 +2,13 @@
 
 from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.words import WordFilter
+from absa_demo.server.models.nearest import NearestWords
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.events import Pick
 from absa_demo.ui.shared.markup import Html, heading, join, table, tag
 from absa_demo.ui.shared.palette import colour, labelled
 from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list
 from absa_demo.ui.shared.widgets import pick
-from absa_demo.workspace.nearest import NearestWords
 
 _GROUPS = 8
 

@@ -11,6 +11,8 @@ from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.words import WordFilter, rank_words, strongest_words
 from absa_demo.data.files.export import write_table
 from absa_demo.schema import InputError
+from absa_demo.server.models.nearest import nearest_words
+from absa_demo.server.visitor import Visitor
 from absa_demo.ui.aspects.offer import FileOffer
 from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
@@ -24,8 +26,6 @@ from absa_demo.ui.shared.widgets import Choices, among, html_block, shown
 from absa_demo.ui.words.charts import MAX_POINTS, words_chart
 from absa_demo.ui.words.detail import word_detail
 from absa_demo.ui.words.lists import word_lists
-from absa_demo.workspace.nearest import nearest_words
-from absa_demo.workspace.visitor import Visitor
 
 _ALL = ""
 _INVITATION = (

@@ -12,12 +12,12 @@ from absa_demo.aspects.ready import ready_lists
 from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.schema import InputError
-from absa_demo.workspace.analyses import TURNS
-from absa_demo.workspace.models import Models
-from absa_demo.workspace.reviews import ReviewFiles
-from absa_demo.workspace.state import State
-from absa_demo.workspace.tasks import Task
-from absa_demo.workspace.workspace import Workspace
+from absa_demo.server.models.selection import Models
+from absa_demo.server.reviews.analyses import TURNS
+from absa_demo.server.reviews.files import ReviewFiles
+from absa_demo.server.storage.state import State
+from absa_demo.server.storage.tasks import Task
+from absa_demo.server.storage.workspace import Workspace
 
 SUGGESTING = "suggesting aspects"  # the kind of its task
 

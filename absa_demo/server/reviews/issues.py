@@ -14,13 +14,13 @@ from absa_demo.issues.fallback import reading_from_aspects
 from absa_demo.issues.reader import IssueRun
 from absa_demo.issues.reading import Reading
 from absa_demo.schema import InputError
+from absa_demo.server.models.selection import Models
+from absa_demo.server.reviews.analyses import TURNS, Analyses
+from absa_demo.server.reviews.filters import Filters
+from absa_demo.server.storage.state import IssueResult, ReviewFile, State
+from absa_demo.server.storage.tasks import Task
+from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.wording import time_left
-from absa_demo.workspace.analyses import TURNS, Analyses
-from absa_demo.workspace.filters import Filters
-from absa_demo.workspace.models import Models
-from absa_demo.workspace.state import IssueResult, ReviewFile, State
-from absa_demo.workspace.tasks import Task
-from absa_demo.workspace.workspace import Workspace
 
 FINDING = "finding issues"  # the kind of its task
 _DOING = "Finding what to fix, for the report"

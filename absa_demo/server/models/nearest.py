@@ -6,7 +6,7 @@ from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.words import WordFilter, rank_words
 from absa_demo.explain.neighbours import Neighbours
 from absa_demo.schema import InputError
-from absa_demo.workspace.visitor import Visitor
+from absa_demo.server.visitor import Visitor
 
 _LONGEST_WORD = 60
 

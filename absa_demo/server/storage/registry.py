@@ -9,8 +9,8 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from absa_demo.schema import InputError
-from absa_demo.workspace.disk import Disk
-from absa_demo.workspace.workspace import Workspace
+from absa_demo.server.storage.disk import Disk
+from absa_demo.server.storage.workspace import Workspace
 
 MAX_IN_MEMORY = 24  # beside those with work running
 _CLOSING_SECONDS = 5

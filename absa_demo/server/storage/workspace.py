@@ -20,9 +20,9 @@ from typing import Any, TypeVar
 
 from absa_demo.checkpoint.config import Base
 from absa_demo.schema import InputError
-from absa_demo.workspace.disk import Disk, size_of, write_atomically
-from absa_demo.workspace.state import State, Upload, dump_state, items_of, load_state
-from absa_demo.workspace.tasks import Tasks
+from absa_demo.server.storage.disk import Disk, size_of, write_atomically
+from absa_demo.server.storage.state import State, Upload, dump_state, items_of, load_state
+from absa_demo.server.storage.tasks import Tasks
 
 _STATE, _VIEWS, _ITEMS, _CONTENT = "workspace.json", "views.json", "items", "content.json"
 _MAX_VIEW_BYTES = 1_000_000

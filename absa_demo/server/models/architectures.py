@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from absa_demo.checkpoint.config import Config
 from absa_demo.schema import InputError, Prediction
-from absa_demo.workspace.visitor import Visitor
+from absa_demo.server.visitor import Visitor
 
 _EXAMPLE = "The pizza was divine, but our waiter ignored us."
 

@@ -1,10 +1,10 @@
 import pytest
 
-from absa_demo.hosting.store import ModelStore
+from absa_demo.server.models.store import ModelStore
+from absa_demo.server.storage.disk import Disk
+from absa_demo.server.storage.registry import Workspaces
+from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
-from absa_demo.workspace.disk import Disk
-from absa_demo.workspace.registry import Workspaces
-from absa_demo.workspace.visitor import Visitor
 from tests.support.examples import TINY
 
 

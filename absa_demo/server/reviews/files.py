@@ -11,9 +11,9 @@ from absa_demo.data.reviews.reviews import Reviews, open_reviews
 from absa_demo.data.reviews.rows import counted
 from absa_demo.data.sample import sample_reviews
 from absa_demo.schema import InputError
-from absa_demo.workspace.state import ReviewFile, State, Upload
-from absa_demo.workspace.tasks import READING, Task
-from absa_demo.workspace.workspace import Workspace
+from absa_demo.server.storage.state import ReviewFile, State, Upload
+from absa_demo.server.storage.tasks import READING, Task
+from absa_demo.server.storage.workspace import Workspace
 
 MAX_ROWS = 500_000
 UPLOADING = "reading reviews"  # the kind of its task

@@ -3,7 +3,7 @@ import pytest
 from absa_demo.analysis.filters import ReviewFilter
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
-from absa_demo.workspace.reviews import UPLOADING
+from absa_demo.server.reviews.files import UPLOADING
 
 MAY = "review,date,branch\nThe waiter was rude.,2024-05-20,Quay\nBland soup.,2024-05-21,Mill\n"
 JUNE = "Branch,Review,Date\nQuay,The waiter was rude.,20 May 2024\nQuay,Slow service.,2 June 2024\n"

@@ -10,8 +10,8 @@ from dataclasses import replace
 import pytest
 
 from absa_demo import InputError
-from absa_demo.workspace import registry
-from absa_demo.workspace.state import OwnModel
+from absa_demo.server.storage import registry
+from absa_demo.server.storage.state import OwnModel
 
 SECRET = "ab" * 32
 

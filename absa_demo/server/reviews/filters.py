@@ -5,9 +5,9 @@ from functools import partial
 
 from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.filters import ReviewFilter
-from absa_demo.workspace.analyses import Analyses
-from absa_demo.workspace.models import Models
-from absa_demo.workspace.workspace import Workspace
+from absa_demo.server.models.selection import Models
+from absa_demo.server.reviews.analyses import Analyses
+from absa_demo.server.storage.workspace import Workspace
 
 
 class Filters:

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from absa_demo.hosting.store import ModelStore
+from absa_demo.server.models.store import ModelStore
+from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
-from absa_demo.workspace.visitor import Visitor
 from tests.support.examples import NAMED, ROOT, TINY
 
 FORMAT_1 = ROOT / "tests/fixtures/workspace-1"

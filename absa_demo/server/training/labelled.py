@@ -14,12 +14,12 @@ from absa_demo.data.labels.reading import Labels, open_labels
 from absa_demo.data.sample import sample_labels
 from absa_demo.evaluation.evaluate import Evaluation, examine, require_quick
 from absa_demo.schema import InputError
+from absa_demo.server.models.selection import Models
+from absa_demo.server.storage.state import LabelledFiles, Scores, Upload
+from absa_demo.server.storage.tasks import READING, Task
+from absa_demo.server.storage.workspace import Workspace
 from absa_demo.training.jobs import TrainingLimits
 from absa_demo.training.splits import Split, split_data
-from absa_demo.workspace.models import Models
-from absa_demo.workspace.state import LabelledFiles, Scores, Upload
-from absa_demo.workspace.tasks import READING, Task
-from absa_demo.workspace.workspace import Workspace
 
 # The kinds of their tasks.
 READING_LABELS, READING_TESTS, SCORING = "reading labels", "reading tests", "scoring"

@@ -9,12 +9,12 @@ import pytest
 
 from absa_demo import InputError
 from absa_demo.analysis.run import Run
-from absa_demo.hosting.store import ModelStore
+from absa_demo.server.models.answers import readings
+from absa_demo.server.models.store import ModelStore
+from absa_demo.server.reviews.files import UPLOADING
+from absa_demo.server.storage.tasks import Task
+from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
-from absa_demo.workspace.readings import readings
-from absa_demo.workspace.reviews import UPLOADING
-from absa_demo.workspace.tasks import Task
-from absa_demo.workspace.visitor import Visitor
 from tests.support.examples import NAMED, TINY, files_of, zipped
 from tests.support.server import wait_until
 

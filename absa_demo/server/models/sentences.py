@@ -5,7 +5,7 @@ from collections import deque
 from weakref import ref
 
 from absa_demo.inference.cache import SentenceCache
-from absa_demo.workspace.workspace import Workspace
+from absa_demo.server.storage.workspace import Workspace
 
 MEGABYTES_EACH, MAX_FILLED = 250, 4
 

@@ -1,18 +1,18 @@
 """All that one visitor can do, in one place for the page's handlers."""
 
-from absa_demo.hosting.store import ModelStore
+from absa_demo.server.models.selection import Models
+from absa_demo.server.models.store import ModelStore
+from absa_demo.server.reviews.analyses import Analyses
+from absa_demo.server.reviews.aspects import AspectList
+from absa_demo.server.reviews.files import ReviewFiles
+from absa_demo.server.reviews.filters import Filters
+from absa_demo.server.reviews.issues import Issues
+from absa_demo.server.storage.state import State
+from absa_demo.server.storage.workspace import Workspace
+from absa_demo.server.training.checking import Checking
+from absa_demo.server.training.labelled import Scoring, TrainingData
+from absa_demo.server.training.runs import Training
 from absa_demo.training.jobs import TrainingQueue
-from absa_demo.workspace.analyses import Analyses
-from absa_demo.workspace.aspects import AspectList
-from absa_demo.workspace.checking import Checking
-from absa_demo.workspace.filters import Filters
-from absa_demo.workspace.issues import Issues
-from absa_demo.workspace.labelled import Scoring, TrainingData
-from absa_demo.workspace.models import Models
-from absa_demo.workspace.reviews import ReviewFiles
-from absa_demo.workspace.state import State
-from absa_demo.workspace.training import Training
-from absa_demo.workspace.workspace import Workspace
 
 
 class Visitor:

@@ -8,15 +8,15 @@ from absa_demo.analysis.check_scores import Agreement, agreement
 from absa_demo.analysis.checks import Check, settled
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError
+from absa_demo.server.models.selection import Models, checkpoint_in, model_name
+from absa_demo.server.reviews.analyses import TURNS
+from absa_demo.server.reviews.files import ReviewFiles
+from absa_demo.server.storage.state import OwnModel, State
+from absa_demo.server.storage.tasks import Task
+from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.tokens import has_words
 from absa_demo.training.progress import Progress
 from absa_demo.training.update import update
-from absa_demo.workspace.analyses import TURNS
-from absa_demo.workspace.models import Models, checkpoint_in, model_name
-from absa_demo.workspace.reviews import ReviewFiles
-from absa_demo.workspace.state import OwnModel, State
-from absa_demo.workspace.tasks import Task
-from absa_demo.workspace.workspace import Workspace
 
 MAX_CHECKS, MAX_CHECKED_CHARACTERS = 3000, 1_000_000
 CHOOSING, UPDATING = "choosing sentences", "updating a model"  # the kinds of their tasks

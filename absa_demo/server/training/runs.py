@@ -9,14 +9,14 @@ from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.checkpoint.storage import read_config
 from absa_demo.evaluation.evaluate import Evaluation, compare
 from absa_demo.schema import InputError
+from absa_demo.server.models.selection import Models, checkpoint_in, model_name
+from absa_demo.server.storage.state import OwnModel, Scores, State
+from absa_demo.server.storage.tasks import Task
+from absa_demo.server.storage.workspace import Workspace
 from absa_demo.training.jobs import Job, TrainingQueue
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.report import TrainingReport
 from absa_demo.training.splits import Split
-from absa_demo.workspace.models import Models, checkpoint_in, model_name
-from absa_demo.workspace.state import OwnModel, Scores, State
-from absa_demo.workspace.tasks import Task
-from absa_demo.workspace.workspace import Workspace
 
 TRAINING = "training"  # the kind of its task, whose subject is the Job
 _INTERRUPTED = "Your training was cut short on the server. Your files are here: start it again."

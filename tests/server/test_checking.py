@@ -8,8 +8,8 @@ from absa_demo.analysis.next_sentences import distinct
 from absa_demo.analysis.summary import Selection
 from absa_demo.analysis.words import WordFilter
 from absa_demo.data.files.export import write_table
-from absa_demo.workspace.checking import UPDATING
-from absa_demo.workspace.reviews import UPLOADING
+from absa_demo.server.reviews.files import UPLOADING
+from absa_demo.server.training.checking import UPDATING
 from tests.support.examples import verdicts
 
 DEFAULT = "as-capsules-restaurants"

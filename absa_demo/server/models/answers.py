@@ -9,7 +9,7 @@ from absa_demo.explain.removal import Removal, remove_word
 from absa_demo.inference.advice import fitting_models
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError, Prediction
-from absa_demo.workspace.visitor import Visitor
+from absa_demo.server.visitor import Visitor
 
 
 @dataclass(frozen=True)

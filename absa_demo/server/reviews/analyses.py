@@ -9,12 +9,12 @@ from absa_demo.analysis.checked_corpus import with_checks
 from absa_demo.analysis.checks import checks_key, settled
 from absa_demo.analysis.run import Run
 from absa_demo.schema import InputError
+from absa_demo.server.models.selection import Models
+from absa_demo.server.reviews.files import ReviewFiles
+from absa_demo.server.storage.state import Result, ReviewFile, State
+from absa_demo.server.storage.tasks import Task
+from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.wording import time_left
-from absa_demo.workspace.models import Models
-from absa_demo.workspace.reviews import ReviewFiles
-from absa_demo.workspace.state import Result, ReviewFile, State
-from absa_demo.workspace.tasks import Task
-from absa_demo.workspace.workspace import Workspace
 
 ANALYZING = "analyzing"  # the kind of its task
 MAX_RESULTS = 4

@@ -1,1 +1,0 @@
-"""The models that a server holds, and putting the app on a Space."""

@@ -1,0 +1,1 @@
+"""The models that a server holds, and the ones that each visitor uses."""

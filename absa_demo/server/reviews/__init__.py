@@ -1,0 +1,1 @@
+"""A visitor's file of reviews, and its analysis."""

@@ -1,0 +1,1 @@
+"""Each visitor's workspace on disk, and its background tasks."""

@@ -1,0 +1,1 @@
+"""A visitor's labels, checks, trainings and updates."""

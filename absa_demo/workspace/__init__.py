@@ -1,1 +1,0 @@
-"""What one visitor has: reviews, results and models, kept on disk. Nothing here knows the page."""
