@@ -27,6 +27,8 @@ NO_POLARITY = "n/a"  # the one "polarity" of a model that only detects
 Sides = Mapping[str, int | None]
 _USUAL_SIDES: Sides = {POSITIVE: 1, NEUTRAL: 0, NEGATIVE: -1}
 
+HARMS = ("illness", "injury", "pests", "fraud", "discrimination", "abuse", "danger to life")
+
 # What became of a row of a table.
 ANALYZED, EMPTY, DUPLICATE, TOO_LONG = "analyzed", "empty", "duplicate", "too long"
 NOT_REACHED = "not reached"  # the run was stopped first
@@ -61,6 +63,16 @@ class WeightedWord(NamedTuple):
     start: int
     end: int
     weight: float
+
+
+class Meaning(NamedTuple):
+    """What a sentence says as a whole, with no aspect named. A probability of 0.5 is a yes."""
+
+    complaint: float
+    praise: float  # a sentence can both complain and praise
+    specific: float  # that it gives a reason, which "Awful!" does not
+    harm: str | None  # one of HARMS
+    vector: array[float]  # of unit length: what is wrong if it complains, or else what it says
 
 
 def word_key(word: str) -> str:
@@ -110,6 +122,7 @@ class ModelInfo:
     detects: bool = True  # if not, every aspect is taken as mentioned
     sides: Sides = field(default_factory=lambda: _USUAL_SIDES, hash=False)
     hints: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # by aspect
+    reads_complaints: bool = False  # whether its sentences have a `meaning`
 
     def side(self, polarity: str | None) -> int:
         """Return 1 for praise, -1 for complaint, and 0 for anything else, such as "mixed"."""
@@ -163,6 +176,7 @@ class Sentence:
     sentiments: array[float] = field(repr=False)  # (aspects, polarities)
     attentions: array[float] = field(repr=False)  # (aspects, attentions, words)
     cleaned: tuple[str, ...] = field(default=(), repr=False)  # the words, if the text was dirty
+    meaning: Meaning | None = field(default=None, repr=False)
 
     @property
     def start(self) -> int:

@@ -102,5 +102,11 @@ class Checkpoint:
         config, head = self.config, self.network.head
         polarities = config.polarities if head.judges else (NO_POLARITY,)
         return ModelInfo(
-            config.aspects, polarities, head.attentions, head.detects, config.sides, config.hints
+            config.aspects,
+            polarities,
+            head.attentions,
+            head.detects,
+            config.sides,
+            config.hints,
+            reads_complaints=config.architecture.meaning_width > 0,
         )

@@ -27,7 +27,7 @@ from absa_demo.inference.quantized import fastest_runtime
 from absa_demo.inference.runtime import Runtime
 from absa_demo.inference.turns import Turns
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction, Sentence
-from absa_demo.text.tokens import Words, read_words
+from absa_demo.text.tokens import MAX_WORDS, Words, read_words, word_keys
 
 
 class Analyzer:
@@ -116,6 +116,21 @@ class Analyzer:
         self.prepare()
         return compute_capsules(self.checkpoint, list(map(parse_aspect, aspects))).cpu().numpy()
 
+    def vectors(self, phrases: Sequence[str]) -> NDArray[np.float32]:
+        """Not public. Return the `Meaning.vector` of each name or query, which is read whole."""
+        if not self.info.reads_complaints:
+            raise InputError(f"The model '{self.name}' does not read complaints.")
+        keys = [word_keys(each, self.config.reads)[: MAX_WORDS["sentence"]] for each in phrases]
+        if not all(keys):
+            raise InputError("Type a few words that say what to look for.")
+        vectors = np.empty((len(keys), self.config.vector_width), np.float32)
+        self.prepare()
+        with (self.turns or Turns()).take() as give_way:
+            for batch in self.runtime.run(keys):
+                vectors[batch.indices] = [each.vector for each in batch.meanings if each]
+                give_way()
+        return vectors
+
     def __repr__(self) -> str:
         return f"Analyzer({self.name!r}, {len(self.aspects)} aspects, on {self.device})"
 
@@ -177,7 +192,7 @@ class Analyzer:
     def _run(self, inputs: list[Words], give_way: Callable[[], None]) -> list[Sentence]:
         sentences = {}
         for batch in self.runtime.run([words.keys for words in inputs]):
-            for index, probabilities, sentiments, attentions in zip(*batch, strict=True):
+            for index, probabilities, sentiments, attentions, meaning in zip(*batch, strict=True):
                 starts, ends, _, cleaned = inputs[index]
                 sentences[index] = Sentence(
                     self.info,
@@ -187,6 +202,7 @@ class Analyzer:
                     sentiments=array("f", sentiments.tobytes()),
                     attentions=array("f", attentions[..., : len(starts)].tobytes()),
                     cleaned=cleaned,
+                    meaning=meaning,
                 )
             if len(sentences) < len(inputs):
                 give_way()

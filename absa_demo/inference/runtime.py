@@ -1,6 +1,7 @@
 """The middle step of a prediction: from the words of sentences to their scores."""
 
 import threading
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -12,14 +13,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from absa_demo.checkpoint.config import Checkpoint
-from absa_demo.models.batch import Batch, Scores, group_by_length
+from absa_demo.models.batch import Batch, MeaningScores, Scores, group_by_length
 from absa_demo.models.network import Encoded, exclusive
-from absa_demo.schema import InputError
+from absa_demo.schema import HARMS, InputError, Meaning
 from absa_demo.text.vocabulary import TokenIds
 
 # A batch's tokens x the width of their states: on a CPU few enough to stay in its cache.
 _CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 900_000, 50_000_000
-_LARGE_BLOCK_BYTES = 30_000_000
 _FEW_ASPECTS = 5  # a small model with so many has a cost of 1
 _GPU_GAIN = 4  # assumed, not measured. It makes the chunks of a file large enough to fill a batch.
 _placing = threading.Lock()  # several runtimes may share a network
@@ -30,6 +30,7 @@ class BatchResult(NamedTuple):
     probabilities: NDArray[np.float32]  # (B, A), calibrated
     sentiments: NDArray[np.float32]  # (B, A, P), calibrated
     attentions: NDArray[np.float32]  # (B, A, attentions, T), padded on the right
+    meanings: Sequence[Meaning | None]
 
 
 class Runtime(Protocol):
@@ -73,8 +74,6 @@ class TorchRuntime:
             self.network.encoder.prepare()
             with _placing, exclusive(self.device):
                 self.network.to(self.device)
-            # Once it has freed so large a block, glibc keeps a batch's memory for the next one.
-            np.empty(_LARGE_BLOCK_BYTES, np.uint8)
             self._is_placed = True
 
     def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
@@ -137,14 +136,40 @@ class TorchRuntime:
             scores = self._forward(inputs)
         detection_temperature, polarity_temperature = self.config.temperatures
         named = [scores.attentions[name] for name in self.network.head.attentions]
-        probabilities, sentiments, attentions = _copy_back(
+        probabilities, sentiments, attentions, *meaning = _copy_back(
             (scores.detection.float() / detection_temperature).sigmoid(),
             (scores.polarity.float() / polarity_temperature).softmax(-1),
             torch.stack(named, 2).float() if named else scores.detection.new_empty(len(inputs), 0),
+            *(_meaning_probabilities(scores.meaning) if scores.meaning else ()),
         )
         # A sentence without one known word is evidence of nothing, whatever the biases say.
-        probabilities[[not tokens.has_known_word for tokens in inputs]] = 0
-        return BatchResult(indices, probabilities, sentiments, attentions)
+        unknown = [not tokens.has_known_word for tokens in inputs]
+        for each in (probabilities, *meaning[:2]):
+            each[unknown] = 0
+        meanings = _meanings(*meaning) if meaning else [None] * len(inputs)
+        return BatchResult(indices, probabilities, sentiments, attentions, meanings)
+
+
+def _meaning_probabilities(scores: MeaningScores) -> tuple[Tensor, Tensor, Tensor]:
+    acts, harm, vector = (each.float() for each in scores)
+    return acts.sigmoid(), harm.softmax(-1)[:, 1:], vector
+
+
+def _meanings(
+    acts: NDArray[np.float32], harms: NDArray[np.float32], vectors: NDArray[np.float32]
+) -> Sequence[Meaning | None]:
+    return [
+        Meaning(
+            complaint,
+            praise,
+            specific,
+            harm=HARMS[harm.argmax()] if harm.sum() >= 0.5 else None,
+            vector=array("f", vector.tobytes()),
+        )
+        for (complaint, praise, specific), harm, vector in zip(
+            acts.tolist(), harms, vectors, strict=True
+        )
+    ]
 
 
 def _copy_back(*tensors: Tensor) -> list[NDArray[np.float32]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -38,6 +39,12 @@ class Batch:
         return cls(pad(ids), torch.from_numpy(mask).to(device), *of_pieces)
 
 
+class MeaningScores(NamedTuple):
+    acts: Tensor  # logits (B, 3), of a complaint, of praise, and of a reason being given
+    harm: Tensor  # logits (B, 1 + kinds of harm)
+    vector: Tensor  # (B, D), of unit length
+
+
 @dataclass(frozen=True)
 class Scores:
     detection: Tensor  # logits (B, A)
@@ -45,6 +52,7 @@ class Scores:
     attentions: dict[str, Tensor]  # each (B, A, T)
     reconstruction: Tensor | None = None  # (B, A), for RNN-Capsule's loss
     anchor: "Scores | None" = None  # from the attended words alone, for the encoder preset's loss
+    meaning: MeaningScores | None = None
 
 
 def group_by_length(

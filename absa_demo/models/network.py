@@ -29,6 +29,7 @@ class Architecture:
     polarity_weight: float = 1.0  # its eta
     l2: float = 0.0  # its lambda
     rank: int = 0  # of a transformer's LoRA adapter
+    meaning_width: int = 0  # of the layer that reads complaints; 0 if the model has none
 
 
 @dataclass(frozen=True)

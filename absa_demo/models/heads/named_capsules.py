@@ -1,4 +1,4 @@
-"""Capsules that are computed from the aspects' names. See docs/any-aspect.md.
+"""Capsules that are computed from the aspects' names. See docs/models.md.
 
 As in AS-Capsules, each aspect has a capsule, an aspect attention and a sentiment attention. As in
 the joint model, all aspects share the layers, so a new aspect needs a capsule and nothing else.
@@ -12,11 +12,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from absa_demo.models.batch import Scores
+from absa_demo.models.heads.meaning import MeaningHead
 from absa_demo.models.layers import masked_softmax
 from absa_demo.models.network import Architecture, Encoded, Head, Sizes
 
 SHARPNESS = 20.0  # of the aspect attention, since cosines lie close together
 MATCH_GAIN, NEARNESS_GAIN = 12.0, 10.0  # these few weights must move further than the others
+_NAME_GAIN = 4.0
 _DISTANCES = 16  # words that are further apart count as equally far
 
 
@@ -48,6 +50,12 @@ class NamedCapsules(Head):
         # Untrained, it detects by cosine alone, which is already a fair baseline.
         nn.init.zeros_(self.salience.weight)
         nn.init.zeros_(self.evidence.weight)
+        self.meaning = self.name_bias = None
+        if architecture.meaning_width:
+            self.meaning = MeaningHead(sizes.vector_width, architecture.meaning_width)
+            # A broad name, such as "facilities", has low cosines even with what it covers.
+            self.name_bias = nn.Linear(sizes.vector_width, 1, bias=False)
+            nn.init.zeros_(self.name_bias.weight)
 
     def with_capsules(self, capsules: Tensor) -> Self:
         """Return a copy of this head for other aspects."""
@@ -76,6 +84,8 @@ class NamedCapsules(Head):
         match = torch.stack(cosines, -1) @ self.match[:-1] + self.match[-1]
         evidence = self.evidence(torch.cat([topic, (evenly @ features).expand_as(topic)], -1))
         detection = MATCH_GAIN * match + evidence.squeeze(-1) + self.biases
+        if self.name_bias is not None:
+            detection = detection + _NAME_GAIN * self.name_bias(capsules).squeeze(-1)
 
         # Which words judge it? Opinion words that suit the topic, and stand near it.
         positions = torch.arange(states.size(1), device=states.device)
@@ -85,4 +95,6 @@ class NamedCapsules(Head):
         sentiment = masked_softmax(is_opinion + suits + near, mask)
         polarity = self.classify(torch.cat([sentiment @ features, topic], -1))
 
-        return Scores(detection, polarity, {"aspect": aspect, "sentiment": sentiment})
+        attentions = {"aspect": aspect, "sentiment": sentiment}
+        meaning = None if self.meaning is None else self.meaning(states, mask)
+        return Scores(detection, polarity, attentions, meaning=meaning)
