@@ -190,20 +190,25 @@ class Analyzer:
         return splits
 
     def _run(self, inputs: list[Words], give_way: Callable[[], None]) -> list[Sentence]:
-        sentences = {}
-        for batch in self.runtime.run([words.keys for words in inputs]):
-            for index, probabilities, sentiments, attentions, meaning in zip(*batch, strict=True):
-                starts, ends, _, cleaned = inputs[index]
-                sentences[index] = Sentence(
-                    self.info,
-                    starts=starts,
-                    ends=ends,
-                    probabilities=array("f", probabilities.tobytes()),
-                    sentiments=array("f", sentiments.tobytes()),
-                    attentions=array("f", attentions[..., : len(starts)].tobytes()),
-                    cleaned=cleaned,
-                    meaning=meaning,
-                )
+        """Score the sentences. Those with equal words are scored once."""
+        places: dict[tuple[str, ...], list[int]] = {}
+        for index, words in enumerate(inputs):
+            places.setdefault(tuple(words.keys), []).append(index)
+        distinct, sentences = list(places), {}
+        for batch in self.runtime.run(distinct):
+            for at, probabilities, sentiments, attentions, meaning in zip(*batch, strict=True):
+                for index in places[distinct[at]]:
+                    starts, ends, _, cleaned = inputs[index]
+                    sentences[index] = Sentence(
+                        self.info,
+                        starts=starts,
+                        ends=ends,
+                        probabilities=array("f", probabilities.tobytes()),
+                        sentiments=array("f", sentiments.tobytes()),
+                        attentions=array("f", attentions[..., : len(starts)].tobytes()),
+                        cleaned=cleaned,
+                        meaning=meaning,
+                    )
             if len(sentences) < len(inputs):
                 give_way()
         return [sentences[index] for index in range(len(inputs))]
