@@ -15,11 +15,15 @@ def store():
 
 @pytest.fixture
 def start_server(tmp_path):
-    """Each call is a new server over the same folder."""
+    """Each call is a new server over the same folder. It stops the last, unless told not to."""
+    running = []
 
-    def start(keep_seconds=None, each=100, in_all=1000):
+    def start(keep_seconds=None, each=100, in_all=1000, beside=False):
+        if running and not beside:
+            running.pop().close()
         disk = Disk(tmp_path / "workspaces", megabytes_each=each, megabytes_in_all=in_all)
-        return Workspaces(disk, keep_seconds)
+        running.append(Workspaces(disk, keep_seconds))
+        return running[-1]
 
     return start
 

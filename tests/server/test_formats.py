@@ -69,7 +69,7 @@ def test_a_full_workspace_of_format_1_opens_whole(start_server, hub, offer_base)
         ("Parking was easy.", {"parking": "positive", "soup": "absent"}, False),
         ("Parking was awful.", {"parking": "negative", "soup": "absent"}, True),
     ]
-    filtered = visitor.issues.required()
+    filtered = visitor.filters.current()
     assert filtered.table().index.tolist() == [0, 1, 3]
     assert set(filtered.summary("period")["period"]) == {"2024-05-01"}
     edits = visitor.issues.edits

@@ -1,7 +1,12 @@
 """How workspaces are kept, capped, expired and deleted."""
 
+import errno
 import json
 import os
+import shutil
+import subprocess
+import sys
+import tempfile
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +16,7 @@ import pytest
 
 from absa_demo import InputError
 from absa_demo.server.storage import registry
+from absa_demo.server.storage.scratch import Scratch
 from absa_demo.server.storage.state import OwnModel
 
 SECRET = "ab" * 32
@@ -42,7 +48,7 @@ def test_a_failed_write_leaves_the_state_as_it_was(start_server, write, monkeypa
     kept = keep_file(workspace, write("a.txt", "a"))
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", lambda _: os.close(-1))
-        with pytest.raises(OSError, match="Bad file descriptor"):
+        with pytest.raises(InputError, match=r"could not be saved.*Bad file descriptor"):
             keep_file(workspace, write("b.txt", "b"))
     reopened = start_server().use(SECRET)
     assert reopened.state == workspace.state
@@ -117,6 +123,7 @@ def test_the_caps_refuse_and_lose_nothing(start_server, write):
 def test_only_a_shared_server_deletes_an_idle_workspace(start_server, write, keep_seconds, is_kept):
     server = start_server(keep_seconds)
     idle, used = (keep_file(server.use(s), write("a.txt", "a")) for s in (SECRET, "cd" * 32))
+    server._recent.clear()  # they leave memory
     for folder in server.disk.root.iterdir():
         os.utime(folder, (time.time() - 4 * 3600 - 1,) * 2)
     server.peek(SECRET)  # as a forgotten tab does
@@ -144,3 +151,81 @@ def test_work_that_ends_after_a_deletion_leaves_nothing(start_server):
         with pytest.raises(InputError, match="was deleted"):
             workspace.change(notice="late")
     assert list(server.disk.root.iterdir()) == []
+
+
+def test_copies_are_deleted_after_their_workspace_has_left_memory(start_server, write):
+    server, copy = start_server(), write("copy.txt", "private")
+    server.use(SECRET).add_copy(copy)
+    for number in range(registry.MAX_IN_MEMORY):
+        server.use(f"{number:064x}")
+    server.sweep()
+    server.delete(server.peek(SECRET))
+    assert not copy.exists()
+
+
+def test_a_full_disk_is_told_and_the_page_can_still_be_used(start_server, write, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device", "/a/private/path")
+
+    workspace = start_server().use(SECRET)
+    kept = keep_file(workspace, write("a.txt", "a"))
+    monkeypatch.setattr(shutil, "copyfile", full)
+    with pytest.raises(InputError, match="No space left on device") as refusal:
+        keep_file(workspace, write("b.txt", "b"))
+    assert "private" not in str(refusal.value)
+    assert list(workspace.folder.glob("items/*/*")) == [kept]
+    monkeypatch.setattr("pathlib.Path.replace", full)
+    workspace.remember("opened", ["parking"])
+    assert workspace.recall("opened") == ["parking"]
+
+
+def test_a_deletion_that_fails_says_so_and_can_be_tried_again(start_server, write, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    server = start_server()
+    kept = keep_file(server.use(SECRET), write("a.txt", "a"))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "unlink", refuse)
+        with pytest.raises(InputError, match="Not all of your data could be deleted"):
+            server.delete(server.use(SECRET))
+    assert server.use(SECRET).path(server.use(SECRET).state.vectors) == kept
+    server.delete(server.use(SECRET))
+    assert list(server.disk.root.iterdir()) == []
+
+
+def test_two_servers_share_a_folder_but_never_a_workspace(start_server, write):
+    first, second = start_server(), start_server(beside=True)
+    early = second.use(SECRET)  # opened while there was nothing on disk
+    kept = keep_file(first.use(SECRET), write("a.txt", "a"))
+    assert keep_file(second.use("cd" * 32), write("b.txt", "b")).exists()
+    for use in (lambda: early.change(notice="late"), lambda: start_server(beside=True).use(SECRET)):
+        with pytest.raises(InputError, match="Another absa-demo server has this workspace open"):
+            use()
+    first.close()
+    assert early.path(early.change(notice="late").vectors) == kept
+
+
+def test_a_stored_upload_that_is_cut_short_is_noticed(start_server, write):
+    keep_file(start_server().use(SECRET), write("a.txt", "one\ntwo\n")).write_text("one\n")
+    reopened = start_server().use(SECRET)
+    assert reopened.state.notice == ""
+    with pytest.raises(InputError, match=r"stored copy of a\.txt is damaged"):
+        reopened.path(reopened.state.vectors)
+
+
+def test_a_start_clears_what_a_killed_server_left_and_spares_a_live_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    program = (
+        "from absa_demo.server.storage.scratch import Scratch; scratch = Scratch();"
+        "(scratch.folder / 'upload.csv').touch(); print(flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", program], env=environment, **pipes) as other:
+        other.stdout.readline()
+        Scratch().close()
+        assert len(list(tmp_path.rglob("upload.csv"))) == 1
+        other.kill()
+    Scratch().close()
+    assert list(tmp_path.glob("absa-demo-*")) == []

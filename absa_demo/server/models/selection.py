@@ -20,6 +20,7 @@ from absa_demo.server.storage.state import OwnModel, Scores, State
 from absa_demo.server.storage.tasks import READING, Task
 from absa_demo.server.storage.workspace import Workspace
 
+AUTO = "auto"  # in place of a first model: the one that fits the reviews
 MAX_OWN_MODELS = 10
 DEFAULT_NAME = "my-model"
 LOADING = "loading a model"  # the kind of its task
@@ -46,9 +47,20 @@ class Models:
     @property
     def selected(self) -> list[str]:
         """The first model and any second one. A model that is no longer served is passed over."""
-        known = {*self.store.served, *self.own}
-        names = [name for name in self._workspace.state.selected if name in known]
-        return names or [self.store.default]
+        picked = self._workspace.state.picked
+        fitting = picked.model if picked and picked.model in self.store.served else None
+        names = (fitting or self.store.default if n == AUTO else n for n in self._chosen)
+        return list(dict.fromkeys(names))
+
+    @property
+    def is_auto(self) -> bool:
+        """Whether the visitor leaves the choice of the first model to the page."""
+        return self._chosen[0] == AUTO
+
+    @property
+    def _chosen(self) -> list[str]:
+        known = {AUTO, *self.store.served, *self.own}
+        return [name for name in self._workspace.state.selected if name in known] or [AUTO]
 
     @property
     def selection_key(self) -> tuple[object, ...]:
@@ -75,15 +87,26 @@ class Models:
 
     def select(self, names: Sequence[str]) -> None:
         names = list(dict.fromkeys(filter(None, names)))[:2]
-        if unknown := [name for name in names if name not in (*self.store.served, *self.own)]:
+        if unknown := [n for n in names if n not in (AUTO, *self.store.served, *self.own)]:
             raise InputError(f"There is no model '{str(unknown[0])[:100]}' here.")
-        if names != self.selected:
+        if names != self._chosen:
             self._workspace.change(selected=tuple(names), analysis_stopped=False)
 
     def get(self, name: str) -> Analyzer:
         if folder := self._folder(name):
             return self.store.own(folder, name)
         return self.store.get(name, as_host=self._is_host)
+
+    def bundled(self, name: str) -> Analyzer:
+        """Return a bundled model, ready to answer, if this server offers it."""
+        return self._ready(self.get(self.served_name(name)))
+
+    def served_name(self, bundled: str) -> str:
+        """Return the name under which a bundled model is served. On a Space that is a Hub id."""
+        for name in self.store.served:
+            if name.rpartition("/")[2].partition("@")[0] == bundled:
+                return name
+        raise InputError(f"This server does not offer {bundled}.")
 
     def takes_names(self, name: str) -> bool:
         if name in self.store.served:
@@ -96,13 +119,7 @@ class Models:
 
     def prepared(self, name: str) -> Analyzer:
         """Return a model with the visitor's aspects, ready to answer. `downloads` shows a wait."""
-        analyzer = self.get(name)
-        if (base := analyzer.config.base) and not analyzer.checkpoint.network.encoder.is_ready:
-            self._workspace.awaited.append(base)
-            try:
-                analyzer.prepare()
-            finally:
-                self._workspace.awaited.remove(base)
+        analyzer = self._ready(self.get(name))
         if not analyzer.takes_names:
             return analyzer
         aspects = self.aspects_for(name) or analyzer.named_aspects
@@ -112,6 +129,15 @@ class Models:
             (analyzer, name, aspects),
             lambda: analyzer.with_aspects(aspects, cache=cache),
         )
+
+    def _ready(self, analyzer: Analyzer) -> Analyzer:
+        if (base := analyzer.config.base) and not analyzer.checkpoint.network.encoder.is_ready:
+            self._workspace.awaited.append(base)
+            try:
+                analyzer.prepare()
+            finally:
+                self._workspace.awaited.remove(base)
+        return analyzer
 
     def overlaps(self) -> list[str]:
         """Return warnings about named aspects that mean nearly the same."""
@@ -166,7 +192,7 @@ class Models:
 
     def with_new(self, state: State, model: OwnModel) -> State:
         """Return the state with one more model, selected, under a name that is free."""
-        name = unused_name(model.name, [*self.store.served, *(own.name for own in state.models)])
+        name = unused_name(model.name, [AUTO, *self.store.served, *(m.name for m in state.models)])
         return replace(
             state,
             models=(*state.models, replace(model, name=name)),
@@ -219,7 +245,7 @@ class Models:
             raise InputError("A model on the Hub goes by its id there, and cannot be renamed here.")
         if not any(map(str.isalnum, str(typed or ""))):
             raise InputError("Type the new name first.")
-        if (new := model_name(typed)) != old and new in (*self.store.served, *self.own):
+        if (new := model_name(typed)) != old and new in (AUTO, *self.store.served, *self.own):
             raise InputError(f"There is a model called {new} already.")
 
         def renamed(name: str) -> str:

@@ -3,12 +3,27 @@
 import os
 import shutil
 import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from absa_demo.schema import InputError
 
 MEGABYTE = 1_000_000
 _BLOCK = 4096  # the least that a file or a folder takes
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    """Turn a full or read-only disk into a message, which names no path."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"This could not be saved on the server's disk ({error.strerror or 'unknown cause'}). "
+            "Your earlier work is as it was."
+        ) from error
 
 
 def size_of(folder: Path) -> int:
@@ -39,7 +54,15 @@ class Disk:
     def __init__(self, root: Path, *, megabytes_each: int, megabytes_in_all: int) -> None:
         self.root = root
         self.megabytes_each, self.megabytes_in_all = megabytes_each, megabytes_in_all
-        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Workspaces cannot be kept in {root} ({error.strerror}). "
+                "Name another folder in ABSA_DEMO_WORKSPACES."
+            ) from error
+        # Files elsewhere that hold a workspace's data. They outlast its time in memory.
+        self._copies: defaultdict[Path, set[Path]] = defaultdict(set)
         self._sizes = {folder: size_of(folder) for folder in root.iterdir()}
         self._lock = threading.Lock()
 
@@ -61,7 +84,25 @@ class Disk:
         if others + size > self.megabytes_in_all * MEGABYTE:
             raise InputError("This server's storage is full. Try again later.")
 
-    def remove(self, folder: Path) -> None:
+    def add_copy(self, folder: Path, copy: Path) -> None:
+        """Note a file elsewhere that is to be removed with a workspace's folder."""
+        with self._lock:
+            self._copies[folder].add(copy)
+
+    def forget_missing_copies(self) -> None:
+        with self._lock:
+            for folder in [
+                f for f, each in self._copies.items() if not any(map(Path.exists, each))
+            ]:
+                del self._copies[folder]
+
+    def remove(self, folder: Path) -> bool:
+        """Delete all that can be deleted of a folder and its copies. Return whether all is gone."""
         shutil.rmtree(folder, ignore_errors=True)
         with self._lock:
             self._sizes.pop(folder, None)
+            copies = list(self._copies.get(folder, ()))
+        for copy in copies:
+            with suppress(OSError):
+                copy.unlink()
+        return not any(map(Path.exists, [folder, *copies]))

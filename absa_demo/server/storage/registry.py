@@ -4,6 +4,7 @@ import re
 import threading
 import time
 from collections import OrderedDict
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -53,7 +54,11 @@ class Workspaces:
         with self._lock:
             self._alive.pop(workspace.folder.name, None)
             self._recent.pop(workspace, None)
-            workspace.erase()
+            if not workspace.erase():
+                raise InputError(
+                    "Not all of your data could be deleted: the server's disk refused. "
+                    "Try again, or ask its host to delete it."
+                )
 
     def sweep(self) -> None:
         """Let idle workspaces leave memory, and delete those that have been kept long enough."""
@@ -66,8 +71,10 @@ class Workspaces:
                     del self._recent[workspace]
             for folder in filter(self._has_expired, list(self.disk.root.iterdir())):
                 if expired := self._alive.get(folder.name):
-                    self.delete(expired)
+                    with suppress(InputError):  # the next sweep tries again
+                        self.delete(expired)
                 self.disk.remove(folder)
+            self.disk.forget_missing_copies()
 
     def _has_expired(self, folder: Path) -> bool:
         if self.keep_seconds is None or not folder.exists():
@@ -81,5 +88,7 @@ class Workspaces:
         deadline = time.monotonic() + _CLOSING_SECONDS
         for task in tasks:
             task.finished.wait(deadline - time.monotonic())
+        for workspace in list(self._alive.values()):
+            workspace.close()
         if self.keep_seconds is not None:
             self.disk.remove(self.disk.root)

@@ -24,6 +24,7 @@ Item = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]  # the name of a folder 
 class Upload:
     item: Item
     name: Annotated[str, Field(pattern=r"^[^/\\]+$")]
+    size: int | None = None  # in bytes, to notice a file that is cut short; None in format 1
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,16 @@ class OwnModel:
 
 
 @dataclass(frozen=True)
+class Picked:
+    """The model and the aspects that were found to fit a file of reviews."""
+
+    model: str
+    ready_list: str  # "" if the model has fixed aspects
+    subject: str  # "app reviews"
+    note: str  # the choice, as a sentence
+
+
+@dataclass(frozen=True)
 class LabelledFiles:
     uploads: tuple[Upload, ...] = ()  # none for the invented sample
     tests: tuple[Upload, ...] = ()
@@ -85,7 +96,8 @@ class State:
     """New fields need defaults, so that older workspaces open."""
 
     notice: str = ""
-    selected: tuple[str, ...] = ()  # one or two models; none means the server's first
+    selected: tuple[str, ...] = ()  # one or two models; none means the automatic choice
+    picked: Picked | None = None
     models: tuple[OwnModel, ...] = ()
     aspects: tuple[str, ...] = ()  # for a model that takes any, each as `name: hint, hint`
     earlier_aspects: tuple[str, ...] = ()  # for Undo

@@ -1,4 +1,4 @@
-"""One visitor's workspace: a small state, and the items that it names. See docs/workspace.md.
+"""One visitor's workspace: a small state, and the items that it names. See docs/page.md.
 
 An item is a folder that is written once: an upload, a result or a model. It counts only from the
 moment that the state names it, and the state is replaced atomically. So a crash loses at most the
@@ -18,13 +18,16 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any, TypeVar
 
+from filelock import FileLock, Timeout
+
 from absa_demo.checkpoint.config import Base
 from absa_demo.schema import InputError
-from absa_demo.server.storage.disk import Disk, size_of, write_atomically
+from absa_demo.server.storage.disk import Disk, saving, size_of, write_atomically
 from absa_demo.server.storage.state import State, Upload, dump_state, items_of, load_state
 from absa_demo.server.storage.tasks import Tasks
 
 _STATE, _VIEWS, _ITEMS, _CONTENT = "workspace.json", "views.json", "items", "content.json"
+_LOCK = "lock"
 _MAX_VIEW_BYTES = 1_000_000
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
@@ -37,14 +40,38 @@ class Workspace:
         self._erased = False
         self._cache: dict[str, tuple[object, Any]] = {}
         self._making: dict[str, threading.Lock] = {}
-        self._copies: set[Path] = set()
+        self._claim: FileLock | None = None  # keeps other servers out of the folder
+        self._views: dict[str, Any] = {}
         self.tasks = Tasks()
         self.awaited: list[Base] = []  # transformers that are being fetched for the visitor
         self.state = State()
+        if self.folder.exists():
+            self._open()
+
+    def _open(self) -> None:
+        """Claim the folder, making it if need be, and read what it holds."""
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        claim = FileLock(self.folder / _LOCK, thread_local=False)
+        try:
+            claim.acquire(timeout=0.5)
+        except Timeout:
+            raise InputError(
+                "Another absa-demo server has this workspace open. Stop that one, and reload."
+            ) from None
+        except OSError:
+            pass  # a read-only folder can still be read, and has no other writer
+        self._claim = claim
+        with suppress(OSError, ValueError, TypeError):
+            self._views = dict(json.loads((self.folder / _VIEWS).read_bytes())) | self._views
         try:
             self.state = self._read_state()
         except (OSError, ValueError) as error:
             self._set_aside(error)
+
+    def close(self) -> None:
+        """Let another server open the workspace. Leaving memory does the same."""
+        if self._claim:
+            self._claim.release()
 
     def _read_state(self) -> State:
         if not (self.folder / _STATE).exists() and not (self.folder / _ITEMS).exists():
@@ -59,7 +86,10 @@ class Workspace:
 
     def _set_aside(self, error: Exception) -> None:
         aside = self.folder.with_name(f"{self.folder.name}-damaged-{time.time_ns()}")
-        self.folder.rename(aside)
+        self.close()
+        with saving():
+            self.folder.rename(aside)
+        self._claim, self._views = None, {}
         self._disk.measure(aside)
         _log.warning("A workspace cannot be opened, and is set aside as %s: %s", aside, error)
         cause = error if isinstance(error, InputError) else "It is damaged."
@@ -72,20 +102,25 @@ class Workspace:
         return self.folder / _ITEMS / name
 
     def path(self, upload: Upload) -> Path:
-        return self.item(upload.item) / upload.name
+        path = self.item(upload.item) / upload.name
+        if not path.is_file() or upload.size not in (None, path.stat().st_size):
+            raise InputError(f"The stored copy of {upload.name} is damaged. Upload it again.")
+        return path
 
     def update(self, change: Callable[[State], State]) -> State:
         """Save a change to the latest state, and delete the items that it no longer names."""
-        with self._lock:
+        with self._lock, saving():
             self._require_alive()
+            if not self._claim:
+                self._disk.require_room(self.folder)
+                self._open()
             old, new = self.state, change(self.state)
             dropped = [self.item(name) for name in items_of(old) - items_of(new)]
             added = items_of(new) - items_of(old)
             if not all(self.item(name).exists() for name in added):
                 raise InputError("Another file has taken this one's place. Please try again.")
-            if added or not self.folder.exists():
+            if added:
                 self._disk.require_room(self.folder, -sum(map(size_of, dropped)))
-            self.folder.mkdir(mode=0o700, exist_ok=True)
             write_atomically(self.folder / _STATE, dump_state(new))
             self.state = new
             for folder in dropped:
@@ -100,11 +135,12 @@ class Workspace:
     def new_item(self) -> Iterator[Path]:
         """Give an empty folder, which stays only if the state names it by the end of the block."""
         folder = self.item(token_hex(16))
-        with self._lock:
+        with self._lock, saving():
             self.change()  # items without a state would look like damage
             folder.mkdir(parents=True)
         try:
-            yield folder
+            with saving():
+                yield folder
         finally:
             with self._lock:
                 if self._erased:  # a writer may have made the folders again
@@ -123,7 +159,7 @@ class Workspace:
                     shutil.copyfile(path, folder / path.name)
                 except FileNotFoundError as error:
                     raise InputError(f"{path.name} did not arrive. Upload it again.") from error
-                uploads.append(Upload(folder.name, path.name))
+                uploads.append(Upload(folder.name, path.name, (folder / path.name).stat().st_size))
             yield tuple(uploads)
 
     def write_json(self, item: Path, content: object) -> None:
@@ -148,42 +184,39 @@ class Workspace:
     def add_copy(self, path: Path) -> None:
         """Note a file elsewhere that holds the visitor's data, to delete it with the workspace."""
         with self._lock:
-            self._copies.add(path)
+            self._disk.add_copy(self.folder, path)
             if self._erased:
                 path.unlink(missing_ok=True)
 
     def remember(self, view: str, values: Sequence[object]) -> None:
         """Keep the settings of one part of the page. As a convenience, it never fails."""
         with self._lock, suppress(OSError, InputError):
-            content = json.dumps(self._views() | {view: list(values)}).encode()
+            content = json.dumps(self._views | {view: list(values)}).encode()
             if len(content) <= _MAX_VIEW_BYTES and not self._erased:
-                if not self.folder.exists():
+                self._views = json.loads(content)  # they hold in memory even if the disk is full
+                if not self._claim:
                     self.change()
                 write_atomically(self.folder / _VIEWS, content, durable=False)
 
     def recall(self, view: str) -> list[Any]:
-        return list(self._views().get(view, ()))
-
-    def _views(self) -> dict[str, list[Any]]:
-        try:
-            return dict(json.loads((self.folder / _VIEWS).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return {}
+        return list(self._views.get(view, ()))
 
     def touch(self) -> None:
         """Record a use. The folder's own time says how long the workspace has been idle."""
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             os.utime(self.folder)
 
-    def erase(self) -> None:
+    def erase(self) -> bool:
+        """Stop all work and delete all data. Return whether all of it is gone."""
         with self._lock:
             self._erased, self.state = True, State()
             self.tasks.stop_all()
             self._cache.clear()
-            for folder in list(self._disk.root.glob(f"{self.folder.name}*")):  # damaged ones too
-                self._disk.remove(folder)
-            for copy in self._copies:
-                copy.unlink(missing_ok=True)
+            self._views = {}
+            self.close()
+            folders = [self.folder, *self._disk.root.glob(f"{self.folder.name}-damaged-*")]
+            removed = [self._disk.remove(folder) for folder in folders]
+            return all(removed)
 
     def _require_alive(self) -> None:
         if self._erased:
