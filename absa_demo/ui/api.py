@@ -1,5 +1,7 @@
 """The HTTP API. Its routes and arguments are a promise: see docs/api.md."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import gradio as gr
@@ -10,7 +12,6 @@ from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
 from absa_demo.server.models.store import ModelStore
 from absa_demo.server.replies import reply_for
-from absa_demo.ui.shared.events import explained
 
 MAX_BATCH_TEXTS, MAX_BATCH_CHARACTERS = 1000, 1_000_000
 
@@ -25,15 +26,13 @@ def _require_batch(texts: object) -> None:
         )
 
 
-class BlocksWithDefaults(gr.Blocks):
-    """Lets plain HTTP leave out an endpoint's last arguments, so that new ones break no caller."""
-
-    async def preprocess_data(
-        self, block_fn: Any, inputs: list[Any], *rest: Any, **named: Any
-    ) -> Any:
-        if block_fn.api_name in ("analyze", "analyze_batch") and inputs:
-            inputs = [*inputs, *[""] * (len(block_fn.inputs) - len(inputs))]
-        return await super().preprocess_data(block_fn, inputs, *rest, **named)
+@contextmanager
+def _refusals() -> Iterator[None]:
+    """Gradio passes on the message of no other error than its own."""
+    try:
+        yield
+    except InputError as error:
+        raise gr.Error(str(error), print_exception=False) from error
 
 
 def add_api(store: ModelStore) -> None:
@@ -53,7 +52,7 @@ def add_api(store: ModelStore) -> None:
             aspects: For any-aspect: a list, names with semicolons between, or a ready list's name.
             brief: Give only the detected aspects, without their words.
         """
-        with explained(as_html=False):
+        with _refusals():
             return reply_for(load(model, aspects).predict([text]), bool(brief))[0]
 
     def analyze_batch(
@@ -67,7 +66,7 @@ def add_api(store: ModelStore) -> None:
             aspects: For any-aspect: a list, names with semicolons between, or a ready list's name.
             brief: Give only the detected aspects, without their words.
         """
-        with explained(as_html=False):
+        with _refusals():
             _require_batch(texts)
             return reply_for(predict_rows(load(model, aspects), texts), bool(brief))
 

@@ -1,4 +1,4 @@
-"""What is kept of a visitor's data, and the way to delete it. workspace.js acts on the button."""
+"""What is kept of a visitor's data, and the way to delete it. page.js acts on the button."""
 
 import gradio as gr
 

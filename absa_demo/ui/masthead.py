@@ -42,7 +42,6 @@ class Masthead:
         unserved = f"Not served, as they could not be loaded: {', '.join(store.missing)}."
         html_block(notices([unserved] if store.missing else [], "problem"))
         html_block(tag("p.notice.problem", _OFFLINE, role="status"), "when-offline")
-        html_block(notices(["Your data is deleted."], "done"), "when-deleted")
         self._notices = html_block(elem_id="fetching")
 
         pickers = [self._first, self._second]

@@ -13,12 +13,12 @@ from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.data.files.source import MAX_FILE_BYTES
 from absa_demo.schema import InputError
 from absa_demo.server.models.store import ModelStore
+from absa_demo.ui.gradio_internals import delete_copies
 from absa_demo.ui.hosting import Hosting
-from absa_demo.ui.page import build_page
+from absa_demo.ui.layout import build_page
 from absa_demo.ui.routes import workspace_routes
 from absa_demo.ui.services import Services
-from absa_demo.ui.shared.events import Events
-from absa_demo.ui.upkeep import KEPT_SESSIONS, delete_copies, keep_tidy
+from absa_demo.ui.upkeep import KEPT_SESSIONS, keep_tidy
 
 MAX_QUEUED_EVENTS = 200
 
@@ -32,9 +32,8 @@ def _style_sheets() -> str:
 
 def start(services: Services, host: str, port: int | None) -> gr.Blocks:
     """Serve in the background."""
-    events = Events(services)
-    page = build_page(events)
-    page.queue(max_size=MAX_QUEUED_EVENTS)
+    page, blocks = build_page(services)
+    blocks.queue(max_size=MAX_QUEUED_EVENTS)
     theme = gr.themes.Base(
         primary_hue="emerald",
         neutral_hue="slate",
@@ -45,7 +44,7 @@ def start(services: Services, host: str, port: int | None) -> gr.Blocks:
         font_mono=[gr.themes.Font(name) for name in ("ui-monospace", "monospace")],
     )
     try:
-        page.launch(
+        blocks.launch(
             server_name=host,
             server_port=port,
             theme=theme,
@@ -57,15 +56,15 @@ def start(services: Services, host: str, port: int | None) -> gr.Blocks:
             enable_monitoring=False,
             prevent_thread_lock=True,
             state_session_capacity=KEPT_SESSIONS,
-            app_kwargs={"routes": workspace_routes(events, page)},
+            app_kwargs={"routes": workspace_routes(page, blocks)},
             _frontend=False,  # skips a self-check that gives up after 3 s, as on a busy machine
         )
     except (OSError, OverflowError) as error:
         raise InputError(
             f"Cannot listen on {host}, port {port or 'from 7860'}. Try another --port."
         ) from error
-    keep_tidy(services, page)
-    return page
+    keep_tidy(services, blocks)
+    return blocks
 
 
 def _register_with_zero_gpu() -> None:
@@ -101,10 +100,10 @@ def launch(
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, lambda number, _: signals.append(number))
     try:
-        page = start(services, host, port)
+        blocks = start(services, host, port)
         while not signals:
             time.sleep(0.1)
-        page.close(verbose=False)
-        delete_copies(page, seconds=0)
+        blocks.close(verbose=False)
+        delete_copies(blocks, seconds=0)
     finally:
         services.close()

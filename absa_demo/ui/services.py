@@ -14,7 +14,7 @@ from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingQueue
 from absa_demo.ui.hosting import SHARED_HOURS, Hosting
 
-SECRET_HEADER = "x-absa-workspace"  # set by workspace.js
+SECRET_HEADER = "x-absa-workspace"  # set by page.js
 
 
 class Services:
@@ -37,9 +37,15 @@ class Services:
     def workspaces_of(self, request: gr.Request | Request) -> Workspaces:
         return self.local if self.local and self.hosting.is_host(request) else self.shared
 
-    def visitor(self, request: gr.Request | Request, *, is_active: bool = True) -> Visitor:
-        """A page that only asks what is new is not active, so a forgotten tab keeps nothing."""
-        workspaces, secret = self.workspaces_of(request), request.headers.get(SECRET_HEADER)
+    def visitor(
+        self, request: gr.Request | Request, secret: object = None, *, is_active: bool = True
+    ) -> Visitor:
+        """Return the visitor whose secret is given, or else is in the request's header.
+
+        A page that only asks what is new is not active, so a forgotten tab keeps nothing.
+        """
+        secret = str(secret or request.headers.get(SECRET_HEADER))
+        workspaces = self.workspaces_of(request)
         workspace = workspaces.use(secret) if is_active else workspaces.peek(secret)
         return Visitor(workspace, self.store, self.trainings, is_host=self.hosting.is_host(request))
 

@@ -12,10 +12,14 @@ def open_tab(page, title):
 
 
 def choose(page, label, option):
-    """A model is given by its id, whatever the picker calls it."""
-    page.get_by_label(label, exact=True).filter(visible=True).click()
-    title = re.escape(model_title(option))
-    page.get_by_role("option", name=re.compile(f"^{title}( ·|$)")).click()
+    """Choose in a list of Gradio's, or of our own. A model is given by its id."""
+    field = page.get_by_label(label, exact=True).filter(visible=True)
+    title = re.compile(f"^{re.escape(model_title(option))}( ·|$)")
+    if field.evaluate("(field) => field.matches('select')"):
+        field.select_option(field.locator("option", has_text=title).get_attribute("value"))
+    else:
+        field.click()
+        page.get_by_role("listbox").get_by_role("option", name=title).click()
 
 
 def press(scope, label):

@@ -66,10 +66,12 @@ def test_on_a_space_only_the_visitors_sign_in_publishes(with_a_model, hub):
     services = with_a_model(Hosting(private=False, on_space=True, sign_in=True), request())
     with gr.Blocks(analytics_enabled=False):
         space = OwnModels(Events(services), "train")
-    assert "not signed in" in space.publish_signed_in("mine", "me/mine", False, None, request())
+    [said] = space.publish_signed_in({}, "mine", "me/mine", False, None, request()).values()
+    assert "not signed in" in said
     assert hub.requests == []
     sign_in = SimpleNamespace(token="hf_visitor")
-    assert "Published" in space.publish_signed_in("mine", "me/mine", False, sign_in, request())
+    [said] = space.publish_signed_in({}, "mine", "me/mine", False, sign_in, request()).values()
+    assert "Published" in said
     assert {token for _, _, token in hub.requests} == {"hf_visitor"}
 
 

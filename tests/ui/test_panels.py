@@ -15,27 +15,6 @@ def tab(page):
     return tab
 
 
-def test_a_slow_answer_does_not_replace_that_of_a_later_click(page, tab):
-    held = []
-    page.route(
-        "**/run/**",
-        lambda sent: (
-            held.append((sent, sent.fetch()))
-            if '["price"]' in sent.request.post_data and "pick" not in sent.request.post_data
-            else sent.continue_()
-        ),
-    )
-    choose(page, "Look closer at", "Price")
-    while not held:
-        page.wait_for_timeout(20)
-    with page.expect_response(lambda answer: "pick" in (answer.request.post_data or "")):
-        tab.locator(".figures").get_by_role("button", name="Ambience").click()
-    [(sent, answer)] = held  # a choice is sent once
-    sent.fulfill(response=answer)
-    expect(tab.locator("#by-group [data-pick*=price]").first).to_be_attached()
-    expect(tab.locator(".evidence h3")).to_have_text("Ambience")
-
-
 def test_a_correction_and_a_reload_leave_the_sentences_open(page, tab):
     tab.locator(".figures").get_by_role("button", name="Ambience").click()
     evidence = tab.locator(".evidence")

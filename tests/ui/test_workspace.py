@@ -9,7 +9,6 @@ from threading import Barrier
 import httpx2
 from playwright.sync_api import expect
 
-from absa_demo.ui.services import SECRET_HEADER
 from tests.support.browser import (
     card,
     choose,
@@ -124,7 +123,7 @@ def test_delete_my_data_leaves_no_copy(app, page, write, server_files, tmp_path)
     delete_my_data(page)
     assert copies() == []
     # Gradio would write what it holds of a session to a file, and answer with the file's name.
-    assert httpx2.get(f"{app}/gradio_api/deep_link", params={"session_hash": session}).json() == ""
+    assert httpx2.get(f"{app}/gradio_api/deep_link", params={"session_hash": session}).is_error
     expect(tab.locator(".evidence").first).to_be_hidden()
 
 
@@ -135,12 +134,12 @@ def test_six_visitors_upload_the_same_file_at_once(app, server_files):
     [event] = (d["api_name"] for d in config["dependencies"] if [box, "upload"] in d["targets"])
 
     def send(_):
-        headers = {SECRET_HEADER: token_hex(32)}
-        with httpx2.Client(base_url=f"{app}/gradio_api", headers=headers, timeout=60) as client:
+        with httpx2.Client(base_url=f"{app}/gradio_api", timeout=60) as client:
             [path] = client.post("/upload", files={"files": ("same.csv", content)}).json()
             together.wait()
             file = {"path": path, "meta": {"_type": "gradio.FileData"}}
-            client.post(f"/run/{event}", json={"data": [file]}).raise_for_status()
+            sent = {"data": [{"secret": token_hex(32)}, file]}
+            client.post(f"/run/{event}", json=sent).raise_for_status()
 
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(send, range(6)))

@@ -15,7 +15,7 @@ from absa_demo.server.visitor import Visitor
 from absa_demo.ui.analyze.drawing import Drawing, Shown
 from absa_demo.ui.analyze.focus import Focus
 from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices
-from absa_demo.ui.shared.events import Events, Pick, Updates, View, script
+from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.highlight import ATTENTION_HELP, ATTENTION_NAMES
 from absa_demo.ui.shared.markup import join, problem, tag
 from absa_demo.ui.shared.widgets import Choices, among, html_block, pick, shown
@@ -100,7 +100,7 @@ class AnalyzeTab:
         html_block(tag("p.muted", ATTENTION_HELP))
         self.evidence = html_block(elem_id="inside")
         link = tag("p", tag("a", _TO_DIAGRAMS, href="#diagrams", data_tab="Models"))
-        gr.HTML(link, apply_default_css=False, js_on_load=script("links.js"), elem_classes="markup")
+        html_block(link)
         self._open_with(read(store.default, model, example, {}))
 
         # The model that the text and the threshold were meant for.

@@ -10,8 +10,8 @@ from absa_demo.evaluation.reproduction import SECOND_SETS
 from absa_demo.evaluation.reproduction.claims import Gain, gains_by_band
 from absa_demo.evaluation.reproduction.tables import Cell
 from absa_demo.text.names import plain_names
-from absa_demo.ui.shared.charts import LINE, figure, label, row_axis, rows_height
 from absa_demo.ui.shared.palette import ACCENT, GHOST, PLAIN
+from absa_demo.ui.shared.plotly_charts import LINE, figure, label, row_axis, rows_height
 
 
 def comparison_chart(cells: Mapping[str, Cell]) -> PlotData:

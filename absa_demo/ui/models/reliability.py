@@ -6,8 +6,8 @@ from typing import Any
 from gradio.components.plot import PlotData
 
 from absa_demo.evaluation.calibration import Bin, calibration_error
-from absa_demo.ui.shared.charts import LINE, figure, label, not_available
 from absa_demo.ui.shared.palette import SERIES
+from absa_demo.ui.shared.plotly_charts import LINE, figure, label, not_available
 
 
 def reliability_chart(reliability: Mapping[str, Sequence[Bin]], model: str) -> PlotData:

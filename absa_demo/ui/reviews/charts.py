@@ -7,8 +7,8 @@ import pandas as pd
 from gradio.components.plot import PlotData
 
 from absa_demo.schema import NEGATIVE, POSITIVE
-from absa_demo.ui.shared.charts import LINE, bars, figure, row_axis, rows_height
 from absa_demo.ui.shared.palette import ACCENT, COMPLAINT, GHOST, PLAIN, PRAISE, labelled
+from absa_demo.ui.shared.plotly_charts import LINE, bars, figure, row_axis, rows_height
 from absa_demo.ui.shared.widgets import pick
 
 Names = Mapping[str, str]

@@ -1,96 +1,102 @@
-"""The look that all charts share. The style sheet sets text colours, for light and dark."""
+"""What a chart shows. charts.html draws it as SVG or plain HTML, which fits any width."""
 
-import html
-from collections.abc import Iterable
-from typing import Any
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Self
 
-from gradio.components.plot import PlotData
-from plotly.io.json import to_json_plotly
+_MOST_TICKS = 6
+_TOP, _FOOT = 12, 44  # pixels above and below a plot's grid
+_INSET = 3  # percent of the width, on each side
 
-GRID = "rgba(139,147,161,0.22)"
-LINE = "rgba(139,147,161,0.8)"
-FONT = "Inter, ui-sans-serif, system-ui, sans-serif"
-ROW_HEIGHT = 30
-
-
-def label(text: object, limit: int = 30) -> str:
-    """Plotly renders tags in labels, so users' text is escaped."""
-    plain = str(text).encode(errors="replace").decode()
-    shown = plain if len(plain) <= limit else plain[: limit - 1] + "…"
-    return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+Mark = Literal["circle", "square", "diamond", ""]
 
 
-def row_axis(names: Iterable[object], limit: int = 26) -> dict[str, Any]:
-    """An axis of rows 0, 1, 2... from the top. Numbers keep rows apart whose labels look alike."""
-    labels = [label(name, limit) for name in names]
-    return {
-        "tickvals": list(range(len(labels))),
-        "ticktext": labels,
-        "range": [len(labels) - 0.5, -0.5],
-        "showgrid": False,
-        "ticklabelstandoff": 8,
-    }
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]]  # each with its label
+    is_log: bool = False
+
+    @classmethod
+    def over(cls, title: str, values: Iterable[float], form: str = "{:g}") -> Self:
+        """Return an axis that reaches from a round number below the values to one above them."""
+        values = list(values) or [0]
+        low, high = min(values), max(values)
+        span = high - low or abs(high) or 1
+        unit = 10 ** math.floor(math.log10(span / _MOST_TICKS))
+        step = next(n * unit for n in (1, 2, 5, 10) if span / (n * unit) <= _MOST_TICKS)
+        first = math.floor(low / step + 1e-9)
+        last = max(math.ceil(high / step - 1e-9), first + 1)
+        ticks = [(n * step, form.format(n * step)) for n in range(first, last + 1)]
+        return cls(title, first * step, last * step, ticks)
+
+    @classmethod
+    def of_counts(cls, title: str, fewest: int, most: int) -> Self:
+        """Return a logarithmic axis."""
+        steps = (1, 2, 5) if most < 300 * fewest else (1,)
+        rounds = (step * 10**power for power in range(9) for step in steps)
+        ticks = [tick for tick in rounds if fewest <= tick <= most] or [fewest]
+        return cls(title, fewest, max(most, fewest + 1), [(n, f"{n:,}") for n in ticks], True)
+
+    def share(self, value: float) -> float:
+        """Return how far along the axis a value lies, from 0 to 1."""
+        if self.is_log:
+            return math.log(value / self.low) / math.log(self.high / self.low)
+        return (value - self.low) / (self.high - self.low or 1)
 
 
-def rows_height(rows: int) -> int:
-    return 90 + rows * (ROW_HEIGHT if rows <= 15 else 22)
+class Point(NamedTuple):
+    x: float
+    y: float
+    title: str = ""  # shown on hover
+    action: str = ""  # from `action()` or `Choices.set()`
+    interval: tuple[float, float] | None = None  # of y
+    size: float = 4  # the radius, in pixels
 
 
-def figure(
-    traces: list[dict[str, Any]],
-    height: int,
-    x: dict[str, Any],
-    y: dict[str, Any],
-    **layout: Any,
-) -> PlotData:
-    axis = {
-        "automargin": True,
-        "fixedrange": True,
-        "gridcolor": GRID,
-        "zeroline": False,
-        "ticks": "",
-    }
-    shared = {
-        "template": {},
-        "height": height,
-        "margin": {"l": 8, "r": 16, "t": 28, "b": 8},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
-        "font": {"family": FONT, "size": 12},
-        "hovermode": "closest",
-        "hoverlabel": {"bgcolor": "#1f2937", "font": {"color": "white"}, "bordercolor": "#1f2937"},
-        "legend": {
-            "orientation": "h",
-            "traceorder": "normal",
-            **{"x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
-        },
-        "xaxis": axis | x,
-        "yaxis": axis | y,
-    }
-    # Building Plotly's own Figure would take longer than running the model.
-    return PlotData(type="plotly", plot=to_json_plotly({"data": traces, "layout": shared | layout}))
+@dataclass(frozen=True)
+class Series:
+    name: str  # in the legend, unless it is empty
+    hue: str
+    points: Sequence[Point]
+    mark: Mark = "circle"
+    line: Literal["solid", "dotted", ""] = "solid"
 
 
-def not_available(why: str) -> PlotData:
-    """In place of a chart that a baseline cannot fill."""
-    hidden = {"visible": False}
-    note = {"text": f"n/a: {why}", "showarrow": False, "font": {"size": 14}}
-    return figure([], 120, hidden, hidden, annotations=[note])
+@dataclass(frozen=True)
+class Plot:
+    """Places across are in percent and places down in pixels, so that text keeps its size."""
+
+    x: Axis
+    y: Axis
+    series: Sequence[Series] = field(default_factory=list)
+    height: int = 260
+
+    def across(self, x: float) -> float:
+        return round(_INSET + (100 - 2 * _INSET) * self.x.share(x), 2)
+
+    def down(self, y: float) -> float:
+        return round(self.foot - (self.foot - _TOP) * self.y.share(y), 1)
+
+    @property
+    def foot(self) -> int:
+        return self.height - _FOOT
 
 
-def bars(
-    name: str, values: Iterable[float], colour: str | list[str], **extra: Any
-) -> dict[str, Any]:
-    """A horizontal bar per row."""
-    lengths = list(values)
-    return {
-        "type": "bar",
-        "orientation": "h",
-        "name": label(name),
-        "x": lengths,
-        "y": list(range(len(lengths))),
-        "marker": {"color": colour},
-        "width": 0.66,
-        "hoverinfo": "text",
-        **extra,
-    }
+class Segment(NamedTuple):
+    name: str  # in the legend
+    value: int
+    hue: str
+    action: str = ""
+
+
+class Bar(NamedTuple):
+    label: str
+    segments: Sequence[Segment]
+
+    @property
+    def total(self) -> int:
+        return sum(segment.value for segment in self.segments)

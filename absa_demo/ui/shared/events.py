@@ -1,16 +1,8 @@
-"""How the page and a visitor's workspace stay in step.
+"""The earlier views and clicks, for the tabs that do not use page.py yet."""
 
-A handler changes the workspace, and usually draws nothing. Each part of the page is a `View` with
-a key that says what it depends on. The browser asks for all the keys now and then, and a view whose
-key has changed is drawn again. So a click, a reload, a second tab and a connection that comes back
-all take the same road.
-"""
-
-import html
 import json
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from importlib.resources import files
@@ -25,6 +17,7 @@ from absa_demo.schema import InputError
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.services import Services
 from absa_demo.ui.shared.markup import problem
+from absa_demo.ui.shared.page import EVENT_OPTIONS, Page
 
 Updates = dict[Any, Any]  # component -> its new value
 Pick = dict[str, Any]  # what a click on a chart, a word or a chip carries
@@ -34,16 +27,6 @@ _SAVE = """(file) => {
   if (!file) return;
   Object.assign(document.createElement("a"), {href: file.url, download: file.orig_name}).click();
 }"""
-
-
-@contextmanager
-def explained(as_html: bool = True) -> Iterator[None]:
-    """Show a user's mistake as a message. The page renders tags in it, so there it is escaped."""
-    try:
-        yield
-    except InputError as error:
-        message = html.escape(str(error), quote=False) if as_html else str(error)
-        raise gr.Error(message, duration=20, print_exception=False) from error
 
 
 def script(name: str) -> str:
@@ -94,12 +77,11 @@ class View:
             return updates | ({self.message: problem(error)} if self.message else {})
 
 
-class Events:
+class Events(Page):
     """Binds the page's own events, which stay out of the API's docs."""
 
     def __init__(self, services: Services) -> None:
-        self.services = services
-        self.views: list[View] = []
+        super().__init__(services)
         self._unseen: list[Any] = []
 
     def on(
@@ -110,26 +92,18 @@ class Events:
         outputs: Sequence[Any] = (),
         **options: Any,
     ) -> Any:
-        bound = self._event(handler, inputs, outputs)
-        return gr.on(list(triggers), **bound | options)
+        def call(request: gr.Request, sent: dict[str, Any], *values: Any) -> Updates:
+            return self.reply(request, sent, lambda v: _named(handler(v, *values), outputs))
+
+        return super().on(triggers, handler, inputs, outputs, **{"fn": call} | options)
 
     def after(
         self, event: Any, handler: Handler, inputs: Sequence[Any], outputs: Sequence[Any]
     ) -> None:
-        """Bind what follows once another event has succeeded."""
-        event.success(**self._event(handler, inputs, outputs))
+        def call(request: gr.Request, sent: dict[str, Any], *values: Any) -> Updates:
+            return self.reply(request, sent, lambda v: _named(handler(v, *values), outputs))
 
-    def on_upload(self, control: Any, handler: Handler, outputs: Sequence[Any] = ()) -> None:
-        """Give the handler a Path or, from a control that takes several files, a list of them."""
-
-        def take_upload(visitor: Visitor, sent: str | list[str]) -> Updates:
-            paths = [Path(sent)] if isinstance(sent, str) else list(map(Path, sent))
-            for path in paths:
-                visitor.workspace.add_copy(path)
-            updates = handler(visitor, paths[0] if isinstance(sent, str) else paths) or {}
-            return {control: None} | updates  # emptied, so that the next file can be dropped in
-
-        self.on([control.upload], take_upload, [control], [control, *outputs], preprocess=True)
+        event.success(call, [self._channel, *inputs], [self._channel, *outputs], **EVENT_OPTIONS)
 
     def on_pick(
         self, area: str, handler: Handler, inputs: Sequence[Any] = (), outputs: Sequence[Any] = ()
@@ -139,9 +113,10 @@ class Events:
         listener = gr.HTML(js_on_load=source, elem_classes="unseen", render=False)
         self._unseen.append(listener)
 
-        def call(request: gr.Request, event: gr.EventData, *values: Any) -> Any:
-            with explained():
-                return _or_skip(handler(self.services.visitor(request), _picked(event), *values))
+        def call(request: gr.Request, event: gr.EventData, sent: Any, *values: Any) -> Any:
+            return self.reply(
+                request, sent, lambda v: _named(handler(v, _picked(event), *values), outputs)
+            )
 
         self.on([listener.click], handler, inputs, outputs, fn=call)
 
@@ -155,7 +130,7 @@ class Events:
     ) -> None:
         """Add a button whose file is written when it is pressed, into the folder that it gives."""
 
-        def download(visitor: Visitor, *values: Any) -> str:
+        def download(visitor: Visitor, *values: Any) -> Updates:
             # Gradio serves files under its own folder in place, leaving no copy for us to miss.
             folder = Path(get_upload_folder(), token_hex(16))
             folder.mkdir(mode=0o700, parents=True)
@@ -165,7 +140,7 @@ class Events:
                 shutil.rmtree(folder, ignore_errors=True)
                 raise
             visitor.workspace.add_copy(path)
-            return str(path)
+            return {file: str(path)}
 
         button = gr.Button(label, size="md", min_width=100, **look)
         file = gr.File(interactive=False, elem_classes="unseen")
@@ -174,18 +149,16 @@ class Events:
         written.success(None, file, js=_SAVE, api_visibility="private")
 
     def follow(self, view: View) -> View:
-        self.views.append(view)
+        self._keys[view.name] = view.key
         self._unseen.append(view.drawn)
         outputs = [view.drawn, *view.controls, *view.outputs, *filter(None, [view.message])]
         inputs = [view.drawn, *view.controls]
-        self.on(
-            [view.drawn.input],
-            view.refresh,
-            inputs,
-            [*dict.fromkeys(outputs)],
-            api_name=f"page_draw_{view.name}",
-            trigger_mode="once",
-        )
+
+        def refresh(request: gr.Request, sent: Any, *values: Any) -> Any:
+            return view.refresh(self.services.visitor(request, sent["secret"]), *values)
+
+        options = EVENT_OPTIONS | {"api_name": f"page_draw_{view.name}", "trigger_mode": "once"}
+        view.drawn.input(refresh, [self._channel, *inputs], [*dict.fromkeys(outputs)], **options)
         return view
 
     def add_listeners(self) -> None:
@@ -193,34 +166,9 @@ class Events:
         for listener in self._unseen:
             listener.render()
 
-    def _event(
-        self, handler: Handler, inputs: Sequence[Any], outputs: Sequence[Any]
-    ) -> dict[str, Any]:
-        def call(request: gr.Request, *values: Any) -> Any:
-            with explained():
-                answer = handler(self.services.visitor(request), *values)
-            return _or_skip(answer) if outputs else None
 
-        return {
-            "fn": call,
-            "inputs": list(inputs),
-            "outputs": list(outputs),
-            # Or a handler could take an endpoint's name.
-            "api_name": f"page_{handler.__name__.strip('<>')}",
-            "api_visibility": "private",
-            # Unqueued events are plain requests, which a dropped connection cannot strand.
-            "queue": False,
-            # Gradio would check choices against its own copy of the page, which we throw away.
-            "preprocess": False,
-            "show_progress": "hidden",
-            # Or the browser copies all that any output holds, several times for every later event.
-            "show_progress_on": [],
-            "trigger_mode": "always_last",
-        }
-
-
-def _or_skip(answer: Any) -> Any:
-    return gr.skip() if answer == {} else answer
+def _named(answer: Any, outputs: Sequence[Any]) -> Any:
+    return {outputs[0]: answer} if outputs and not isinstance(answer, dict) else answer
 
 
 def _picked(event: gr.EventData) -> Pick:

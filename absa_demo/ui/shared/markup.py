@@ -9,10 +9,13 @@ from absa_demo.ui.shared.palette import colour, labelled
 class Html(str):
     """Markup that is already safe."""
 
+    def __html__(self) -> str:
+        return self
+
 
 def escape(value: object) -> str:
-    if isinstance(value, Html):
-        return value
+    if hasattr(value, "__html__"):
+        return str(value)
     text = str(value).encode(errors="replace").decode()
     return html.escape(text).replace("$", "&#36;").replace("{", "&#123;")  # Gradio's templates
 

@@ -79,16 +79,18 @@ class OwnModels:
 
     def publish_signed_in(
         self,
+        sent: dict[str, str],
         name: str,
         repo: str,
         private: bool,
         sign_in: gr.OAuthToken | None,
         request: gr.Request,
-    ) -> Html:
+    ) -> Updates:
         # Without a token of the visitor's own, the Hub client would fall back on the host's.
         if sign_in is None or not sign_in.token:
-            return problem(f"You are not signed in. {_USE_THE_COMMAND}")
-        return _publish(self._services.visitor(request), name, repo, private, sign_in.token)
+            return {self._outcome: problem(f"You are not signed in. {_USE_THE_COMMAND}")}
+        visitor = self._services.visitor(request, sent.get("secret"))
+        return {self._outcome: _publish(visitor, name, repo, private, sign_in.token)}
 
 
 def _key(visitor: Visitor) -> object:

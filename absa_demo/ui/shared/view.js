@@ -1,7 +1,7 @@
 // Gradio gives this script `props`, `trigger` and `watch`; events.py puts `name` and `area` first.
 const RETRY_MS = 4000;
 let asked, askedAt;
-addEventListener("workspace-keys", ({ detail: keys }) => {
+addEventListener("absa-keys", ({ detail: keys }) => {
   const isDue = keys[name] !== asked || Date.now() - askedAt > RETRY_MS;
   const place = document.querySelector(area);
   // Drawing would wipe out what is being typed.
@@ -20,6 +20,6 @@ watch("value", () => {
       box.value = box.defaultValue;
     }
   });
-  setTimeout(() => dispatchEvent(new Event("workspace-ask")));
+  absa.askSoon();
 });
-dispatchEvent(new Event("workspace-ask"));
+window.absa?.askSoon();

@@ -10,8 +10,8 @@ from gradio.components.plot import PlotData
 from absa_demo.schema import Sides
 from absa_demo.text.names import plain_names
 from absa_demo.training.progress import Progress
-from absa_demo.ui.shared.charts import bars, figure, label, row_axis, rows_height
 from absa_demo.ui.shared.palette import PLAIN, SERIES, colour, labelled
+from absa_demo.ui.shared.plotly_charts import bars, figure, label, row_axis, rows_height
 
 _LOSS_POINTS = 80
 _SHORT = {"detection_f1": "detection", "polarity_accuracy": "polarity", "pair_f1": "both"}

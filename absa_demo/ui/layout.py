@@ -3,13 +3,16 @@
 import gradio as gr
 
 from absa_demo.ui.analyze.tab import AnalyzeTab
-from absa_demo.ui.api import BlocksWithDefaults, add_api
+from absa_demo.ui.api import add_api
 from absa_demo.ui.aspects.editor import AspectEditor
 from absa_demo.ui.footer import Footer
+from absa_demo.ui.gradio_internals import BlocksWithDefaults
 from absa_demo.ui.masthead import Masthead
 from absa_demo.ui.models.tab import ModelsTab
 from absa_demo.ui.reviews.tab import ReviewsTab
-from absa_demo.ui.shared.events import Events, script
+from absa_demo.ui.services import Services
+from absa_demo.ui.shared.events import Events
+from absa_demo.ui.shared.page import Page, script
 from absa_demo.ui.shared.wrong import listen_for_corrections
 from absa_demo.ui.train.tab import TrainTab
 from absa_demo.ui.words.tab import WordsTab
@@ -23,10 +26,9 @@ _TABS = {
 }
 
 
-def build_page(events: Events) -> gr.Blocks:
-    with BlocksWithDefaults(title="absa-demo", analytics_enabled=False, fill_width=True) as page:
-        gr.HTML(js_on_load=script("workspace.js"), elem_classes="unseen")
-        gr.HTML(js_on_load=script("order.js"), elem_classes="unseen")
+def build_page(services: Services) -> tuple[Page, gr.Blocks]:
+    with BlocksWithDefaults(title="absa-demo", analytics_enabled=False, fill_width=True) as blocks:
+        events = Events(services)
         gr.HTML(js_on_load=script("snapshot.js") + script("save.js"), elem_classes="unseen")
         Masthead(events)
         AspectEditor(events)
@@ -38,5 +40,4 @@ def build_page(events: Events) -> gr.Blocks:
         listen_for_corrections(events)
         events.add_listeners()
         add_api(events.services.store)
-    blocks: gr.Blocks = page
-    return blocks
+    return events, blocks
