@@ -189,11 +189,15 @@ class Workspace:
                 path.unlink(missing_ok=True)
 
     def remember(self, view: str, values: Sequence[object]) -> None:
-        """Keep the settings of one part of the page. As a convenience, it never fails."""
-        with self._lock, suppress(OSError, InputError):
+        """Keep the settings of one part of the page."""
+        with self._lock:
             content = json.dumps(self._views | {view: list(values)}).encode()
-            if len(content) <= _MAX_VIEW_BYTES and not self._erased:
-                self._views = json.loads(content)  # they hold in memory even if the disk is full
+            if len(content) > _MAX_VIEW_BYTES:
+                raise InputError("That is too long for the page. Upload it as a file, in Reviews.")
+            if self._erased:
+                return
+            self._views = json.loads(content)
+            with suppress(OSError, InputError):  # they hold in memory even if the disk is full
                 if not self._claim:
                     self.change()
                 write_atomically(self.folder / _VIEWS, content, durable=False)
