@@ -11,6 +11,7 @@ from absa_demo.models.heads import ANY_ASPECT
 from absa_demo.models.network import Architecture, Network, Sizes
 from absa_demo.schema import NO_POLARITY, Level, ModelInfo
 from absa_demo.text.polarities import guess_sides
+from absa_demo.text.tokens import Words, read_words, word_keys
 from absa_demo.text.vocabulary import Vocabulary
 
 CONFIG, WEIGHTS, VOCABULARY = "config.json", "model.safetensors", "vocabulary.json"
@@ -66,6 +67,7 @@ class Config:
     sides: Mapping[str, Annotated[int, Field(ge=-1, le=1)] | None] = field(default_factory=dict)
     hints: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of named aspects
     learned: tuple[str, ...] = ()  # the named aspects whose capsules were adapted to labels
+    thai_words: bool = False  # models trained before version 0.3 learned Thai letter by letter
 
     def __post_init__(self) -> None:
         guesses = guess_sides(self.polarities)
@@ -75,6 +77,18 @@ class Config:
     @property
     def reads(self) -> tuple[str, ...]:
         return self.languages or (self.language,)
+
+    def word_keys(self, text: str) -> list[str]:
+        """Return the words of a text, cleaned and split as this model's training texts were."""
+        return word_keys(text, self.reads, self._thai_letters)
+
+    def read_words(self, text: str) -> list[Words]:
+        """Return the words of each stretch of a text that this model reads at once."""
+        return read_words(text, self.level, self.language, self.reads, self._thai_letters)
+
+    @property
+    def _thai_letters(self) -> bool:
+        return "th" in self.reads and not self.thai_words
 
     @property
     def takes_names(self) -> bool:

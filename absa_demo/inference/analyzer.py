@@ -27,7 +27,7 @@ from absa_demo.inference.quantized import fastest_runtime
 from absa_demo.inference.runtime import Runtime
 from absa_demo.inference.turns import Turns
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction, Sentence
-from absa_demo.text.tokens import MAX_WORDS, Words, read_words, word_keys
+from absa_demo.text.tokens import MAX_WORDS, Words
 
 
 class Analyzer:
@@ -120,7 +120,7 @@ class Analyzer:
         """Not public. Return the `Meaning.vector` of each name or query, which is read whole."""
         if not self.info.reads_complaints:
             raise InputError(f"The model '{self.name}' does not read complaints.")
-        keys = [word_keys(each, self.config.reads)[: MAX_WORDS["sentence"]] for each in phrases]
+        keys = [self.config.word_keys(each)[: MAX_WORDS["sentence"]] for each in phrases]
         if not all(keys):
             raise InputError("Type a few words that say what to look for.")
         vectors = np.empty((len(keys), self.config.vector_width), np.float32)
@@ -185,7 +185,7 @@ class Analyzer:
         for text in texts:
             if splits:
                 give_way()
-            read = partial(read_words, text, config.level, config.language, config.reads)
+            read = partial(config.read_words, text)
             splits.append(derived(self.cache, self.checkpoint, "words", text, read))
         return splits
 

@@ -15,7 +15,6 @@ from absa_demo.models.encoders.naming import NamingEncoder
 from absa_demo.models.heads.named_capsules import NamedCapsules
 from absa_demo.models.network import Network, exclusive
 from absa_demo.schema import InputError
-from absa_demo.text.tokens import word_keys
 
 _NEARLY_THE_SAME = 0.64  # the cosine of two capsules
 _PAIRS_NAMED = 5
@@ -37,8 +36,7 @@ def compute_capsules(checkpoint: Checkpoint, aspects: Sequence[NamedAspect]) -> 
     # changes a capsule.
     with exclusive(checkpoint.network.device):
         capsules = [
-            encoder.read_names([word_keys(str(aspect), checkpoint.config.reads)])
-            for aspect in aspects
+            encoder.read_names([checkpoint.config.word_keys(str(aspect))]) for aspect in aspects
         ]
     return torch.cat(capsules).half().float()
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import regex
 import sentencex
+from icu4py.breakers import WordBreaker
 
 from absa_demo.schema import Level, Span, word_key
 from absa_demo.text.cleaning import Cleaned, clean
@@ -24,7 +25,7 @@ _UNSPACED = r"\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[\p{{Han}}{_UNSPACED}]]"
 _TOKEN = regex.compile(
     rf"""(
-      \p{{Han}}+                              # handed on to the segmenter
+      \p{{Han}}+                              # split further by a dictionary
     | [0-9]+(?:[.,:][0-9]+)+                  # 6.25, 1,000, 7:30
     | [nN]['’][tT]\b                          # did|n't: one token negates every verb
     | (?<=\w)['’](?i:s|m|d|ll|re|ve)\b
@@ -33,7 +34,7 @@ _TOKEN = regex.compile(
     )""",
     regex.VERBOSE | regex.V1,
 )
-_HAN = regex.compile(r"\p{Han}")
+_HAN, _THAI = regex.compile(r"\p{Han}"), regex.compile(r"\p{Thai}+")
 # Odd spaces must not change where sentences end. Lone surrogates cannot be passed to Rust.
 _ODD_SPACE = regex.compile(r"[[\s\p{Cs}]--[ \n]]", regex.V1)
 # A line break ends a sentence, unless the next line carries on in lower case.
@@ -49,11 +50,28 @@ class Words(NamedTuple):
     cleaned: tuple[str, ...] = ()  # each word as it was read, if the text needed cleaning
 
 
-def split_words(text: str) -> list[Span]:
+def split_words(text: str, thai_letters: bool = False) -> list[Span]:
+    """Return where each word stands. `thai_letters` is for models that learned Thai by letter."""
     spans = [match.span() for match in _TOKEN.finditer(text)]
-    if text.isascii() or not _HAN.search(text):
+    if text.isascii():
         return spans
-    return [word for span in spans for word in _segment_chinese(text, span)]
+    if _HAN.search(text):
+        spans = [word for span in spans for word in _segment_chinese(text, span)]
+    return spans if thai_letters or not _THAI.search(text) else _join_thai_letters(text, spans)
+
+
+def _join_thai_letters(text: str, spans: list[Span]) -> list[Span]:
+    """Join letters into the words that ICU's dictionary finds, since Thai has no spaces."""
+    inside_words = {
+        run.start() + offset
+        for run in _THAI.finditer(text)
+        for start, end in WordBreaker(run[0], "th").segments()
+        for offset in range(start + 1, end)
+    }
+    words: list[Span] = []
+    for start, end in spans:
+        words.append((words.pop()[0] if start in inside_words else start, end))
+    return words
 
 
 def has_words(text: str) -> bool:
@@ -69,14 +87,16 @@ def _segment_chinese(text: str, span: Span) -> list[Span]:
     return [(start + first, start + last) for _, first, last in rjieba.tokenize(text[start:end])]
 
 
-def word_keys(text: str, reads: Collection[str] = _ENGLISH) -> list[str]:
+def word_keys(
+    text: str, reads: Collection[str] = _ENGLISH, thai_letters: bool = False
+) -> list[str]:
     """Return the words of a text, cleaned as for a model that reads these languages."""
     text = clean(text, reads).text
-    return [word_key(text[start:end]) for start, end in split_words(text)]
+    return [word_key(text[start:end]) for start, end in split_words(text, thai_letters)]
 
 
 def split_sentences(text: str, language: str = "en") -> list[list[Span]]:
-    """The words of each sentence. Every word of the text is in exactly one."""
+    """Return the words of each sentence. Every word of the text is in exactly one."""
     words = split_words(text)
     cuts = _sentence_cuts(text, [start for start, _ in words], language)
     return [words[first:last] for first, last in pairwise(cuts)]
@@ -104,21 +124,27 @@ def _stretches(text: str, starts: Sequence[int], level: Level, language: str) ->
     return parts
 
 
-def split_for_model(text: str, level: Level, language: str) -> list[list[Span]]:
+def split_for_model(
+    text: str, level: Level, language: str, thai_letters: bool = False
+) -> list[list[Span]]:
     """Return the words of each stretch that a model of this level reads at once."""
-    words = split_words(text)
+    words = split_words(text, thai_letters)
     return [words[part] for part in _stretches(text, [at for at, _ in words], level, language)]
 
 
-def read_words(text: str, level: Level, language: str, reads: Collection[str]) -> list[Words]:
+def read_words(
+    text: str, level: Level, language: str, reads: Collection[str], thai_letters: bool = False
+) -> list[Words]:
     """Clean and split a text for a model: the first step of a prediction.
 
     `language` chooses the rules for sentences, and `reads` is every language of the model.
     """
     cleaned = clean(text, reads)
     if cleaned.starts or not text.isascii():
-        return list(_read_any(cleaned, level, language))
-    # The commonest case, with no step of Python for a word: gaps and words alternate in `pieces`.
+        return list(
+            _with_offsets(cleaned, split_for_model(cleaned.text, level, language, thai_letters))
+        )
+    # Clean ASCII is the commonest case, and needs no loop: gaps and words alternate in `pieces`.
     pieces = _TOKEN.split(cleaned.text.lower())
     offsets = array("i", accumulate(map(len, pieces)))
     starts, ends, keys = offsets[:-1:2], offsets[1::2], pieces[1::2]
@@ -126,9 +152,10 @@ def read_words(text: str, level: Level, language: str, reads: Collection[str]) -
     return [Words(starts[part], ends[part], keys[part]) for part in parts]
 
 
-def _read_any(cleaned: Cleaned, level: Level, language: str) -> Iterator[Words]:
+def _with_offsets(cleaned: Cleaned, parts: list[list[Span]]) -> Iterator[Words]:
+    """Yield the words of each part of a cleaned text, with their offsets in the untouched one."""
     position = 0
-    for part in split_for_model(cleaned.text, level, language):
+    for part in parts:
         starts, ends, words = array("i"), array("i"), []
         for first, last in part:
             start, end = first, last
@@ -145,5 +172,5 @@ def _read_any(cleaned: Cleaned, level: Level, language: str) -> Iterator[Words]:
 
 
 def fingerprint(text: str) -> str:
-    """Equal for texts that differ only in case, spacing or punctuation."""
+    """Return a key that is equal for texts that differ only in case, spacing or punctuation."""
     return "".join(filter(str.isalnum, text.lower())) or text.strip()

@@ -12,7 +12,6 @@ from torch import Tensor
 from absa_demo.checkpoint.config import Config
 from absa_demo.models.batch import ABSENT, UNJUDGED, Batch, group_by_length
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE, Example
-from absa_demo.text.tokens import word_keys
 from absa_demo.text.vocabulary import TokenIds, Tokenizer
 
 MAX_CELLS = 250_000  # texts x aspects x words in one batch, which bounds memory
@@ -72,7 +71,7 @@ def build_dataset(
         return UNJUDGED if aspect in example.unjudged else ABSENT
 
     texts = [example.text for example in examples] + [soft.text for soft in soft_labels]
-    rows = [tokenizer.encode(word_keys(text, config.reads)) for text in texts]
+    rows = [tokenizer.encode(config.word_keys(text)) for text in texts]
     targets = torch.full((len(rows), len(config.aspects)), UNJUDGED)
     targets[: len(examples)] = torch.tensor(
         [[target(e, a) for a in config.aspects] for e in examples]

@@ -15,7 +15,6 @@ from absa_demo.models.network import Network
 from absa_demo.models.presets import Preset
 from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.schema import Example
-from absa_demo.text.tokens import word_keys
 from absa_demo.text.vocabulary import UNKNOWN, Vocabulary, WordVectors
 from absa_demo.training.dataset import SoftLabels, build_dataset, label_names
 from absa_demo.training.loop import fit
@@ -44,10 +43,9 @@ def fit_checkpoint(
     config = Config(
         preset.architecture, aspects, polarities, language, training[0].level, 0.5, width, base=base
     )
-    counts = Counter(key for example in training for key in word_keys(example.text, config.reads))
-    met = counts.keys() | {
-        key for soft in soft_labels for key in word_keys(soft.text, config.reads)
-    }
+    config = replace(config, thai_words=True)
+    counts = Counter(key for example in training for key in config.word_keys(example.text))
+    met = counts.keys() | {key for soft in soft_labels for key in config.word_keys(soft.text)}
     seen = frozenset(met) | (start.vocabulary.training_words if start else frozenset())
 
     def new_network(vocabulary: Vocabulary) -> Network:
@@ -84,7 +82,7 @@ def fit_checkpoint(
             if start:
                 table[0] = start.network.encoder.pretrained[0][0]
             # Training carries only the rows that it meets, and the rest join afterwards.
-            met |= {key for e in validation for key in word_keys(e.text, config.reads)}
+            met |= {key for e in validation for key in config.word_keys(e.text)}
             vocabulary = Vocabulary(words, seen, respells)
             rows = sorted({UNKNOWN, *map(vocabulary.row_of, met)})
             working = Vocabulary([words[row - 1] for row in rows[1:]], seen, respells)

@@ -12,7 +12,6 @@ from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.batch import ABSENT, UNJUDGED, Scores, group_by_length
 from absa_demo.models.network import Encoded
 from absa_demo.schema import Example, InputError
-from absa_demo.text.tokens import read_words
 from absa_demo.training.progress import Progress, Watcher
 
 MAX_WORDS = 1_000_000  # their states stay in memory, at 3 KB a word
@@ -44,7 +43,7 @@ def encode_texts(
     """Encode examples whose labels are in the model's names, in batches of similar length."""
     config, device = analyzer.config, analyzer.device
     analyzer.prepare()
-    splits = [read_words(e.text, config.level, config.language, config.reads) for e in examples]
+    splits = [config.read_words(e.text) for e in examples]
     lengths = [len(split) * max((len(s.keys) for s in split), default=0) for split in splits]
     if sum(lengths) > MAX_WORDS:
         raise InputError(

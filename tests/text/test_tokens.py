@@ -1,10 +1,12 @@
 import html
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from absa_demo.text.lemmas import lemma
 from absa_demo.text.tokens import (
     MAX_WORDS,
     split_for_model,
@@ -25,6 +27,7 @@ PIECES = [
     "’s",
     "屏幕很亮",
     "。",
+    "น้ำแข็ง",
     "👩‍🍳",
     "<b>",
 ]
@@ -37,10 +40,23 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=25).map
         ("Didn’t love it: $6.25!", ["did", "n't", "love", "it", ":", "$", "6.25", "!"]),
         ("Chef's CRÈME brûlée 👩‍🍳", ["chef", "'s", "crème", "brûlée", "👩‍🍳"]),
         ("屏幕很清晰，iPhone", ["屏幕", "很", "清晰", ",", "iphone"]),
+        ("กาแฟอร่อยมาก!ห้องเล็ก wifi", ["กาแฟ", "อร่อย", "มาก", "!", "ห้อง", "เล็ก", "wifi"]),
     ],
 )
 def test_words(text, words):
     assert word_keys(text) == words
+
+
+def test_a_model_that_learned_thai_by_letter_is_still_given_letters(tiny):
+    earlier = replace(tiny.config, language="th")
+    assert earlier.word_keys("กาแฟ") == earlier.read_words("กาแฟ")[0].keys == list("กาแฟ")
+    for config in tiny.config, replace(earlier, thai_words=True):
+        assert config.word_keys("กาแฟ") == config.read_words("กาแฟ")[0].keys == ["กาแฟ"]
+
+
+def test_a_plural_has_the_lemma_of_its_singular():
+    assert list(map(lemma, ["cookies", "berries", "lens", ""])) == ["cookie", "berry", "lens", ""]
+    assert lemma("屏幕", "zh") == "屏幕"
 
 
 def test_sentences_end_at_stops_and_paragraphs_but_not_at_abbreviations():
