@@ -5,6 +5,7 @@ The phrases are model-written, and so are their labels. `{a|b}` stands for eithe
 
 import random
 import re
+from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE, Example
@@ -78,6 +79,34 @@ _FOR_ONE_ASPECT = {
         "{| for our table| to order}{.|!}",
     ),
 }
+# For the last stage. NOUN is any term that the training sets label, so no short list is learned.
+_SPOILED = (
+    "{cold|cold|stale|soggy|lukewarm|burnt|dry|old|stone cold|greasy|undercooked|limp|rubbery}"
+)
+_WELL_MADE = "{hot|fresh|crispy|juicy|piping hot|tender|warm|tasty|fluffy}"
+_MORE = "{|| and NOUN| and NOUN|, NOUN and NOUN| & NOUN}"
+_FRAGMENTS = {
+    NEGATIVE: (
+        f"{_SPOILED} NOUN{_MORE}{{|| again| every time}}{{.|!|!|!!|}}",
+        f"{_SPOILED} NOUN{{ and|,}} {_SPOILED} NOUN{{.|!|}}",
+        f"{{|The |Our }}NOUN{_MORE} {{was|were|came|arrived|came out}} {_SPOILED}{{.|!|}}",
+        "{The|My} NOUN {tasted|smelled} {off|awful|bland|stale|of nothing|like cardboard}{.|!}",
+    ),
+    POSITIVE: (
+        f"{_WELL_MADE} NOUN{_MORE}{{|| again| every time}}{{.|!|!|!!|}}",
+        f"{_WELL_MADE} NOUN{{ and|,}} {_WELL_MADE} NOUN{{.|!|}}",
+        f"{{|The |Our }}NOUN{_MORE} {{was|were|came|arrived|came out}} {_WELL_MADE}{{.|!|}}",
+        "{The|My} NOUN {tasted|smelled} {great|amazing|fresh|wonderful|like home}{.|!}",
+    ),
+}
+_SERVED_COLD = (
+    "{Cold|Ice cold|Nice cold} {beer|beers|drinks|lemonade|cider|soda} and "
+    f"{{great|good|{_WELL_MADE}}} NOUN{{.|!}}"
+)
+_SCORES = {
+    NEGATIVE: "{{0|1|2|3|4}/10|{0|1|2|3|4}/10|{1|2|3|4} out of 10|{0|1|2}/5|{1|2} out of 5}",
+    POSITIVE: "{{8|9|10}/10|{8|9|10}/10|{8|9|10} out of 10|{4|5}/5|{4|5} out of 5}",
+}
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
@@ -86,6 +115,10 @@ def _expand(pattern: str, aspect: str, chooser: random.Random) -> str:
     text = pattern.replace("NOUN", nouns).replace("PRAISE", _PRAISE[aspect])
     # No vocabulary has these dishes, so only the words around them can tell what they are.
     text = re.sub("DISH", lambda _: "".join(chooser.choices(ascii_lowercase, k=9)), text)
+    return _choose(text, chooser)
+
+
+def _choose(text: str, chooser: random.Random) -> str:
     while _CHOICE.search(text):
         text = _CHOICE.sub(lambda match: chooser.choice(match[1].split("|")), text)
     return text
@@ -108,3 +141,27 @@ def hard_sentences(each: int) -> list[Example]:
             link = chooser.choice((" | ", ", ", " ", "; "))
             made.append(Example("hard", f"{first.text}{link}{second.text}", labels))
     return made
+
+
+def terse_sentences(terms: Mapping[str, Sequence[str]], count: int) -> list[Example]:
+    """Return verdicts without a verb and lists of scores, about the given terms of each aspect."""
+    chooser = random.Random(0)
+    terms = {**terms, "price": _NOUNS["price"].strip("{}").split("|")}
+
+    def fill(pattern: str, aspect: str) -> str:
+        return re.sub("NOUN", lambda _: chooser.choice(terms[aspect]), _choose(pattern, chooser))
+
+    def fragment() -> Example:
+        polarity = chooser.choice(list(_FRAGMENTS))
+        is_drink = polarity == POSITIVE and chooser.random() < 0.1
+        pattern = _SERVED_COLD if is_drink else chooser.choice(_FRAGMENTS[polarity])
+        return Example("terse", fill(pattern, "food"), {"food": polarity})
+
+    def scores() -> Example:
+        aspects = chooser.choices(list(terms), [1 + 2 * (a == "food") for a in terms], k=3)
+        labels = {a: chooser.choice(list(_SCORES)) for a in aspects[: chooser.choice((1, 2, 3, 3))]}
+        colon, link = chooser.choice(("", "", ":", " -")), chooser.choice((", ", ", ", " ", "; "))
+        parts = [fill(f"NOUN{colon} {_SCORES[side]}", aspect) for aspect, side in labels.items()]
+        return Example("terse", link.join(parts), labels)
+
+    return [chooser.choice((fragment, scores))() for _ in range(count)]

@@ -27,6 +27,7 @@ from recipes.bundling import (
 )
 from recipes.hard_sentences import hard_sentences
 from recipes.joint import restaurants
+from recipes.pointing import pointed
 from recipes.restaurant_data import (
     Restaurants,
     emoji_sentences,
@@ -152,8 +153,12 @@ def toughened(run: Namespace, sets: Restaurants, first: Analyzer) -> Analyzer:
 
 def bundle(run: Namespace) -> None:
     sets = load_restaurants(run.data)
+    if run.start:
+        tough = Analyzer.from_pretrained(run.start)
+    else:
+        tough = toughened(run, sets, first_student(run))
     publish(
-        toughened(run, sets, first_student(run)),
+        pointed(run, sets, tough),
         sets.validation,
         sets.tests,
         run.output / run.name,
@@ -168,8 +173,9 @@ def bundle(run: Namespace) -> None:
             f"text that is model-labelled by {TEACHER}: {_REVIEW_SENTENCES:,} sentences of public "
             "reviews (Yelp, Zomato, Tripadvisor, Google Maps, and MAMS by Jiang et al.), "
             f"{_VARIATIONS:,} variations made by a program, and 28,000 sentences, nearly half of "
-            "low-rated reviews, whose stars corrected the teacher. The settings are those of its "
-            f"last stage. {TERMS}"
+            "low-rated reviews, whose stars corrected the teacher. Last, it was trained to attend "
+            "to the terms that those sets label, also with one hidden, and on 4,000 terse verdicts "
+            f"and scores that a program made of them. The settings are that stage's. {TERMS}"
         ),
         examples=RESTAURANT_EXAMPLES,
         teacher=TEACHER,
@@ -179,4 +185,5 @@ def bundle(run: Namespace) -> None:
 if __name__ == "__main__":
     parser = recipe_parser(__doc__, [DEFAULT_MODEL])
     parser.add_argument("--spacy", type=Path, help="the folder with meta.json, for the first stage")
+    parser.add_argument("--start", type=Path, help="a toughened model, to run only the last stage")
     bundle(parser.parse_args())

@@ -1,4 +1,4 @@
-"""The default model's last stage: low-rated reviews, and sentences as people type them."""
+"""The default model's third stage: low-rated reviews, and sentences as people type them."""
 
 import random
 from argparse import Namespace

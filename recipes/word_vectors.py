@@ -5,10 +5,10 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from spacy.vocab import Vocab
 from wordfreq import top_n_list
 
 from absa_demo.data.files.archives import read_sources
@@ -48,11 +48,17 @@ def count_words(reviews: Iterator[str], held_out: set[str]) -> Counter[str]:
     return Counter(key for text in sentences for key in word_keys(text))
 
 
+def _vocab(pipeline: Path) -> Any:
+    from spacy.vocab import Vocab  # the later stages of a recipe run without spaCy
+
+    return Vocab().from_disk(pipeline / "vocab")
+
+
 def choose_vectors(
     pipeline: Path, language: str, training: Sequence[Example], in_reviews: Counter[str], size: int
 ) -> WordVectors:
     """Training words, then words of reviews, their rare kin, and the language's commonest words."""
-    spacy = Vocab().from_disk(pipeline / "vocab")
+    spacy = _vocab(pipeline)
     candidates = [w for w in top_n_list(language, _CANDIDATES) if word_keys(w) == [w]]
     common = [word for word in candidates if spacy.has_vector(word)]
 
@@ -76,13 +82,13 @@ def choose_vectors(
 
 def general_vectors(pipeline: Path, language: str, training: Sequence[Example]) -> WordVectors:
     """Training words and the language's own, so that no test text has a say in the vocabulary."""
-    spacy = Vocab().from_disk(pipeline / "vocab")
+    spacy = _vocab(pipeline)
     words = [key for example in training for key in word_keys(example.text)]
     words += top_n_list(language, _CANDIDATES // 2)
     return _cut(pipeline, spacy, [word for word in dict.fromkeys(words) if spacy.has_vector(word)])
 
 
-def _cut(pipeline: Path, spacy: Vocab, words: list[str]) -> WordVectors:
+def _cut(pipeline: Path, spacy: Any, words: list[str]) -> WordVectors:
     meta = json.loads((pipeline / "meta.json").read_bytes())
     table = _table(spacy, words)
     if meta["lang"] == "zh":  # five times as long as the English ones, which saturates an LSTM
@@ -101,11 +107,11 @@ def _topical_words(training: Sequence[Example]) -> list[str]:
     return [word for word, count in inside.items() if count >= 3 and word not in outside]
 
 
-def _table(spacy: Vocab, words: Sequence[str]) -> np.ndarray:
+def _table(spacy: Any, words: Sequence[str]) -> np.ndarray:
     return np.array([spacy.get_vector(word) for word in words], dtype=np.float32)
 
 
-def _closeness(spacy: Vocab, words: list[str], anchors: list[str]) -> np.ndarray:
+def _closeness(spacy: Any, words: list[str], anchors: list[str]) -> np.ndarray:
     """Each word's cosine to the centre of the anchors."""
     rows = _table(spacy, words)
     centre = _table(spacy, anchors).mean(0)
