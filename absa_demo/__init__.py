@@ -1,5 +1,8 @@
 """What a review talks about, how it feels about each aspect, and which words show it."""
 
+from absa_demo import telemetry  # noqa: F401
+
+# isort: split
 from absa_demo.analysis.run import analyze
 from absa_demo.analysis.suggest import suggest_aspects
 from absa_demo.data.labels.choices import LabelChoices

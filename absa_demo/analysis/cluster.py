@@ -23,7 +23,6 @@ _LOCAL_STORE_BYTES = 500_000_000
 @contextmanager
 def connected(address: str, workers: int | None = None) -> Iterator[Any]:
     """Yield Ray, joined to a cluster or started here: on loopback, and reporting to nobody."""
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # Ray Data trips Ray's own warnings
     if address == LOCAL:
         # Despite its name, this keeps Ray on 127.0.0.1 on every system. It is read on import.
