@@ -12,6 +12,7 @@ from weakref import ref
 import httpx2
 from huggingface_hub import (
     CommitOperationAdd,
+    CommitOperationDelete,
     HfApi,
     errors,
     snapshot_download,
@@ -222,13 +223,20 @@ def create(repo_id: str, *, private: bool, token: AccessToken, **space: Any) -> 
 def upload(
     repo_id: str, files: Mapping[str, bytes], *, private: bool, token: AccessToken, **space: Any
 ) -> str:
-    """Create the repository if need be, commit the files at once, and return its address."""
+    """Create the repository if need be, commit the files at once, and return its address.
+
+    A Space loses the files that an earlier release of the package had and this one lacks.
+    """
     url = create(repo_id, private=private, token=token, **space)
+    api, kind = HfApi(token=token), "space" if space else "model"
     with _explain_upload(repo_id):
-        HfApi(token=token).create_commit(
+        earlier = api.list_repo_files(repo_id, repo_type=kind) if space else []
+        stale = [name for name in earlier if name.startswith("absa_demo/") and name not in files]
+        additions = [CommitOperationAdd(name, content) for name, content in files.items()]
+        api.create_commit(
             repo_id,
-            [CommitOperationAdd(name, content) for name, content in files.items()],
-            repo_type="space" if space else "model",
+            [*map(CommitOperationDelete, stale), *additions],
+            repo_type=kind,
             commit_message="Update by absa-demo",
         )
     return url

@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import SpaceCardData
 
@@ -24,13 +25,13 @@ _APP = '''"""Starts absa-demo on this Space. Written by `absa-demo deploy`."""
 
 import os
 
-import spaces  # noqa: F401  ZeroGPU needs it imported before torch
-
-from absa_demo.cli import main
-
-os.environ.setdefault("ABSA_DEMO_MODELS", "{models}")
-
+# A training's process imports this file too, and runs faster without the patches of `spaces`.
 if __name__ == "__main__":
+    import spaces  # noqa: F401  ZeroGPU needs it imported before torch
+
+    from absa_demo.cli import main
+
+    os.environ.setdefault("ABSA_DEMO_MODELS", "{models}")
     raise SystemExit(main(["serve"]))
 '''
 
@@ -50,14 +51,27 @@ class Upload:
         return hub.upload(self.repo_id, self.files, private=private, token=None, **self.space)
 
 
+def _checkout() -> dict[str, Any] | None:
+    """Return a checkout's [project] table. Its installed metadata can be older than its code."""
+    if (settings := _PACKAGE.parent / "pyproject.toml").is_file():
+        project: dict[str, Any] = tomllib.loads(settings.read_text("utf-8")).get("project", {})
+        if project.get("name") == "absa-demo":
+            return project
+    return None
+
+
 def requirements() -> list[str]:
     """Return the package's own dependencies, without its extras."""
-    # In a checkout, the installed metadata can be older than the code that is uploaded.
-    if (settings := _PACKAGE.parent / "pyproject.toml").is_file():
-        project = tomllib.loads(settings.read_text("utf-8")).get("project", {})
-        if project.get("name") == "absa-demo":
-            return list(project["dependencies"])
+    if project := _checkout():
+        return list(project["dependencies"])
     return [line for line in metadata.requires("absa-demo") or [] if "extra ==" not in line]
+
+
+def _licence_files() -> dict[str, bytes]:
+    if project := _checkout():
+        return {name: (_PACKAGE.parent / name).read_bytes() for name in project["license-files"]}
+    installed = metadata.files("absa-demo") or []
+    return {file.name: file.read_binary() for file in installed if file.parent.name == "licenses"}
 
 
 def plan_deployment(space_id: str, hardware: str = ZERO_GPU, prefix: str = "") -> list[Upload]:
@@ -99,9 +113,10 @@ def _space_files(models: list[str]) -> dict[str, bytes]:
     readme = (
         f"---\n{front_matter.to_yaml()}\n---\n\n# absa-demo\n\n"
         "Aspect-based sentiment analysis with AS-Capsules (Wang et al., 2019) and a joint model "
-        "(Li et al., 2020). The code is under the MIT licence; each model's card names its data.\n"
+        "(Li et al., 2020). The code is under the MIT licence. A table of word frequencies is "
+        "under CC BY-SA 4.0, and the models are for research only: see [NOTICE](NOTICE).\n"
     )
-    files = {
+    files = _licence_files() | {
         "README.md": readme.encode(),
         "app.py": _APP.format(models=",".join(models)).encode(),
         "requirements.txt": "".join(f"{line}\n" for line in [*requirements(), "spaces"]).encode(),

@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import httpx2
@@ -55,6 +56,21 @@ def test_the_space_is_well_formed_and_deploying_again_changes_no_file(hub, space
     before = space.files
     assert command("deploy", "me/demo")[0] == 0
     assert space.files == before
+
+
+def test_deploying_again_removes_what_the_package_no_longer_has(space, command):
+    expected = space.files | {".gitattributes": b"*.npz filter=lfs"}
+    space.commit(expected | {"absa_demo/ui/old.css": b"body {}"})
+    assert command("deploy", "me/demo")[0] == 0
+    assert space.files == expected
+
+
+def test_the_licences_travel_with_the_space_and_name_files_that_exist(space):
+    assert space.files["LICENSE"] == (ROOT / "LICENSE").read_bytes()
+    notice = space.files["NOTICE"].decode()
+    assert "ShareAlike" in notice
+    assert "research" in notice
+    assert set(re.findall(r"absa_demo/\S+", notice)) <= space.files.keys()
 
 
 @pytest.mark.parametrize("zero_gpu", [False, True])

@@ -35,9 +35,9 @@ class Repository:
     def private(self):
         return bool(self.settings.get("private")) or self.settings.get("visibility") == "private"
 
-    def commit(self, files):
+    def commit(self, files, deleted=()):
         sha = hashlib.sha1(repr((len(self.commits), files)).encode()).hexdigest()
-        self.commits[sha] = self.files | files
+        self.commits[sha] = {n: c for n, c in self.files.items() if n not in deleted} | files
         return sha
 
     def at(self, revision):
@@ -139,8 +139,10 @@ class StandInHub:
         if action == "preupload":
             mode = {"uploadMode": "regular", "shouldIgnore": False}
             return {"files": [{"path": f["path"], **mode} for f in json.loads(body)["files"]]}
-        added = [e["value"] for e in map(json.loads, body.splitlines()) if e["key"] == "file"]
-        sha = repository.commit({f["path"]: base64.b64decode(f["content"]) for f in added})
+        changes = list(map(json.loads, body.splitlines()))
+        added = [each["value"] for each in changes if each["key"] == "file"]
+        deleted = [each["value"]["path"] for each in changes if each["key"] == "deletedFile"]
+        sha = repository.commit({f["path"]: base64.b64decode(f["content"]) for f in added}, deleted)
         return {"commitUrl": f"{self.url}/{name}/commit/{sha}", "commitOid": sha}
 
 
