@@ -23,6 +23,7 @@ from absa_demo.checkpoint.config import (
     Config,
 )
 from absa_demo.checkpoint.weights import compress, restore
+from absa_demo.data.files.export import require_writable
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.models.heads import SYSTEMS
 from absa_demo.schema import InputError
@@ -114,6 +115,7 @@ def write_folder(files: dict[str, bytes], folder: Path) -> None:
     require_replaceable(folder)
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
+    require_writable(folder)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".saving-") as scratch:
         staged = Path(scratch, "new")
         staged.mkdir()

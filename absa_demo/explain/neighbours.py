@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.encoders.words import WordEncoder
+from absa_demo.models.network import exclusive
 from absa_demo.text.stop_words import is_filler
 
 _LISTED = 6
@@ -34,7 +35,8 @@ class Neighbours:
         """Return the words whose vectors have the highest cosine with this word's, if any."""
         encoder, words = self._analyzer.checkpoint.network.encoder, self._vocabulary.words
         if isinstance(encoder, WordEncoder) and (row := self._vocabulary.row_of(word)):
-            table = encoder.vectors.detach().cpu().numpy()[1 : len(words) + 1]
+            with exclusive(self._analyzer.device):
+                table = encoder.vectors.detach().cpu().numpy()[1 : len(words) + 1]
             lengths = np.sqrt(np.einsum("wd,wd->w", table, table)) + 1e-9
             return _best(word, words, table @ table[row - 1] / lengths)
         if self._analyzer.takes_names and self._candidates and word.isalpha():

@@ -3,10 +3,12 @@
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
+from copy import deepcopy
 from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,29 +22,37 @@ from absa_demo.checkpoint.locate import DEFAULT_MODEL, locate
 from absa_demo.checkpoint.storage import checkpoint_files, read_checkpoint, write_folder
 from absa_demo.data.files.source import StrPath
 from absa_demo.inference.advice import Advisor
-from absa_demo.inference.cache import CachingRuntime, SentenceCache, derived
+from absa_demo.inference.cache import SentenceCache, remembered
 from absa_demo.inference.devices import choose_device
 from absa_demo.inference.naming import compute_capsules, name_aspects, overlap_notes, require_naming
 from absa_demo.inference.quantized import fastest_runtime
-from absa_demo.inference.runtime import Runtime
 from absa_demo.inference.turns import Turns
+from absa_demo.models.network import exclusive
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction, Sentence
 from absa_demo.text.tokens import MAX_WORDS, Words
+
+_T = TypeVar("_T")
 
 
 class Analyzer:
     """A trained model, read-only and safe to share between threads."""
 
-    def __init__(self, checkpoint: Checkpoint, name: str, device: str | None = None) -> None:
-        """Not public: use `from_pretrained` or `train`."""
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        name: str,
+        device: str | None = None,
+        cache: SentenceCache | None = None,
+    ) -> None:
+        """Not public: use `from_pretrained` or `train`. It moves the network to its device."""
         self.name = name
         self.device = choose_device(device)
         self.checkpoint = checkpoint
         self.info = checkpoint.info
-        self.runtime: Runtime = fastest_runtime(checkpoint, self.device)
+        self.runtime = fastest_runtime(checkpoint, self.device, cache)
         self.advisor = Advisor(checkpoint)
         self.turns: Turns | None = None  # a server shares one among its models
-        self.cache: SentenceCache | None = None
+        self.cache = cache
         self._lacks = self.info.lacks()
 
     @classmethod
@@ -86,7 +96,8 @@ class Analyzer:
     @property
     def notes(self) -> list[str]:
         """Warnings about its aspects: the pairs of names that mean nearly the same."""
-        return overlap_notes(self.checkpoint)
+        with exclusive(self.device):
+            return overlap_notes(self.checkpoint)
 
     def with_aspects(
         self, aspects: Aspects | StrPath, *, cache: SentenceCache | None = None
@@ -102,19 +113,26 @@ class Analyzer:
         named = read_aspects(aspects) if isinstance(aspects, PathLike) else parse_aspects(aspects)
         self.prepare()
         cache = self.cache if cache is None else cache
-        analyzer = Analyzer(
-            name_aspects(self.checkpoint, named, cache), self.name, str(self.device)
-        )
-        analyzer.turns, analyzer.cache, analyzer.advisor = self.turns, cache, self.advisor
-        if analyzer.cache is not None:
-            analyzer.runtime = CachingRuntime(analyzer.checkpoint, self.device, analyzer.cache)
+        with exclusive(self.device):
+            checkpoint = name_aspects(self.checkpoint, named, cache)
+        analyzer = Analyzer(checkpoint, self.name, str(self.device), cache)
+        analyzer.turns, analyzer.advisor = self.turns, self.advisor
         return analyzer
+
+    def on_device(self, device: str | None) -> "Analyzer":
+        """Not public. Return this analyzer if it is on the device, and otherwise a copy that is."""
+        if choose_device(device) == self.device:
+            return self
+        with exclusive(self.device):
+            return Analyzer(deepcopy(self.checkpoint), self.name, device)
 
     def capsules(self, aspects: Iterable[str | NamedAspect]) -> NDArray[np.float32]:
         """Not public. Return a unit vector for each of any number of aspects, to compare them."""
         require_naming(self.checkpoint, self.name)
         self.prepare()
-        return compute_capsules(self.checkpoint, list(map(parse_aspect, aspects))).cpu().numpy()
+        named = list(map(parse_aspect, aspects))
+        with exclusive(self.device):
+            return compute_capsules(self.checkpoint, named).cpu().numpy()
 
     def vectors(self, phrases: Sequence[str]) -> NDArray[np.float32]:
         """Not public. Return the `Meaning.vector` of each name or query, which is read whole."""
@@ -179,14 +197,16 @@ class Analyzer:
             return predictions
         return [prediction.with_threshold(threshold) for prediction in predictions]
 
+    def _remembered(self, kind: str, text: str, make: Callable[[], _T]) -> _T:
+        return remembered(self.cache, self.checkpoint.network.encoder, kind, text, make)
+
     def _split(self, texts: list[str], give_way: Callable[[], None]) -> list[list[Words]]:
         config = self.config
         splits: list[list[Words]] = []
         for text in texts:
             if splits:
                 give_way()
-            read = partial(config.read_words, text)
-            splits.append(derived(self.cache, self.checkpoint, "words", text, read))
+            splits.append(self._remembered("words", text, partial(config.read_words, text)))
         return splits
 
     def _run(self, inputs: list[Words], give_way: Callable[[], None]) -> list[Sentence]:
@@ -218,7 +238,7 @@ class Analyzer:
     ) -> Prediction:
         keys, notes = [key for words in split for key in words.keys], list(self._lacks)
         identify = partial(self.advisor.other_language, text, keys)
-        if language := derived(self.cache, self.checkpoint, "language", text, identify):
+        if language := self._remembered("language", text, identify):
             notes.insert(0, self.advisor.language_note(language, self.name))
         elif misfit := find_misfit_in_words(self.advisor.domains, [keys]):
             notes.insert(0, misfit.note)

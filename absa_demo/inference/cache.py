@@ -4,39 +4,26 @@ import random
 import threading
 import weakref
 from array import array
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeVar
 
-import torch
-from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.data.files.source import MEGABYTE
-from absa_demo.inference.quantized import fastest_runtime
-from absa_demo.inference.runtime import TorchRuntime
-from absa_demo.models.batch import Scores
 from absa_demo.models.network import Encoded, Encoder
 from absa_demo.schema import InputError
 from absa_demo.text.vocabulary import TokenIds
 
 _ENTRY_BYTES = 1500  # what Python and torch need for an entry, beside its numbers
-_DERIVED_BYTES_PER_CHARACTER, _DERIVED_SHARE = 40, 0.25
+_BYTES_PER_CHARACTER = 40  # of a text, for its words and their offsets
 _T = TypeVar("_T")
-
-
-class _Entry(NamedTuple):
-    states: Tensor  # (T, D), in 16 bits
-    attendable: Tensor  # (T)
-
-    def size(self, key: bytes) -> int:
-        return self.states.nbytes + self.attendable.nbytes + len(key) + _ENTRY_BYTES
 
 
 class SentenceCache:
     """The sentences that one model has encoded, up to `megabytes`. Threads may share it.
 
-    A word takes about 0.9 KB. Using it with another model empties it, and a copy starts empty.
+    A word takes about 1 KB, on the model's device. Using the cache with another model empties
+    it, and a copy starts empty.
     """
 
     def __init__(self, megabytes: float = 256) -> None:
@@ -44,106 +31,79 @@ class SentenceCache:
             raise InputError(f"A cache needs more than 0 megabytes, not {megabytes}.")
         self.megabytes = megabytes
         self.used_bytes = 0
-        self._entries: dict[bytes, _Entry] = {}
-        self._keys: list[bytes] = []
-        self._derived: dict[tuple[str, str], Any] = {}
-        self._derived_bytes = 0
+        self._values: dict[Hashable, Any] = {}
+        self._sizes: list[tuple[Hashable, int]] = []
         self._encoder: weakref.ref[Encoder] | None = None
+        # Nothing is computed under this lock, so its holder never waits for a device.
         self._chooser, self._lock = random.Random(0), threading.RLock()
-
-    def __len__(self) -> int:
-        return len(self._entries)
 
     def __reduce__(self) -> tuple[type, tuple[float]]:
         return SentenceCache, (self.megabytes,)
 
     def clear(self) -> None:
         with self._lock:
-            self._entries, self._keys, self.used_bytes = {}, [], 0
-            self._derived, self._derived_bytes = {}, 0
+            self._values, self._sizes, self.used_bytes = {}, [], 0
 
-    def _belong_to(self, encoder: Encoder) -> None:
-        if self._encoder is None or self._encoder() is not encoder:
-            self.clear()
-            self._encoder = weakref.ref(encoder)
-
-    def derive(self, encoder: Encoder, kind: str, text: str, make: Callable[[], _T]) -> _T:
-        """Not public. Keep what else no list of aspects changes, such as a text's words."""
+    def _find(self, encoder: Encoder, keys: Sequence[Hashable]) -> dict[Hashable, Any]:
         with self._lock:
-            self._belong_to(encoder)
-            if (kind, text) not in self._derived:
-                size = _ENTRY_BYTES + _DERIVED_BYTES_PER_CHARACTER * len(text)
-                if self._derived_bytes + size > _DERIVED_SHARE * self.megabytes * MEGABYTE:
-                    return make()
-                self._derived[kind, text] = make()
-                self._derived_bytes += size
-            found: _T = self._derived[kind, text]
-            return found
+            if self._encoder is None or self._encoder() is not encoder:
+                self.clear()
+                self._encoder = weakref.ref(encoder)
+            return {key: self._values[key] for key in keys if key in self._values}
 
-    def encode(self, runtime: TorchRuntime, inputs: Sequence[TokenIds]) -> Encoded:
-        """Not public. Return the sentences' states, and run the encoder only on the new ones."""
+    def _add(self, encoder: Encoder, key: Hashable, value: object, size: int) -> None:
+        with self._lock:
+            if self._find(encoder, [key]):  # another thread was quicker
+                return
+            self._values[key] = value
+            self._sizes.append((key, _ENTRY_BYTES + size))
+            self.used_bytes += _ENTRY_BYTES + size
+            # At random: dropping the oldest would keep nothing of use from too large a file.
+            while self._sizes and self.used_bytes > self.megabytes * MEGABYTE:
+                dropped, size = self._sizes.pop(self._chooser.randrange(len(self._sizes)))
+                del self._values[dropped]
+                self.used_bytes -= size
+
+    def remember(self, encoder: Encoder, kind: str, text: str, make: Callable[[], _T]) -> _T:
+        """Not public. Return what `make` gives for a text, such as its words.
+
+        That is quicker to make again than a sentence's states, so it only takes room that is free.
+        """
+        found: dict[Hashable, _T] = self._find(encoder, [key := (kind, text)])
+        if not found:
+            found[key], size = make(), _BYTES_PER_CHARACTER * len(text)
+            if self.used_bytes + _ENTRY_BYTES + size <= self.megabytes * MEGABYTE:
+                self._add(encoder, key, found[key], size)
+        return found[key]
+
+    def encode(
+        self,
+        encoder: Encoder,
+        inputs: Sequence[TokenIds],
+        run: Callable[[Sequence[TokenIds]], Encoded],
+    ) -> Encoded:
+        """Not public. Return the sentences' states, and `run` the encoder only on the new ones."""
         keys = [array("i", [*tokens.ids, *tokens.words]).tobytes() for tokens in inputs]
-        with self._lock:
-            self._belong_to(runtime.network.encoder)
-            found = {key: self._entries[key] for key in keys if key in self._entries}
-            if new := {k: tokens for k, tokens in zip(keys, inputs, strict=True) if k not in found}:
-                encoded = runtime.encode(list(new.values()))
-                for row, key in enumerate(new):
-                    found[key] = _entry(encoded, row)
-                    self._add(key, found[key])
-        return _stack([found[key] for key in keys], runtime.device)
-
-    def _add(self, key: bytes, entry: _Entry) -> None:
-        self._entries[key] = entry
-        self._keys.append(key)
-        self.used_bytes += entry.size(key)
-        # At random: dropping the oldest would keep nothing of use from a file that does not fit.
-        while self._keys and self.used_bytes + self._derived_bytes > self.megabytes * MEGABYTE:
-            dropped = self._keys.pop(self._chooser.randrange(len(self._keys)))
-            self.used_bytes -= self._entries.pop(dropped).size(dropped)
+        found = self._find(encoder, keys)
+        if new := {k: tokens for k, tokens in zip(keys, inputs, strict=True) if k not in found}:
+            encoded = run(list(new.values()))
+            for row, (key, tokens) in enumerate(new.items()):
+                words = slice(tokens.words[-1] + 1)
+                found[key] = (
+                    encoded.states[row, words].half(),
+                    encoded.attendable[row, words].clone(),
+                )
+                self._add(encoder, key, found[key], len(key) + found[key][0].nbytes)
+        states, attendable = (
+            pad_sequence([found[key][part] for key in keys], batch_first=True) for part in (0, 1)
+        )
+        # Named capsules read only the states, and only where they may attend.
+        states = states.float()
+        return Encoded(vectors=states, states=states, mask=attendable, attendable=attendable)
 
 
-def derived(
-    cache: SentenceCache | None,
-    checkpoint: Checkpoint,
-    kind: str,
-    text: str,
-    make: Callable[[], _T],
+def remembered(
+    cache: SentenceCache | None, encoder: Encoder, kind: str, text: str, make: Callable[[], _T]
 ) -> _T:
     """Return what `make` gives for a text, from the cache if there is one."""
-    return make() if cache is None else cache.derive(checkpoint.network.encoder, kind, text, make)
-
-
-def _entry(encoded: Encoded, row: int) -> _Entry:
-    words = encoded.mask[row]
-    return _Entry(encoded.states[row, words].half().cpu(), encoded.attendable[row, words].cpu())
-
-
-def _stack(entries: list[_Entry], device: torch.device) -> Encoded:
-    states = pad_sequence([each.states for each in entries], batch_first=True).to(device).float()
-    attendable = pad_sequence([each.attendable for each in entries], batch_first=True).to(device)
-    # Named capsules read only the states, and only where they may attend.
-    return Encoded(vectors=states, states=states, mask=attendable, attendable=attendable)
-
-
-class CachingRuntime(TorchRuntime):
-    """Runs the head on states from a cache."""
-
-    def __init__(self, checkpoint: Checkpoint, device: torch.device, cache: SentenceCache) -> None:
-        super().__init__(checkpoint, device)
-        self.cache, self._filling = cache, fastest_runtime(checkpoint, device)
-        self._batch_tokens = self._filling._batch_tokens
-
-    @property
-    def cost(self) -> float:
-        return self._filling.cost
-
-    def prepare(self) -> None:
-        self._filling.prepare()
-
-    def encode(self, inputs: Sequence[TokenIds]) -> Encoded:
-        return self.cache.encode(self._filling, inputs)
-
-    def _forward(self, inputs: list[TokenIds]) -> Scores:
-        scores: Scores = self.network.head(self.encode(inputs))
-        return scores
+    return make() if cache is None else cache.remember(encoder, kind, text, make)

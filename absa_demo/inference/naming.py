@@ -10,10 +10,10 @@ from torch import Tensor
 from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
-from absa_demo.inference.cache import SentenceCache, derived
+from absa_demo.inference.cache import SentenceCache, remembered
 from absa_demo.models.encoders.naming import NamingEncoder
 from absa_demo.models.heads.named_capsules import NamedCapsules
-from absa_demo.models.network import Network, exclusive
+from absa_demo.models.network import Network
 from absa_demo.schema import InputError
 
 _NEARLY_THE_SAME = 0.64  # the cosine of two capsules
@@ -34,10 +34,7 @@ def compute_capsules(checkpoint: Checkpoint, aspects: Sequence[NamedAspect]) -> 
     assert isinstance(encoder, NamingEncoder)
     # One at a time and rounded as it is stored, so that neither the rest of the list nor saving
     # changes a capsule.
-    with exclusive(checkpoint.network.device):
-        capsules = [
-            encoder.read_names([checkpoint.config.word_keys(str(aspect))]) for aspect in aspects
-        ]
+    capsules = [encoder.read_names([checkpoint.config.word_keys(str(each))]) for each in aspects]
     return torch.cat(capsules).half().float()
 
 
@@ -60,7 +57,7 @@ def name_aspects(
         if aspect.name in rows:
             return head.capsules[rows[aspect.name], None]
         compute = partial(compute_capsules, checkpoint, [aspect])
-        return derived(cache, checkpoint, "capsule", str(aspect), compute)
+        return remembered(cache, checkpoint.network.encoder, "capsule", str(aspect), compute)
 
     biases = [head.biases[rows[name]].item() if name in rows else 0.0 for name in config.aspects]
     named = head.with_capsules(torch.cat(list(map(capsule, aspects))))

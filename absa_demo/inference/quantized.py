@@ -14,8 +14,9 @@ from torch import Tensor, nn
 
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.data.sample import sample_reviews
+from absa_demo.inference.cache import SentenceCache
 from absa_demo.inference.runtime import TorchRuntime
-from absa_demo.models.batch import Batch, Scores
+from absa_demo.models.batch import Batch
 from absa_demo.models.encoders.transformer import TransformerEncoder
 from absa_demo.models.network import Encoded
 from absa_demo.text.tokens import word_keys
@@ -29,12 +30,14 @@ _prepared: WeakKeyDictionary[TransformerEncoder, "_Layers"] = WeakKeyDictionary(
 _preparing = threading.Lock()
 
 
-def fastest_runtime(checkpoint: Checkpoint, device: torch.device) -> TorchRuntime:
+def fastest_runtime(
+    checkpoint: Checkpoint, device: torch.device, cache: SentenceCache | None = None
+) -> TorchRuntime:
     """Return the quantized runtime where it helps, unless the user asks for the reference."""
     config = checkpoint.config
     helps = device.type == "cpu" and config.base and config.vector_width >= _LEAST_WIDTH
     is_wanted = os.environ.get("ABSA_DEMO_RUNTIME") != "torch"
-    return (QuantizedRuntime if helps and is_wanted else TorchRuntime)(checkpoint, device)
+    return (QuantizedRuntime if helps and is_wanted else TorchRuntime)(checkpoint, device, cache)
 
 
 class QuantizedRuntime(TorchRuntime):
@@ -58,12 +61,8 @@ class QuantizedRuntime(TorchRuntime):
             with _preparing:
                 _prepared[self._encoder] = _prepared.get(self._encoder) or _Layers(self._encoder)
 
-    def encode(self, inputs: Sequence[TokenIds]) -> Encoded:
+    def _run_encoder(self, inputs: Sequence[TokenIds]) -> Encoded:
         return self._encoder.encode(_prepared[self._encoder], Batch.of(inputs))
-
-    def _forward(self, inputs: list[TokenIds]) -> Scores:
-        scores: Scores = self.network.head(self.encode(inputs))
-        return scores
 
 
 class _Layers:

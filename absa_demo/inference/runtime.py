@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from absa_demo.checkpoint.config import Checkpoint
-from absa_demo.models.batch import Batch, MeaningScores, Scores, group_by_length
+from absa_demo.inference.cache import SentenceCache
+from absa_demo.models.batch import Batch, MeaningScores, group_by_length
 from absa_demo.models.network import Encoded, exclusive
 from absa_demo.schema import HARMS, InputError, Meaning
 from absa_demo.text.vocabulary import TokenIds
@@ -33,30 +34,15 @@ class BatchResult(NamedTuple):
     meanings: Sequence[Meaning | None]
 
 
-class Runtime(Protocol):
-    """What runs a network. A faster one can take the place of `Analyzer.runtime`."""
-
-    @property
-    def cost(self) -> float:
-        """Roughly how many times longer a text takes than with a small model of five aspects."""
-
-    def prepare(self) -> None:
-        """Download and load whatever is still missing. Later calls return at once."""
-
-    def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
-        """Score each sentence once, in any order, and yield after each batch."""
-
-    def encode(self, inputs: Sequence[TokenIds]) -> Encoded:
-        """Run the encoder alone, on one batch."""
-
-
 class TorchRuntime:
-    """The reference, on any device."""
+    """Runs a network in batches, on any device. It is the reference for the 8-bit runtime."""
 
     least_batch_tokens = 1000
 
-    def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
-        self.config, self.device = checkpoint.config, device
+    def __init__(
+        self, checkpoint: Checkpoint, device: torch.device, cache: SentenceCache | None = None
+    ) -> None:
+        self.config, self.device, self._cache = checkpoint.config, device, cache
         self.network, self._is_placed = checkpoint.network.eval(), False
         units = _GPU_BATCH_UNITS if device.type == "cuda" else _CPU_BATCH_UNITS
         of_head = len(self.config.aspects) * self.config.architecture.width
@@ -65,18 +51,21 @@ class TorchRuntime:
 
     @property
     def cost(self) -> float:
+        """Roughly how many times longer a text takes than with a small model of five aspects."""
         encoder_cost = self.network.encoder.cpu_cost if self.device.type == "cpu" else 0
         cost = max(1, len(self.config.aspects) / _FEW_ASPECTS) + encoder_cost
         return cost / _GPU_GAIN if self.device.type == "cuda" else cost
 
     def prepare(self) -> None:
+        """Download and load whatever is still missing. Later calls return at once."""
         if not self._is_placed:
             self.network.encoder.prepare()
-            with _placing, exclusive(self.device):
+            with exclusive(self.device), _placing:
                 self.network.to(self.device)
             self._is_placed = True
 
     def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:
+        """Score each sentence once, in any order, and yield after each batch."""
         self.prepare()
         for inputs in self._tokenized(sentences):
             yield from self._run_all(inputs)
@@ -122,18 +111,20 @@ class TorchRuntime:
         self._batch_tokens = sentences * longest // 2
 
     def encode(self, inputs: Sequence[TokenIds]) -> Encoded:
+        """Run the encoder alone, on one batch."""
+        if self._cache is None:
+            return self._run_encoder(inputs)
+        return self._cache.encode(self.network.encoder, inputs, self._run_encoder)
+
+    def _run_encoder(self, inputs: Sequence[TokenIds]) -> Encoded:
         encoded: Encoded = self.network.encoder(Batch.of(inputs, self.device))
         return encoded
-
-    def _forward(self, inputs: list[TokenIds]) -> Scores:
-        scores: Scores = self.network(Batch.of(inputs, self.device))
-        return scores
 
     @torch.inference_mode()
     def _run_batch(self, indices: list[int], inputs: list[TokenIds]) -> BatchResult:
         on_gpu = self.device.type == "cuda"
         with torch.autocast("cuda", torch.float16) if on_gpu else nullcontext():
-            scores = self._forward(inputs)
+            scores = self.network.head(self.encode(inputs))
         detection_temperature, polarity_temperature = self.config.temperatures
         named = [scores.attentions[name] for name in self.network.head.attentions]
         probabilities, sentiments, attentions, *meaning = _copy_back(

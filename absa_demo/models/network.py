@@ -14,7 +14,7 @@ from absa_demo.models.recurrence import Cell
 from absa_demo.text.vocabulary import Tokenizer
 
 Weights = dict[str, Tensor]
-_MPS_LOCK = threading.Lock()
+_MPS_LOCK = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,10 @@ class Network(nn.Module):
 
 
 def exclusive(device: torch.device) -> AbstractContextManager[object]:
-    """Return what to hold while using a device. Two threads on MPS can abort the process."""
+    """Return what to hold while using a device. Two threads on MPS can abort the process.
+
+    Take it before any other lock, and never while holding one.
+    """
     return _MPS_LOCK if device.type == "mps" else nullcontext()
 
 

@@ -11,7 +11,7 @@ from absa_demo.checkpoint.bases import find_base
 from absa_demo.checkpoint.config import Checkpoint, Config, Provenance
 from absa_demo.checkpoint.weights import build_network, compress, restore
 from absa_demo.evaluation.matching import match_aspects
-from absa_demo.models.network import Network
+from absa_demo.models.network import Network, exclusive
 from absa_demo.models.presets import Preset
 from absa_demo.models.transfer import carry_over, match_names
 from absa_demo.schema import Example
@@ -71,7 +71,7 @@ def fit_checkpoint(
         )
         return fit(network.to(device), *datasets, preset, seed, watch)
 
-    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
+    with exclusive(device), torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
         if isinstance(source, str):
             vocabulary = Vocabulary([], seen)

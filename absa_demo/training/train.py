@@ -124,7 +124,7 @@ def _updated_model(
     split: Split, options: TrainingOptions, watch: Watcher, name: str
 ) -> tuple[Analyzer, Evaluation]:
     assert options.start_from
-    start = Analyzer(options.start_from.checkpoint, name, options.device)
+    start = options.start_from.on_device(options.device)
     has_validation = split.validation is not split.training
     examples = split.training + split.validation * has_validation
     if options.keep_aspects:

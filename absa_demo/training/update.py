@@ -1,36 +1,80 @@
-"""Updates a model from a few labels, and keeps what it knows. See docs/checking.md."""
+"""Updates a model from a few labels, and keeps what it knows. See docs/training.md."""
 
+import time
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
+from itertools import islice
+
+import torch
+from torch import nn
 
 from absa_demo.aspects.syntax import NamedAspect
-from absa_demo.checkpoint.config import Checkpoint
+from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.evaluation.matching import match_aspects, respell
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.models.network import Network, exclusive
 from absa_demo.schema import Example, InputError, Sides
-from absa_demo.training.adapting import adapt
-from absa_demo.training.correcting import correct
 from absa_demo.training.dataset import label_names
-from absa_demo.training.progress import Watcher
+from absa_demo.training.objectives import Objective, WithPrior, WithRehearsal
+from absa_demo.training.progress import Progress, Watcher
 
 MIN_TEXTS = 10  # to adapt a model to a file's aspects; one correction is enough to keep its own
+_STEPS_AN_EPOCH = 10  # only for showing progress
 
 
 def update(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Checkpoint:
-    """Return the model updated on examples in its own names. Its old scores no longer hold."""
-    checkpoint = (adapt if analyzer.takes_names else correct)(analyzer, examples, watch)
-    old = analyzer.config.provenance
+    """Return the model with its head moved towards labels that are in the model's own names.
+
+    The encoder is shared and stays as it is, so it reads each text only once.
+    """
+    analyzer.prepare()
+    old = analyzer.checkpoint.network
+    with exclusive(analyzer.device):
+        head = deepcopy(old.head).requires_grad_(False)
+        for layer in head.modules():
+            if isinstance(layer, nn.RNNBase):
+                layer.train()  # or cuDNN refuses its backward pass. Ours have no dropout
+        objective = (WithPrior if analyzer.takes_names else WithRehearsal)(analyzer, head, examples)
+        _descend(objective, watch)
+        # Rounded as on disk, so that the model predicts the same before and after it is saved.
+        rounded = {name: w.detach().half().float() for name, w in objective.weights().items()}
+        head.load_state_dict(rounded, strict=False)
+    network = Network(old.encoder, head.eval().requires_grad_(False))
+    return replace(analyzer.checkpoint, config=_record(analyzer.config, examples), network=network)
+
+
+def _descend(objective: Objective, watch: Watcher) -> None:
+    """Take a step on each loss, until they end or `watch` asks to stop."""
+    optimizer, started = objective.schedule.optimizer, time.monotonic()
+    epochs = objective.steps // _STEPS_AN_EPOCH
+    for step, loss in enumerate(islice(objective.losses(), objective.steps), 1):
+        torch.autograd.backward(loss)
+        optimizer.step()
+        optimizer.zero_grad()
+        objective.schedule.step()
+        if watch(Progress(step / _STEPS_AN_EPOCH, epochs, loss.item(), time.monotonic() - started)):
+            return
+
+
+def _record(config: Config, examples: Sequence[Example]) -> Config:
+    """Note which named aspects have had labels, and drop the scores, which no longer hold."""
+    learned = tuple(
+        aspect
+        for aspect in config.aspects
+        if aspect in config.learned or any(aspect not in each.unjudged for each in examples)
+    )
     provenance = replace(
-        old,
+        config.provenance,
         summary=f"Updated on {len(examples):,} labelled texts.",
         data=(
             f"Updated on {len(examples):,} texts, whose terms are for their owner to state. It "
-            f"holds none of their words. The model before that: {old.data}"
+            f"holds none of their words. The model before that: {config.provenance.data}"
         ),
         scores={},
         reliability={},
     )
-    return replace(checkpoint, config=replace(checkpoint.config, provenance=provenance))
+    return replace(config, provenance=provenance, learned=learned if config.takes_names else ())
 
 
 def with_aspects_of(analyzer: Analyzer, examples: Sequence[Example]) -> Analyzer:

@@ -14,6 +14,7 @@ from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.locate import bundled_configs, bundled_models
 from absa_demo.checkpoint.storage import read_checkpoint
 from absa_demo.data.files.source import StrPath
+from absa_demo.models.network import exclusive
 from absa_demo.schema import InputError, word_key
 from absa_demo.text.vocabulary import SPARE_WORDS, WordVectors
 from absa_demo.training.glove import read_glove
@@ -55,7 +56,8 @@ def _with_vectors(language: str) -> list[str]:
 
 
 def vectors_of(checkpoint: Checkpoint) -> WordVectors:
-    table = checkpoint.network.encoder.pretrained[0].detach()[1:].cpu().numpy()
+    with exclusive(checkpoint.network.device):
+        table = checkpoint.network.encoder.pretrained[0].detach()[1:].cpu().numpy()
     return WordVectors(checkpoint.vocabulary.words, table, checkpoint.config.provenance.vectors)
 
 

@@ -10,9 +10,8 @@ from absa_demo import Analyzer, Example, SentenceCache
 from absa_demo.analysis.next_sentences import distinct, most_teaching
 from absa_demo.checkpoint.scores import percent
 from absa_demo.evaluation.evaluate import examine
-from absa_demo.inference.cache import CachingRuntime
 from absa_demo.text.tokens import fingerprint
-from absa_demo.training.adapting import adapt
+from absa_demo.training.update import update
 from recipes.any_aspect.scoring import named_set
 from recipes.any_aspect.sets import HOTELS, VALIDATION
 
@@ -25,10 +24,7 @@ _METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
 
 
 def _adapted(model: Analyzer, labelled: list[Example]) -> Analyzer:
-    adapted = Analyzer(adapt(model, labelled, lambda _: False), "adapted")
-    assert model.cache is not None
-    adapted.runtime = CachingRuntime(adapted.checkpoint, adapted.device, model.cache)
-    return adapted
+    return Analyzer(update(model, labelled, lambda _: False), "updated", cache=model.cache)
 
 
 def _choose(model: Analyzer, pool: list[Example], count: int) -> list[Example]:

@@ -162,7 +162,7 @@ def test_the_commands_take_aspects(model, command, write):
 def test_with_a_cache_other_aspects_encode_nothing_again(model, encoded):
     first = model.with_aspects(["soup"], cache=SentenceCache())
     assert scores(first) == scores(first)
-    assert sum(encoded) == len(first.cache) == 4
+    assert sum(encoded) == 4
     cached = scores(first.with_aspects(["parking", "night"]))
     assert sum(encoded) == 4
     assert cached == pytest.approx(scores(model.with_aspects(["parking", "night"])), abs=3e-3)
@@ -185,8 +185,10 @@ def test_a_cache_keeps_to_its_size_and_helps_with_a_file_that_does_not_fit(model
 def test_a_cache_never_serves_another_model_and_its_copies_are_empty(model):
     cache = SentenceCache()
     model.with_aspects(["soup"], cache=cache).predict(MANY)
-    assert len(copy.deepcopy(cache)) == 0
-    Analyzer.from_pretrained(NAMED).with_aspects(["soup"], cache=cache).predict(MANY[0])
-    assert len(cache) == 1
+    assert copy.deepcopy(cache).used_bytes == 0
+    other, fresh = Analyzer.from_pretrained(NAMED), SentenceCache()
+    for each in (cache, fresh):
+        other.with_aspects(["soup"], cache=each).predict(MANY[0])
+    assert cache.used_bytes == fresh.used_bytes > 0
     with pytest.raises(InputError, match="more than 0"):
         SentenceCache(0)

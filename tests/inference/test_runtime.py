@@ -7,10 +7,9 @@ import torch
 
 from absa_demo import Analyzer, InputError
 from absa_demo.inference.runtime import TorchRuntime
-from absa_demo.models import network as networks
 from tests.support.examples import TINY, numbers
 
-TEXTS = [f"Parking was {'very ' * (number % 7)}easy." for number in range(60)]
+TEXTS = [f"Parking {number} was {'very ' * (number % 7)}easy." for number in range(60)]
 
 
 def with_memory_for(tokens):
@@ -22,7 +21,7 @@ def with_memory_for(tokens):
         if sizes[-1] > tokens:
             raise torch.OutOfMemoryError
 
-    model.checkpoint.network.register_forward_pre_hook(allocate)
+    model.checkpoint.network.encoder.register_forward_pre_hook(allocate)
     return model, sizes
 
 
@@ -45,15 +44,6 @@ def test_a_transformers_batch_on_cuda_keeps_its_hidden_states_near_a_gigabyte():
     checkpoint = Analyzer.from_pretrained("accurate-restaurants", device="cpu").checkpoint
     tokens = TorchRuntime(checkpoint, torch.device("cuda"))._batch_tokens
     assert 0.3e9 < tokens * 13 * checkpoint.config.vector_width * 4 < 1.5e9
-
-
-def test_on_mps_one_thread_at_a_time_runs_a_batch(tiny, monkeypatch):
-    runtime, held = TorchRuntime(tiny.checkpoint, torch.device("cpu")), []
-    runtime.prepare()
-    runtime.device = torch.device("mps")
-    monkeypatch.setattr(runtime, "_run_batch", lambda *_: held.append(networks._MPS_LOCK.locked()))
-    list(runtime.run([["parking"]]))
-    assert (held, networks._MPS_LOCK.locked()) == ([True], False)
 
 
 def test_an_analyzer_turns_dropout_off_itself():

@@ -8,6 +8,7 @@ import pytest
 
 from absa_demo import Analyzer, Example, InputError, evaluate, read_examples, train
 from absa_demo.aspects.choice import FIRST_PASS
+from absa_demo.checkpoint.weights import build_network
 from benchmarks.papers.protocols import as_published
 from recipes.any_aspect.scoring import named_set
 from recipes.any_aspect.sets import VALIDATION
@@ -56,6 +57,21 @@ def test_an_adapted_aspect_keeps_what_it_learned_in_another_list(named):
     assert food(named.with_aspects(["food"])) != pytest.approx(food(adapted), abs=1e-3)
     assert (wider.config.learned, wider.config.is_first_pass) == (("food",), True)
     assert adapted.with_aspects(["food: bread"]).config.learned == ()
+
+
+def test_an_update_leaves_what_the_model_says_of_complaints_as_it_was(named):
+    architecture = replace(named.config.architecture, meaning_width=8)
+    config = replace(named.config, architecture=architecture)
+    network = build_network(config, named.checkpoint.vocabulary).requires_grad_(False)
+    network.encoder.adapter = named.checkpoint.network.encoder.adapter
+    model = Analyzer(replace(named.checkpoint, config=config, network=network), "reader", "cpu")
+    model = model.with_aspects(["parking", "food"])
+    before, after = (
+        m.predict("Parking was awful.")[0] for m in (model, train(FEW, start_from=model))
+    )
+    assert before.sentences[0].meaning is not None
+    assert after.sentences[0].meaning == before.sentences[0].meaning
+    assert numbers(after) != numbers(before)
 
 
 def test_a_hundred_labels_of_an_unseen_domain_raise_its_scores(data, bundled):

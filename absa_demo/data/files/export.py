@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from datetime import date
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 import orjson
@@ -45,7 +44,9 @@ def require_writable(path: Path) -> None:
     try:
         if not path.parent.is_dir():
             raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
-        TemporaryFile(dir=path.parent).close()
+        # Not by `tempfile`, which on Windows retries for ever in a folder that denies writing.
+        (probe := path.with_name(f".{secrets.token_hex(6)}.partial")).touch(exist_ok=False)
+        probe.unlink()
         if path.is_file():
             path.open("ab").close()  # it may be read-only or, on Windows, open in Excel
     except OSError as error:

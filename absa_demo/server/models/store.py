@@ -19,7 +19,7 @@ from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.turns import Turns
-from absa_demo.models.network import Network
+from absa_demo.models.network import Network, exclusive
 from absa_demo.schema import InputError
 
 MAX_GUEST_BYTES = 1500 * MEGABYTE
@@ -150,8 +150,9 @@ class ModelStore:
         for model in self.served.values() if config.base else ():
             if (model.config.base, model.config.architecture) == (config.base, config.architecture):
                 encoder = model.checkpoint.network.encoder
-                theirs = encoder.pack()
-                if own.keys() == theirs.keys() and all(own[n].equal(theirs[n].cpu()) for n in own):
+                with exclusive(model.device):
+                    theirs = {name: weights.cpu() for name, weights in encoder.pack().items()}
+                if own.keys() == theirs.keys() and all(own[n].equal(theirs[n]) for n in own):
                     return replace(checkpoint, network=Network(encoder, checkpoint.network.head))
         return checkpoint
 
