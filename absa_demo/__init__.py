@@ -3,7 +3,7 @@
 from absa_demo import telemetry  # noqa: F401
 
 # isort: split
-from absa_demo.analysis.run import analyze
+from absa_demo.analysis.analyze import analyze
 from absa_demo.analysis.suggest import suggest_aspects
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.labels.reading import read_examples

@@ -1,175 +1,86 @@
-"""A model's results for a table of reviews: the one object that Python and the page both hold."""
+"""A reading of a file, with the user's edits and a filter: what Python and the page both hold."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 import pandas as pd
 
-from absa_demo.analysis.corpus import Corpus
-from absa_demo.analysis.figures import FACETS, Facet
-from absa_demo.analysis.filters import ReviewFilter, narrow
-from absa_demo.analysis.saved import Header, read_analysis, write_analysis
-from absa_demo.analysis.summary import Summary
-from absa_demo.analysis.table import with_results
+from absa_demo.analysis.auto import Load, Pick
+from absa_demo.analysis.reading import Reading
 from absa_demo.analysis.words import WordFilter, WordIndex, rank_words
-from absa_demo.aspects.domains import DISTRUST
-from absa_demo.data.files.export import write_table
+from absa_demo.aspects.ready import list_of
+from absa_demo.aspects.syntax import NamedAspect, parse_aspect
+from absa_demo.corpus.aspects import Summary
+from absa_demo.corpus.corpus import Corpus, Passage, sentence_key
+from absa_demo.corpus.corrections import Correction, with_corrected_aspects
+from absa_demo.corpus.facets import FACETS, Facet
+from absa_demo.corpus.filters import ReviewFilter, iso_day
+from absa_demo.corpus.table import with_results
+from absa_demo.data.files.export import require_exportable, write_table
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.checks import Note, Topic
 from absa_demo.data.reviews.reviews import Reviews
+from absa_demo.data.reviews.rows import counted
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.issues.edits import Edits
-from absa_demo.issues.findings import Findings
-from absa_demo.issues.index import IssueIndex
-from absa_demo.issues.reader import read_issues
-from absa_demo.issues.reading import Reading
-from absa_demo.report.content import Report
-from absa_demo.report.writing import write_report
-from absa_demo.schema import ANALYZED, DUPLICATE, NOT_REACHED, InputError, ModelInfo
+from absa_demo.issues.changes import change_table
+from absa_demo.issues.edits import Action, Edit, EditedIssues, IssueEdit
+from absa_demo.issues.findings import Findings, Search
+from absa_demo.issues.mentions import following_corrections, with_aspects_as_issues, with_complaints
+from absa_demo.issues.search import Matches, find_matches, near_neighbours, tidy_query
+from absa_demo.report.content import Report, issue_table, mention_table
+from absa_demo.report.summary import summary_text
+from absa_demo.report.writing import REPORT_SUFFIXES, write_report
+from absa_demo.schema import ANALYZED, NOT_REACHED, InputError, ModelInfo
+
+
+@dataclass
+class Later:
+    """A reading for complaints that is made when it is first needed, and then kept."""
+
+    make: Callable[[], Reading]
+    made: Reading | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """A table after a model has run over it once. Made by `analyze`, or by a `Run`."""
+    """Made by `analyze`, or by a `Run`. docs/api.md says which of its names are public."""
 
-    model: str  # its name
-    reviews: Reviews
-    corpus: Corpus
-    languages: Counter[str]  # reviews in each language that the model does not read
-    model_notes: list[str]
-    original: pd.DataFrame | None = None  # a DataFrame as it was given, with its index and types
-    analyzer: Analyzer | None = None  # that made it, unless it was loaded
-    edits: Edits = field(default_factory=Edits)
-    reading: Reading | None = None  # for issues; made when they are first asked for, if not given
-    earlier_reading: Reading | None = None  # of fewer rows or issues, to go on from
+    file: Reviews
+    reading: Reading
+    edits: tuple[Edit, ...] = ()
     filter: ReviewFilter = field(default_factory=ReviewFilter)
     whole: "Analysis | None" = None  # that the filter has narrowed
-    progress: bool = False  # whether reading for issues shows a bar
+    load_model: Load = Analyzer.from_pretrained  # gives the model that a search needs
+    later: Later | None = None
+    picked: Pick | None = None  # if the model was "auto"
+    original: pd.DataFrame | None = None  # a DataFrame as it was given, with its index and types
+
+    # Making another analysis
 
     def save(self, folder: StrPath) -> None:
-        """Write the results to a folder. The user's own table is not among them."""
-        header = Header(
-            model=self.model,
-            aspects=self.info.aspects,
-            polarities=self.info.polarities,
-            sides=dict(self.info.sides),
-            hints=dict(self.info.hints),
-            attentions=self.info.attentions,
-            languages=self.languages,
-            notes=self.model_notes,
-        )
-        write_analysis(Path(folder), header, self.corpus)
+        """Write the reading to a folder. The edits and the user's other columns are not in it."""
+        self.reading.save(Path(folder))
 
-    @classmethod
-    def load(cls, folder: StrPath, reviews: Reviews) -> Self:
-        """Open what `save` wrote, given the reviews that it was made from."""
-        header, corpus = read_analysis(Path(folder))
-        saved = cls(header.model, reviews, corpus, header.languages, header.notes)
-        return saved if len(corpus.rows) == reviews.account.total() else saved.extended(reviews)
+    @staticmethod
+    def load(folder: StrPath, file: Reviews, load: Load = Analyzer.from_pretrained) -> "Analysis":
+        """Open what `save` wrote. The file may have gained or lost rows at its end since."""
+        if (reading := Reading.load(Path(folder)).of_rows(file.rows)) is None:
+            raise InputError(f"The saved analysis is not of {file.name}: their rows differ.")
+        return Analysis(file, reading, load_model=load)
 
-    def extended(self, reviews: Reviews) -> Self:
-        """Not public. Take on reviews that have further rows, which are "not reached" so far."""
-        rows, known = reviews.rows.copy(), len(self.corpus.rows)
-        if rows["text"][:known].tolist() != self.corpus.rows["text"].tolist():
-            raise InputError(f"The saved analysis is not of {reviews.name}: their rows differ.")
-        stopped = self.corpus.rows.index[self.corpus.rows["status"] == NOT_REACHED]
-        waiting = (rows["source"] >= known) | rows.index.isin(stopped)
-        rows.loc[waiting & rows["status"].isin([ANALYZED, DUPLICATE]), "status"] = NOT_REACHED
-        return replace(self, reviews=reviews, corpus=replace(self.corpus, rows=rows))
+    def edited(self, edits: Iterable[Edit]) -> "Analysis":
+        """Return the analysis with these edits, in place of any earlier ones."""
+        return replace(self.whole or self, edits=tuple(edits)).filtered(self.filter)
 
-    @property
-    def info(self) -> ModelInfo:
-        return self.corpus.info
-
-    @property
-    def encoding(self) -> str | None:
-        """Return the encoding that the file was read in, or None if it has none."""
-        return self.reviews.encoding
-
-    @cached_property
-    def account(self) -> Counter[str]:
-        """Return the number of rows under each status."""
-        return Counter(self.corpus.rows["status"].tolist())
-
-    @property
-    def is_complete(self) -> bool:
-        return not self.account[NOT_REACHED]
-
-    @property
-    def status_column(self) -> str:
-        """Return the name of our status column in `table()`. The user may have a `status` too."""
-        return unused_name("status", self.reviews.names)
-
-    @property
-    def notes(self) -> list[str]:
-        """Return every warning about the reviews and the run."""
-        notes = [note.text for note in self.reviews.notes]
-        if question := self.reviews.date_question:
-            notes.append(f"{question} Pass date_order='day-first' or 'month-first'.")
-        return notes + self.model_notes
-
-    def notes_about(self, *topics: Topic) -> list[str]:
-        """Return the warnings that affect these things. The question on dates is not among them."""
-        notes = [*self.reviews.notes, *(Note("model", text) for text in self.model_notes)]
-        return [note.text for note in notes if note.about in topics]
-
-    @cached_property
-    def summaries(self) -> Summary:
-        period = self.filter.period_for(self.corpus.rows)
-        return Summary(self.corpus, {n: Facet.of(self.reviews, n, period) for n in FACETS})
-
-    @cached_property
-    def issue_index(self) -> IssueIndex:
-        if self.whole:
-            return self.whole.issue_index
-        reading = self.reading or read_issues(
-            self.reviews,
-            self.corpus,
-            self.edits,
-            self.analyzer,
-            self.earlier_reading,
-            self.progress,
-        )
-        return IssueIndex(reading, self.corpus, self.edits)
-
-    @cached_property
-    def findings(self) -> Findings:
-        facet, scale = self.summaries.facets["period"], self.reviews.columns.scale or 5
-        return Findings(self.issue_index, self.corpus.rows, facet, self.filter.period, scale)
-
-    @property
-    def reading_so_far(self) -> Reading | None:
-        """Not public. Return the reading for issues, if there is one, without making it."""
-        is_made = "issue_index" in vars(self)
-        return self.issue_index.reading if is_made else self.reading or self.earlier_reading
-
-    @cached_property
-    def word_index(self) -> WordIndex:
-        return WordIndex(self.corpus)
-
-    def table(self) -> pd.DataFrame:
-        """Return the original rows and columns, then each row's status and results."""
-        original = self.reviews.table.frame if self.original is None else self.original
-        kept = original.iloc[self.corpus.rows.index] if self.whole else original
-        return with_results(kept, self.corpus)
-
-    def export(self, path: StrPath) -> None:
-        """Write `table()` in the format that the file's extension names."""
-        write_table(self.table(), Path(path), self.reviews.date_readers)
-
-    def summary(self, by: str | None = None) -> pd.DataFrame:
-        """Return counts, net sentiment and intervals per aspect, or by period, group or rating."""
-        if by is None:
-            return self.summaries.aspects()
-        if by not in FACETS:
-            raise InputError(f"A summary is by period, group or rating, not by '{by}'.")
-        return self.summaries.by(by).rename(columns={"value": by})
+    def filtered(self, chosen: ReviewFilter) -> "Analysis":
+        """Return the analysis with this filter, in place of any earlier one."""
+        whole = self.whole or self
+        return whole if chosen == ReviewFilter() else replace(whole, filter=chosen, whole=whole)
 
     def within(
         self,
@@ -183,14 +94,6 @@ class Analysis:
         """Return the analysis of some of the reviews, by "week", "month", "quarter" or "year"."""
         return self.filtered(ReviewFilter.of(start, end, groups, ratings, period))
 
-    def filtered(self, chosen: ReviewFilter) -> "Analysis":
-        """Not public. Apply a filter to all the reviews, in place of any earlier one."""
-        whole = self.whole or self
-        if chosen == ReviewFilter():
-            return whole
-        kept = chosen.keeps(whole.corpus.rows, whole.summaries.facets["rating"])
-        return replace(whole, corpus=narrow(whole.corpus, kept), filter=chosen, whole=whole)
-
     def with_issues(
         self,
         *,
@@ -199,52 +102,183 @@ class Analysis:
         add: Iterable[str] = (),
     ) -> "Analysis":
         """Return the analysis with its issues edited. Two issues with one name are merged."""
-        whole, edits = self.whole or self, self.edits
-        themes = whole.issue_index.reading.themes
-        for old, new in (rename or {}).items():
-            edits = edits.rename(themes, old, new)
-        for name in [dismiss] if isinstance(dismiss, str) else dismiss:
-            edits = edits.dismiss(themes, name)
-        for entry in [add] if isinstance(add, str) else add:
-            edits = edits.add(themes, entry)
-        read = whole.issue_index.reading
-        kept = read if edits.added == self.edits.added else None
-        return replace(whole, edits=edits, reading=kept, earlier_reading=read).filtered(self.filter)
+        added = map(parse_aspect, [add] if isinstance(add, str) else add)
+        asked: list[tuple[Action, str, str]] = [
+            ("rename", *pair) for pair in (rename or {}).items()
+        ]
+        asked += [
+            ("dismiss", name, "") for name in ([dismiss] if isinstance(dismiss, str) else dismiss)
+        ]
+        asked += [("add", each.name, ", ".join(each.hints)) for each in added]
+        analysis = self._with_complaints
+        for edit in asked:
+            analysis = analysis.edited([*analysis.edits, analysis.issue_edit(*edit)])
+        return analysis
 
-    def issues(self) -> pd.DataFrame:
-        """Return what to fix, the costliest first. The first call reads every sentence for it."""
-        return self.findings.issue_table()
+    def issue_edit(self, action: Action, name: str, value: str = "") -> IssueEdit:
+        """Return the edit that a user asks for, or say why it cannot be made."""
+        return self._edited.checked(action, name, value, can_search=bool(self.issue_model))
 
-    def changes(self) -> pd.DataFrame:
-        """Return the issues whose share has changed by more than chance would explain."""
-        return self.findings.comparison.table()
+    @cached_property
+    def _with_complaints(self) -> "Analysis":
+        """This analysis, once the reviews have been read for complaints."""
+        if self.whole:
+            return self.whole._with_complaints.filtered(self.filter) if self.later else self
+        if self.later:
+            self.later.made = self.later.made or self.later.make()
+            return replace(self, reading=self.later.made, later=None)
+        return self
 
-    def report(self, path: StrPath) -> None:
-        """Write the report as one HTML file or, if the name ends in .xlsx or .json, as that."""
-        write_report(self.as_report, Path(path))
+    def as_read_so_far(self) -> "Analysis":
+        """Return the analysis with the complaints if they have been read, without reading them."""
+        return self._with_complaints if self.later and self.later.made else self
 
-    def as_report(self) -> Report:
-        """Not public. Return all that the report says, in no format yet."""
-        notes = self.notes_about("file", "date", "rating", "group", "model")
-        notes += filter(None, [self.reviews.date_question])
-        whole, warnings = self.whole or self, list(self.issue_index.reading.notes)
-        is_foreign = 2 * self.languages.total() > whole.account[ANALYZED]
-        fits = not is_foreign and not any(DISTRUST in note for note in self.model_notes)
-        if not fits:  # its aspects are left out, unless there is nothing else
-            notes = [note for note in notes if note not in self.model_notes]
-            warnings += [] if self.issue_index.reading.model else self.model_notes
-        if not whole.is_complete:
-            warnings.append("The run was stopped, so this covers only some of the reviews.")
-        return Report(
-            source=self.reviews.name,
-            model=self.model,
-            account=whole.account,
-            filter=self.filter,
-            warnings=warnings,
-            notes=notes,
-            findings=self.findings,
-            summary=self.summaries if fits else None,
+    # The tables, and what is computed from them once
+
+    @cached_property
+    def _edited(self) -> EditedIssues:
+        if self.whole:
+            return self.whole._edited
+        corrections = [edit for edit in self.edits if isinstance(edit, Correction)]
+        corpus = with_corrected_aspects(self.reading.corpus, corrections)
+        corpus = (
+            following_corrections(corpus) if self.issue_model else with_aspects_as_issues(corpus)
         )
+        return EditedIssues(corpus, self.edits, self._matches)
+
+    def _matches(self, corpus: Corpus, query: NamedAspect) -> Matches:
+        try:
+            reader = self.load_model(self.issue_model) if self.issue_model else None
+            return find_matches(corpus, query, reader)
+        except InputError:  # a saved analysis must open without its model
+            return find_matches(corpus, query, None)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The three tables, with the edits and the filter applied."""
+        return (
+            self._narrowed(self.whole.corpus)
+            if self.whole
+            else with_complaints(self._edited.corpus)
+        )
+
+    def _narrowed(self, corpus: Corpus) -> Corpus:
+        kept = self.filter.keeps(corpus.reviews, Facet.of(self.file, "rating"))
+        return corpus.narrowed(corpus.reviews.index[kept])
+
+    @cached_property
+    def summaries(self) -> Summary:
+        period = self.filter.period_for(self.corpus.reviews)
+        return Summary(self.corpus, {name: Facet.of(self.file, name, period) for name in FACETS})
+
+    @cached_property
+    def word_index(self) -> WordIndex:
+        return WordIndex(self.corpus)
+
+    @cached_property
+    def findings(self) -> Findings:
+        if self.later:
+            return self._with_complaints.findings
+        columns, by_period = self.file.columns, self.summaries.facets["period"]
+        asked = tuple(name for name, side in columns.sides.items() if side < 0)
+        return Findings(self.corpus, by_period, self.filter.period, columns.scale or 5, asked)
+
+    # About the run
+
+    @property
+    def model(self) -> str:
+        return self.reading.model
+
+    @property
+    def issue_model(self) -> str:
+        """The model that read for complaints, or "" where the aspects stand in for issues."""
+        return self.reading.issue_model
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.reading.corpus.info
+
+    @property
+    def is_complete(self) -> bool:
+        return self.reading.is_complete
+
+    @property
+    def encoding(self) -> str | None:
+        """The encoding that the file was read in, or None if it has none."""
+        return self.file.encoding
+
+    @cached_property
+    def account(self) -> Counter[str]:
+        """The number of rows under each status."""
+        return Counter(self.corpus.reviews["status"].tolist())
+
+    @property
+    def status_column(self) -> str:
+        """The name of our status column in `table()`. The user may have a `status` too."""
+        return unused_name("status", self.file.names)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was picked, and every warning about the reviews and the model."""
+        notes = [note.text for note in self.file.notes]
+        if question := self.file.date_question:
+            notes.append(f"{question} Pass date_order='day-first' or 'month-first'.")
+        return [*([self.picked.note] if self.picked else []), *notes, *self.reading.notes]
+
+    def notes_about(self, *topics: Topic) -> list[str]:
+        """Return the warnings that affect these things. The question on dates is not among them."""
+        notes = [*self.file.notes, *(Note("model", text) for text in self.reading.notes)]
+        return [note.text for note in notes if note.about in topics]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What bears on every figure of the findings."""
+        reading, reviews = self.reading, (self.whole or self).corpus.reviews
+        read, total = (
+            reviews["understood"].sum(),
+            reviews["status"].isin([ANALYZED, NOT_REACHED]).sum(),
+        )
+        warnings = []
+        if not self.issue_model and total:
+            why = (
+                reading.obstacle
+                and f" The model for finer ones could not be used. {reading.obstacle}"
+            )
+            warnings.append(
+                f"These issues are only the chosen model's aspects, which are coarser.{why}"
+            )
+            warnings += () if reading.fits else reading.notes
+        if read < total and not self.is_complete:
+            warnings.append(
+                f"These findings are of a random sample: {read:,} of {total:,} reviews."
+            )
+        elif read < total:
+            unread = counted(total - read, "review is", "reviews are")
+            warnings.append(
+                f"{unread} left out, for want of a model to read with. {reading.obstacle}"
+            )
+        return warnings
+
+    # Aspects and words
+
+    def table(self) -> pd.DataFrame:
+        """Return the original rows and columns, then each row's status and results."""
+        own = self.as_read_so_far()
+        original = self.file.table.frame if self.original is None else self.original
+        kept = original.iloc[own.corpus.reviews.index] if self.whole else original
+        return with_results(kept, own.corpus, findings=not own.later)
+
+    def export(self, path: StrPath) -> None:
+        """Write `table()` in the format that the file's extension names."""
+        write_table(self.table(), Path(path), self.file.date_readers)
+
+    def summary(self, by: str | None = None) -> pd.DataFrame:
+        """Return counts, net sentiment and intervals per aspect, or by period, group or rating."""
+        if by is None:
+            return self.summaries.aspects()
+        if by not in FACETS:
+            raise InputError(f"A summary is by period, group or rating, not by '{by}'.")
+        return self.summaries.by(by).rename(columns={"value": by})
 
     def words(
         self,
@@ -272,3 +306,66 @@ class Analysis:
             merge=merge,
         )
         return rank_words(self.word_index.table(chosen), rank, top)
+
+    # Issues
+
+    def issues(self) -> pd.DataFrame:
+        """Return what to fix, the costliest first."""
+        return issue_table(self.findings)
+
+    def changes(self, since: date | str | None = None, *, every: bool = False) -> pd.DataFrame:
+        """Return the issues whose share has lately changed by more than chance would explain.
+
+        With `every`, or a day to compare before and `since`, return the rating, the share that
+        complains and every issue, each with a verdict.
+        """
+        found = self.findings.compare(since)
+        return change_table([*found.overall, *found.issues] if since or every else found.changes)
+
+    def by_group(self) -> pd.DataFrame:
+        """Return each issue's share in each group, against all the other groups together."""
+        return self.findings.by_group.copy()
+
+    def mentions(self) -> pd.DataFrame:
+        """Return all that is said of each sentence, with its row and offsets."""
+        return mention_table(self.findings.corpus)
+
+    def search(self, query: str) -> Search:
+        """Return the sentences that say what the query says, in any words."""
+        own, query = self._with_complaints, tidy_query(query)
+        corpus, borderline = own._edited.searched(query)
+        corpus = own._narrowed(corpus)
+        near = borderline[borderline["row"].isin(corpus.reviews.index)]
+        return Search(query, replace(own.findings, corpus=corpus), corpus.passages(near))
+
+    def neighbours(self, name: str, text: str) -> list[Passage]:
+        """Return the sentences of a finding that say nearly what this one does."""
+        findings = (self.whole or self).findings
+        near = near_neighbours(findings.corpus, findings.mentions(name), sentence_key(text))
+        return findings.corpus.passages(near)
+
+    def report(self, path: StrPath, *, since: date | str | None = None) -> None:
+        """Write the report in the format of the name's ending: .html, .xlsx, .md or .json."""
+        require_exportable(Path(path), suffixes=REPORT_SUFFIXES)  # before minutes of reading
+        write_report(self.as_report(since), Path(path))
+
+    def summary_text(self) -> str:
+        return summary_text(self.as_report())
+
+    def as_report(self, since: date | str | None = None) -> Report:
+        own = self._with_complaints
+        notes = own.notes_about("file", "date", "rating", "group")
+        notes += filter(None, [own.file.date_question, own.picked and own.picked.note])
+        return Report(
+            source=own.file.name,
+            model=own.model,
+            issue_model=own.issue_model,
+            ready_list=list_of(own.info.aspects),
+            account=(own.whole or own).account,
+            filter=own.filter,
+            warnings=own.warnings,
+            notes=[*notes, *(own.reading.notes if own.reading.fits else ())],
+            findings=own.findings,
+            summary=own.summaries if own.reading.fits else None,
+            since=iso_day(since),
+        )

@@ -1,15 +1,15 @@
 """A model's trial of candidate aspects on a few reviews, and what it shows about each."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from absa_demo.aspects.candidates import stems
 from absa_demo.aspects.syntax import NamedAspect
-from absa_demo.aspects.topics import singular
+from absa_demo.aspects.topics import content_lemmas
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.schema import word_key
+from absa_demo.text.lemmas import lemma
 
 _MIN_SHARE, _MIN_REVIEWS = 0.015, 3
 _OPINION_ATTENTION = 0.4
@@ -28,7 +28,9 @@ class Trial:
         self._named: dict[NamedAspect, NDArray[np.bool_]] = {}
         self._sentences = [sentence for each in predictions for sentence in each.sentences]
         self._reviews = np.array([n for n, each in enumerate(predictions) for _ in each.sentences])
-        self._words = [list(map(singular, p.words(s))) for p in predictions for s in p.sentences]
+        self._words = [
+            [lemma(word_key(w)) for w in p.words(s)] for p in predictions for s in p.sentences
+        ]
         self._probabilities = np.array([sentence.probabilities for sentence in self._sentences])
         self._detected = self._probabilities >= analyzer.config.threshold  # (sentences, aspects)
 
@@ -51,17 +53,12 @@ class Trial:
 
     def is_opinion(self, aspect: NamedAspect) -> bool:
         """Tell whether the model takes the name itself for the judgement, as with "great"."""
-        name, weights = stems(aspect.name), []
+        name, weights = content_lemmas(aspect.name), []
         for at in np.flatnonzero(self._naming(aspect)):
             attention = self._sentences[at].attention(self._columns[aspect], "sentiment")
             words = zip(self._words[at], attention, strict=True)
             weights.append(sum(weight for word, weight in words if word in name))
         return float(np.mean(weights)) >= _OPINION_ATTENTION
-
-    def likeliest(self) -> Counter[str]:
-        """Count the sentences in which each aspect is found, and is the likeliest."""
-        names = [aspect.name for aspect in self._columns]
-        return Counter(names[n] for n in self._probabilities[self._detected.any(1)].argmax(1))
 
     def example(self, aspect: NamedAspect) -> str:
         """Return a sentence of a handy length that is surely about the aspect, and little else."""
@@ -81,7 +78,7 @@ class Trial:
         """Tell which sentences hold all the words of the name, or of a hint."""
         if aspect not in self._named:
             phrases = [*aspect.name.split(" and "), *aspect.hints]
-            wanted = list(filter(None, map(stems, phrases)))
+            wanted = list(filter(None, map(content_lemmas, phrases)))
             self._named[aspect] = np.array(
                 [any(phrase.issubset(words) for phrase in wanted) for words in self._words]
             )

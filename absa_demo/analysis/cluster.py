@@ -3,17 +3,18 @@
 import logging
 import os
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 
-from absa_demo.analysis.pipeline import Outputs, PartResult, analyze_part
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
+
+Work = Callable[[Analyzer, Any], Any]  # what a worker does with one part
 
 LOCAL = "local"
 _WORKERS_PER_READER = 8
@@ -71,19 +72,19 @@ def _without_dashboard_process() -> Iterator[None]:
         node.start_api_server = start
 
 
-# A row of Ray's dataset holds one pickled Part or PartResult. It passes only between our workers.
+# A row of Ray's dataset holds one pickled part or result. It passes only between our workers.
 def _read(row: dict[str, int], reviews: Reviews) -> Iterator[dict[str, bytes]]:
     for part in reviews.parts_of(reviews.files[row["item"]]):
         yield {"part": pickle.dumps(part)}
 
 
 class _Worker:
-    def __init__(self, checkpoint: Checkpoint, device: str, outputs: Outputs) -> None:
+    def __init__(self, checkpoint: Checkpoint, device: str, work: Work) -> None:
         torch.set_num_threads(1)
-        self._analyzer, self._outputs = Analyzer(checkpoint, "worker", device), outputs
+        self._analyzer, self._work = Analyzer(checkpoint, "worker", device), work
 
     def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
-        result = analyze_part(self._analyzer, self._outputs, pickle.loads(row["part"]))
+        result = self._work(self._analyzer, pickle.loads(row["part"]))
         return {"result": pickle.dumps(result)}
 
 
@@ -101,38 +102,42 @@ def place_workers(
     return workers or room, "cuda" if on_gpu else "cpu"
 
 
-def run_on_ray(
+def map_on_ray(
     ray: Any,
-    checkpoint: Checkpoint,
-    outputs: Outputs,
-    reviews: Reviews,
     device: str | None,
     workers: int | None,
-) -> Iterator[PartResult]:
-    """Yield each part's results once, in order. Ray gives a dead worker's part to a new one."""
+    analyzer: Analyzer,
+    work: Work,
+    parts: Reviews | list[Any],
+) -> Iterator[Any]:
+    """Yield the result of each part once, in order. Ray gives a dead worker's part to a new one.
+
+    The parts are a list, or those of some files, which the cluster then reads itself.
+    """
     workers, device = place_workers(ray.cluster_resources(), device, workers)
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.target_max_block_size = 1  # a part per block, so that all workers share one large file
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    files = len(reviews.files)
-    # Not `range`, whose tasks would wait for ever for a core.
-    results = (
-        ray.data.from_items(list(range(files)), override_num_blocks=files)
-        .flat_map(
+    if isinstance(parts, list):
+        rows = [{"part": pickle.dumps(part)} for part in parts]
+        dataset = ray.data.from_items(rows, override_num_blocks=len(rows))
+    else:
+        files = len(parts.files)
+        # Not `range`, whose tasks would wait for ever for a core.
+        dataset = ray.data.from_items(list(range(files)), override_num_blocks=files).flat_map(
             _read,
-            fn_args=[reviews],
+            fn_args=[parts],
             compute=ray.data.TaskPoolStrategy(size=1 + workers // _WORKERS_PER_READER),
             num_cpus=0,  # reading is light, and must not wait for a core that a worker holds
         )
-        .map(
-            _Worker,
-            fn_constructor_args=[checkpoint, device, outputs],
-            compute=ray.data.ActorPoolStrategy(size=workers),
-            num_cpus=int(device == "cpu"),
-            num_gpus=int(device == "cuda"),
-        )
+    results = dataset.map(
+        _Worker,
+        fn_constructor_args=[analyzer.checkpoint, device, work],
+        compute=ray.data.ActorPoolStrategy(size=workers),
+        num_cpus=int(device == "cpu"),
+        num_gpus=int(device == "cuda"),
     )
     for row in results.iter_rows():
         yield pickle.loads(row["result"])

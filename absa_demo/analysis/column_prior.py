@@ -7,12 +7,13 @@ the column is a prior, which multiplies the model's probabilities as in Bayes' r
 from array import array
 from dataclasses import replace
 
-from absa_demo.schema import Prediction, Sentence, is_word, word_key
+from absa_demo.schema import Meaning, Prediction, Sentence, is_word, word_key
 from absa_demo.text.stop_words import NEGATIONS, is_filler
 
 # The weight of a polarity on the column's side, on neither, and on the other. To name a thing under
 # "disliked" is hardly ever neutral, while plain praise does turn up there. Set by eye.
 _PRIOR = {1: 1.0, 0: 1 / 100, -1: 1 / 20}
+_AGAINST = 1 / 4  # times the odds that a whole sentence is on the other side: it must reach 0.8
 
 _NOTHING = frozenset("nothing none nada rien nichts niente nulla niets nic ничего".split())
 _DENIALS = _NOTHING | NEGATIONS | {"cant", "cannot"}
@@ -28,17 +29,21 @@ _ABOUT_ANSWERING = frozenset(
 
 def apply_side(prediction: Prediction, side: int) -> Prediction:
     """Return the prediction for a cell whose column asks for praise (1) or complaints (-1)."""
+    if not side:
+        return prediction
     weights = [_PRIOR[side * prediction.info.side(name)] for name in prediction.info.polarities]
     sentences = []
     for sentence in prediction.sentences:
         words = list(map(word_key, prediction.words(sentence)))
         if _is_no_answer(words):
             nothing = array("f", [0.0] * len(sentence.probabilities))
-            sentences.append(replace(sentence, probabilities=nothing))
+            meaning = sentence.meaning and sentence.meaning._replace(complaint=0.0, praise=0.0)
+            sentences.append(replace(sentence, probabilities=nothing, meaning=meaning))
         elif _NOTHING.intersection(words[:3]) and not _EXCEPTIONS.intersection(words):
             sentences.append(sentence)  # "Nothing, it was lovely" turns the question down
         else:
-            sentences.append(_reweigh(sentence, weights))
+            meaning = sentence.meaning and _answering(sentence.meaning, side)
+            sentences.append(replace(_reweigh(sentence, weights), meaning=meaning))
     return replace(prediction, sentences=tuple(sentences))
 
 
@@ -48,6 +53,17 @@ def _is_no_answer(words: list[str]) -> bool:
         return True
     rest = (word for word in words if word not in _DENIALS and not is_filler(word))
     return not _DENIALS.isdisjoint(words) and _ABOUT_ANSWERING.issuperset(rest)
+
+
+def _answering(meaning: Meaning, side: int) -> Meaning:
+    """Take a sentence to be on its column's side, unless the model is sure that it is not."""
+    own, other = (meaning.praise, meaning.complaint)[::side]
+    bare = 1 - max(own, other)  # "Breakfast" has no feeling, and is a reason all the same
+    other = _AGAINST * other / (_AGAINST * other + 1 - other)
+    praise, complaint = (max(own, 1 - other), other)[::side]
+    return meaning._replace(
+        complaint=complaint, praise=praise, specific=max(meaning.specific, bare)
+    )
 
 
 def _reweigh(sentence: Sentence, weights: list[float]) -> Sentence:

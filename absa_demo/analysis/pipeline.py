@@ -1,7 +1,7 @@
-"""The one step that every run repeats: a part of a file goes in, and its results come out.
+"""The step that `predict` and `words` repeat: a part of a file goes in, and its output comes out.
 
-Each part's results stand alone, and they add up. So one process or Ray can map the parts, and the
-results can be folded into an `Analysis` or, in bounded memory, into `Totals`.
+Each part's output stands alone, and its `Totals` add up. So one process or Ray can map the parts of
+a file of any size, in bounded memory.
 """
 
 from collections import Counter
@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from absa_demo.analysis.corpus import Corpus, CorpusBuilder
-from absa_demo.analysis.figures import Facet, VerdictCounts, count_verdicts
-from absa_demo.analysis.predictions import predict_reviews
-from absa_demo.analysis.table import with_results
+from absa_demo.analysis.predictions import cells_of, predict_reviews
 from absa_demo.analysis.words import WordFilter, WordIndex, add_totals
+from absa_demo.corpus.building import CorpusBuilder
+from absa_demo.corpus.facets import Facet
+from absa_demo.corpus.table import with_results
+from absa_demo.corpus.verdicts import VerdictCounts, count_verdicts
 from absa_demo.data.files.export import to_json
 from absa_demo.data.reviews.rows import Part
 from absa_demo.inference.analyzer import Analyzer
@@ -24,7 +25,6 @@ from absa_demo.schema import ANALYZED
 class Outputs:
     """What to make of the predictions. Each output costs time, so none is made unasked."""
 
-    corpus: bool = False
     lines: bool = False  # of JSON, one per row
     attention: bool = False  # in those lines
     brief: bool = False  # of those lines: only the detected aspects
@@ -56,21 +56,22 @@ class PartResult:
     totals: Totals
     lines: bytes
     table: pd.DataFrame | None
-    corpus: Corpus | None
 
 
-def analyze_part(analyzer: Analyzer, outputs: Outputs, part: Part) -> PartResult:
+def analyze_part(analyzer: Analyzer, part: Part, outputs: Outputs) -> PartResult:
     totals, lines = Totals(rows=len(part.rows)), []
-    builder = CorpusBuilder(analyzer.info, analyzer.checkpoint.vocabulary.training_words)
+    seen, needs_words = (
+        analyzer.checkpoint.vocabulary.training_words,
+        outputs.table or outputs.words,
+    )
+    builder = CorpusBuilder(analyzer.info, seen, words=bool(needs_words))
     # A duplicate's first row may be in another part, so an output by row reads it again.
     read = part if outputs.lines or outputs.table else part[part.rows["status"].eq(ANALYZED)]
-    reviews = predict_reviews(analyzer, read, outputs.threshold)
+    reviews = predict_reviews(analyzer, cells_of(read).values(), outputs.threshold)
     for row, status, review in zip(read.rows.index, read.rows["status"], reviews, strict=True):
         prediction = review.prediction
         if outputs.table or not outputs.lines:  # lines alone have no summary
-            builder.add_verdicts(row, prediction)
-        if outputs.corpus or outputs.table or outputs.words:
-            builder.add_mentions(row, prediction, review.columns)
+            builder.add(row, prediction, review.columns)
         if outputs.lines:
             weights = {"attention": prediction.attention()} if outputs.attention else {}
             lines.append(to_json(review.to_dict(outputs.brief) | weights) + b"\n")
@@ -81,4 +82,4 @@ def analyze_part(analyzer: Analyzer, outputs: Outputs, part: Part) -> PartResult
     if outputs.words:
         totals.words = WordIndex(corpus).totals(outputs.words)
     table = with_results(part.original, corpus) if outputs.table else None
-    return PartResult(totals, b"".join(lines), table, corpus if outputs.corpus else None)
+    return PartResult(totals, b"".join(lines), table)

@@ -2,27 +2,30 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from absa_demo.analysis.column_prior import apply_side
 from absa_demo.aspects.choice import FIRST_PASS
+from absa_demo.corpus.corpus import sentence_key
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import Part, counted, slices_of
 from absa_demo.inference.advice import language_advice
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction
+from absa_demo.schema import ANALYZED, MAX_TEXT_CHARACTERS, InputError, Prediction
 from absa_demo.text.language import language_name
 
 _CHUNK_CHARACTERS = 120_000  # about half a second for a small model, so that Stop answers soon
 _CHUNK_TEXTS = 2000
+_PATIENCE = 4  # a slow model's chunk may take this many times as long, so that its batches fill
 
 
-def chunks(texts: Sequence[str], analyzer: Analyzer, scale: int = 1) -> Iterator[slice]:
+def chunks(texts: Sequence[str], analyzer: Analyzer) -> Iterator[slice]:
     """Yield the runs of texts that the model is given at once."""
+    cost = max(min(1, analyzer.cost), analyzer.cost / _PATIENCE)
     most = int(_CHUNK_TEXTS / min(1, analyzer.cost))
-    return slices_of(texts, most, int(scale * _CHUNK_CHARACTERS / analyzer.cost))
+    return slices_of(texts, most, int(_CHUNK_CHARACTERS / cost))
 
 
 def predict_rows(
@@ -42,33 +45,67 @@ def predict_rows(
                 yield Prediction(text, (), analyzer.info, analyzer.config.threshold, notes=(note,))
 
 
+class Cell(NamedTuple):
+    """A review's text in one column."""
+
+    text: str
+    column: str = ""  # empty if reviews have only one
+    side: int = 0  # what the column asks for: 1 for praise, -1 for complaints
+
+
 class ReviewPrediction(NamedTuple):
     prediction: Prediction
-    columns: list[str]  # the one that each sentence is from, or "" if reviews have only one
+    cells: list[Cell]  # the one that each sentence is from
+
+    @property
+    def columns(self) -> list[str]:
+        return [cell.column for cell in self.cells]
 
     def to_dict(self, brief: bool) -> dict[str, Any]:
         result = self.prediction.to_dict(brief=brief)
-        for sentence, column in zip(result.get("sentences", ()), self.columns, strict=False):
-            if column:
-                sentence["column"] = column
+        for sentence, cell in zip(result.get("sentences", ()), self.cells, strict=False):
+            if cell.column:
+                sentence["column"] = cell.column
         return result
 
 
+def cells_of(part: Part) -> dict[int, list[Cell]]:
+    """Return the filled cells of each row. A row that is empty or too long has one, as it is."""
+    names, sides, reviews = list(part.cells.columns), part.columns.sides, {}
+    rows = zip(
+        part.rows.index.tolist(), part.rows["text"], part.cells.to_numpy().tolist(), strict=True
+    )
+    for row, text, cells in rows:
+        filled = [
+            Cell(cell, name * (len(names) > 1), sides.get(name, 0))
+            for name, cell in zip(names, cells, strict=True)
+            if cell
+        ]
+        reviews[row] = filled if 0 < len(text) <= MAX_TEXT_CHARACTERS else [Cell(text)]
+    return reviews
+
+
+def shuffled_cells(file: Reviews) -> dict[int, list[Cell]]:
+    """Return the reviews that are to be analyzed, in a random order that follows from their text.
+
+    So the first are a fair sample, and a model gets the same batches whatever the order of rows.
+    """
+    reviews: dict[int, list[Cell]] = {}
+    for part in file.parts():
+        reviews |= cells_of(part[part.rows["status"] == ANALYZED])
+    order = sorted(reviews, key=lambda row: sentence_key(repr(reviews[row])))
+    return {row: reviews[row] for row in order}
+
+
 def predict_reviews(
-    analyzer: Analyzer, part: Part, threshold: float | None
+    analyzer: Analyzer, reviews: Collection[Sequence[Cell]], threshold: float | None = None
 ) -> Iterator[ReviewPrediction]:
-    """Yield a prediction per row. Each cell is read by itself, so no sentence spans two."""
-    names, reviews = list(part.cells.columns), []
-    for text, row in zip(part.rows["text"], part.cells.to_numpy().tolist(), strict=True):
-        filled = {name: cell for name, cell in zip(names, row, strict=True) if cell}
-        reviews.append(filled if 0 < len(text) <= MAX_TEXT_CHARACTERS else {"": text})
-    texts = [cell for review in reviews for cell in review.values()]
-    predictions, sides = predict_rows(analyzer, texts, threshold), part.columns.sides
-    for review in reviews:
-        cells = {name: next(predictions) for name in review}
-        read = [apply_side(p, sides[name]) if sides.get(name) else p for name, p in cells.items()]
-        columns = [name * (len(names) > 1) for name, p in cells.items() for _ in p.sentences]
-        yield ReviewPrediction(_join(read), columns)
+    """Yield a prediction per review. Each cell is read by itself, so no sentence spans two."""
+    predictions = predict_rows(analyzer, [c.text for cells in reviews for c in cells], threshold)
+    for cells in reviews:
+        read = [apply_side(next(predictions), cell.side) for cell in cells]
+        of_sentences = [cell for cell, p in zip(cells, read, strict=True) for _ in p.sentences]
+        yield ReviewPrediction(_join(read), of_sentences)
 
 
 def _join(cells: list[Prediction]) -> Prediction:

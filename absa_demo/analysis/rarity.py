@@ -1,7 +1,7 @@
 """How rare a word is in the language, on the Zipf scale: log10 of its uses in a billion words."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+import logging
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,25 +14,18 @@ _FOREIGN_SHARE = 0.1  # with more of its words unfamiliar, a text has another la
 _MAX_LANGUAGES, _WORDS_IDENTIFIED = 5, 200
 
 
-@lru_cache(maxsize=2 * _MAX_LANGUAGES)
-def _frequencies(language: str) -> Mapping[str, float]:
-    """Return the words that are commoner than `RARE`, or none for a language without a list.
-
-    wordfreq's own look-up would keep three times as many, and needs jieba to read Chinese.
-    """
-    import wordfreq
-
-    path = wordfreq.available_languages("best").get({"no": "nb"}.get(language, language))
-    frequencies: dict[str, float] = {}
-    for centibels, words in enumerate(wordfreq.read_cBpack(path) if path else ()):
-        if (zipf := 9 - centibels / 100) > RARE:
-            frequencies.update(dict.fromkeys(words, zipf))
-    return frequencies
-
-
 def _look_up(words: Sequence[str], language: str) -> NDArray[np.float64]:
-    listed = _frequencies(language)
-    return np.array([listed.get(word.casefold(), RARE) for word in words], dtype=float)
+    """Look words up as `wordfreq.zipf_frequency` does, without its optional tokenizers."""
+    import wordfreq
+    from wordfreq.preprocess import preprocess_text
+
+    logging.getLogger("wordfreq").setLevel(logging.ERROR)  # it warns that "hr" is read as "sh"
+    try:
+        listed = wordfreq.get_frequency_dict(language, "best")
+    except LookupError:
+        listed = {}
+    shares = np.array([listed.get(preprocess_text(word, language), 1e-9) for word in words])
+    return np.maximum(np.round(np.log10(shares) + 9, 2), RARE)
 
 
 def zipf_frequencies(words: Sequence[str], counts: Sequence[int]) -> NDArray[np.float64]:

@@ -1,159 +1,225 @@
-"""One model's run over reviews, in steps."""
+"""A run over a file of reviews, in steps. It can be left after any step, and go on later."""
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any, Literal
 
 import pandas as pd
 from tqdm.auto import tqdm
 
 from absa_demo.analysis.analysis import Analysis
-from absa_demo.analysis.corpus import CorpusBuilder, join_corpora
-from absa_demo.analysis.pipeline import Outputs, analyze_part
-from absa_demo.analysis.predictions import chunks, domain_notes, model_notes, require_detection
-from absa_demo.data.files.source import StrPath
-from absa_demo.data.files.tables import Table, read_table
-from absa_demo.data.reviews.additions import add_exports, named_columns
-from absa_demo.data.reviews.dates import DateOrder
-from absa_demo.data.reviews.options import ReviewOptions
-from absa_demo.data.reviews.reviews import Reviews, open_reviews
+from absa_demo.analysis.auto import MULTILINGUAL_MODEL, Load, reader_for
+from absa_demo.analysis.predictions import (
+    Cell,
+    chunks,
+    domain_notes,
+    model_notes,
+    predict_reviews,
+    require_detection,
+    shuffled_cells,
+)
+from absa_demo.analysis.reading import Reading, with_progress
+from absa_demo.corpus.building import CorpusBuilder
+from absa_demo.corpus.corpus import SENTENCES, Corpus, join_corpora, table_of
+from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import ANALYZED, DUPLICATE, NOT_REACHED, InputError
+from absa_demo.issues.mentions import Groups, find_issues, with_issues
+from absa_demo.schema import ANALYZED, InputError
 
-_QUICK_SECONDS, _MAX_SCALE = 0.3, 16
+# Calls a function on a model and each chunk, and yields the results in order: here, or on Ray.
+Mapper = Callable[[Analyzer, Callable[[Analyzer, Any], Any], list[Any]], Iterable[Any]]
+Chunk = list[tuple[int, list[Cell], bool]]  # each review's row, cells, and need of a meaning
+
+GROUPED_REVIEWS = 20_000  # issues are found in a sample of so many, and the rest are assigned
+
+
+def read_chunk(analyzer: Analyzer, chunk: Chunk, aspects: bool) -> Corpus:
+    """Return the corpus of some reviews. Its `reviews` only say what became of each."""
+    builder = CorpusBuilder(
+        analyzer.info, analyzer.checkpoint.vocabulary.training_words, words=True
+    )
+    outcomes = {}
+    predictions = predict_reviews(analyzer, [cells for _, cells, _ in chunk])
+    for (row, _, needs_meaning), review in zip(chunk, predictions, strict=True):
+        language = review.prediction.other_language
+        # A model of one language leaves a review in another to the multilingual one.
+        understood = needs_meaning and (not language or bool(analyzer.config.languages))
+        builder.add(row, review.prediction, review.columns, aspects, meanings=understood)
+        outcomes[row] = language, understood
+    return builder.finish(
+        pd.DataFrame(outcomes.values(), list(outcomes), ["language", "understood"])
+    )
+
+
+def map_here(
+    analyzer: Analyzer, work: Callable[[Analyzer, Any], Any], parts: Iterable[Any]
+) -> Iterable[Any]:
+    return (work(analyzer, part) for part in parts)
 
 
 class Run:
-    """Folds the parts' results into an Analysis. It can be left after any step, and go on later."""
+    """Has the `analyzer` find aspects, and a reader judge complaints: the same model, if it can."""
 
     def __init__(
-        self, analyzer: Analyzer, reviews: Reviews, earlier: Analysis | None = None
+        self,
+        analyzer: Analyzer,
+        file: Reviews,
+        earlier: Analysis | None = None,
+        *,
+        complaints: bool = True,
+        load: Load = Analyzer.from_pretrained,
+        lean: bool = False,
     ) -> None:
-        """Go on from an `earlier` analysis, if it is of this model and these texts."""
+        """What an `earlier` analysis has read of this file is not read again.
+
+        `load` gives the bundled readers. A `lean` run keeps what a report needs and no more: it
+        cannot be searched, and has no word lists.
+        """
         require_detection(analyzer)
         analyzer.prepare()  # or its time would count towards the time left
-        self.analyzer, self._reviews = analyzer, reviews
-        self._corpora = [CorpusBuilder(analyzer.info, frozenset()).finish(reviews.rows)]
-        self._languages: Counter[str] = Counter()
-        self._domain_notes = domain_notes(analyzer, reviews)
-        self._next_row = 0
-        self._lengths = reviews.rows["text"][reviews.rows["status"] == ANALYZED].map(len)
-        self.total = len(self._lengths)
-        self.seconds_left = 0.0
-        if earlier and self._can_continue(earlier):
-            statuses = earlier.corpus.rows["status"]
-            self._next_row = next(iter(statuses.index[statuses == NOT_REACHED]), len(statuses))
-            self._corpora, self._languages = [earlier.corpus], earlier.languages.copy()
+        self.analyzer, self._file, self._lean = analyzer, file, lean
+        self._load: Load = lambda name: analyzer if name == analyzer.name else load(name)
+        self._cells = shuffled_cells(file)
+        self._reader = _reader_beside(analyzer, file) if complaints else ""
+        self._domain_notes = domain_notes(analyzer, file)
+        self._start = kept = self._still_valid(earlier)
+        self._parts, self._languages = [kept.corpus], kept.languages.copy()
+        reviews = kept.corpus.reviews
+        self._analyzed = set(reviews.index[reviews["status"] == ANALYZED])
+        self._understood = set(reviews.index[reviews["understood"]])
+        self._groups: Groups | None = kept.groups if kept.is_complete and kept.issue_model else None
+        self._obstacle, self._is_complete = "", False
+        self.doing: Literal["aspects", "issues"] = "aspects"
+        self.total, self.seconds_left = len(self._cells), 0.0
 
-    def _can_continue(self, earlier: Analysis) -> bool:
-        same_model = (earlier.model, earlier.info) == (self.analyzer.name, self.analyzer.info)
-        compared = ["text", "source"]
-        return same_model and earlier.corpus.rows[compared].equals(self._reviews.rows[compared])
+    def _still_valid(self, earlier: Analysis | None) -> Reading:
+        """Return the aspects that this model has found, and what this reader has understood."""
+        name, info, rows = self.analyzer.name, self.analyzer.info, self._file.rows
+        kept = earlier and earlier.reading.of_rows(rows)
+        if not kept:
+            return Reading(name, Corpus.empty(info, with_progress(rows, [], [])))
+        corpus = kept.corpus
+        if (kept.model, corpus.info) != (name, info):
+            reviews = with_progress(rows, [], corpus.reviews.index[corpus.reviews["understood"]])
+            corpus = corpus.with_mentions(corpus.mentions[corpus.mentions["kind"] != "aspect"])
+            corpus = replace(corpus.without_words(), info=info, reviews=reviews)
+            kept = replace(kept, languages=Counter())
+        if kept.issue_model != self._reader:
+            sentences = table_of(
+                SENTENCES, corpus.sentences[["row", "column", "start", "end", "key"]]
+            )
+            corpus = corpus.with_mentions(corpus.of_kind("aspect")).without_vectors()
+            corpus = replace(
+                corpus, reviews=corpus.reviews.assign(understood=False), sentences=sentences
+            )
+            kept = replace(kept, issue_model="", groups={})
+        return replace(kept, corpus=corpus)
 
     @property
     def done(self) -> int:
-        """Return how many reviews have been analyzed, of the `total`."""
-        return int(self._lengths.index.searchsorted(self._next_row))
+        """The number of reviews, of the `total`, that are through what the run is `doing`."""
+        return len(self._analyzed if self.doing == "aspects" else self._understood)
 
-    def steps(self) -> Iterator[int]:
-        """Analyze the remaining reviews a chunk at a time, and yield the number in each chunk."""
-        started, read, scale = time.monotonic(), 0, 1
-        characters = self._lengths.iloc[self.done :].sum()
-        for part in self._reviews.parts():
-            while (first := int(part.rows.index.searchsorted(self._next_row))) < len(part.rows):
-                remaining = part[first:]
-                cut = next(chunks(remaining.rows["text"].tolist(), self.analyzer, scale))
-                chunk, before, begun = remaining[cut], self.done, time.monotonic()
-                result = analyze_part(self.analyzer, Outputs(corpus=True), chunk)
-                # A chunk has a fixed cost, which counts where its sentences come from a cache.
-                scale = (
-                    min(4 * scale, _MAX_SCALE)
-                    if time.monotonic() - begun < _QUICK_SECONDS
-                    else max(1, scale // 2)
-                )
-                assert result.corpus is not None
-                self._corpora.append(result.corpus)
-                self._languages += result.totals.languages
-                self._next_row = chunk.rows.index[-1] + 1
-                if self.done > before:
-                    read += self._lengths.iloc[before : self.done].sum()
-                    self.seconds_left = (time.monotonic() - started) * (characters - read) / read
-                    yield self.done - before
+    def steps(self, mapper: Mapper = map_here) -> Iterator[int]:
+        """Read the remaining reviews a chunk at a time, and yield the number in each chunk."""
+        yield from self._read(self.analyzer, self._analyzed, mapper)
+        for name in dict.fromkeys([self._reader, MULTILINGUAL_MODEL] if self._reader else []):
+            if len(self._understood) < self.total:
+                self.doing = "issues"
+                try:
+                    reader = self._prepared_reader(name)
+                except InputError as error:
+                    self._obstacle = str(error)
+                    break
+                yield from self._read(reader, self._understood, mapper)
+        self._is_complete = True
+
+    def _prepared_reader(self, name: str) -> Analyzer:
+        reader = self._load(name)
+        if not reader.info.reads_complaints:
+            raise InputError(f"The model {name} does not read for complaints.")
+        reader.prepare()
+        return reader
+
+    def _read(self, model: Analyzer, finished: set[int], mapper: Mapper) -> Iterator[int]:
+        for_aspects = self.doing == "aspects"
+        reads = not for_aspects or model.name == self._reader
+        todo = [
+            (row, cells, reads and row not in self._understood)
+            for row, cells in self._cells.items()
+            if row not in finished
+        ]
+        texts = self._file.rows["text"][[row for row, *_ in todo]].tolist()
+        cut = [todo[chunk] for chunk in chunks(texts, model)]
+        started, read = time.monotonic(), 0
+        for part in mapper(model, partial(read_chunk, aspects=for_aspects), cut) if cut else ():
+            self._add(part, for_aspects)
+            read += len(part.reviews)
+            self.seconds_left = (time.monotonic() - started) * (len(todo) / read - 1)
+            yield len(part.reviews)
+
+    def _add(self, part: Corpus, for_aspects: bool) -> None:
+        outcomes = part.reviews
+        if for_aspects:
+            self._analyzed.update(outcomes.index)
+            self._languages.update(outcomes["language"].dropna())
+        self._parts.append(part.without_words() if self._lean else part)
+        if outcomes["understood"].any():
+            self._understood.update(outcomes.index[outcomes["understood"]])
+            if not self._lean or len(self._understood) < GROUPED_REVIEWS:
+                self._groups = None
+            elif self._groups is None:
+                self._parts = [self._with_issues_found().without_vectors()]
+            else:
+                self._parts[-1] = with_issues(self._parts[-1], self._groups).without_vectors()
+
+    def _joined(self) -> Corpus:
+        reviews = with_progress(self._file.rows, self._analyzed, self._understood)
+        self._parts = [join_corpora(self._parts, reviews)]
+        return self._parts[0]
+
+    def _with_issues_found(self) -> Corpus:
+        corpus = self._joined()
+        sample = corpus.narrowed(pd.Index(list(islice(self._cells, GROUPED_REVIEWS))))
+        self._groups = find_issues(sample, self._load(self._reader), self._start.groups)
+        return with_issues(corpus, self._groups)
 
     def analysis(self) -> Analysis:
         """Return the results so far. The remaining reviews have the status "not reached"."""
-        rows, analyzer = self._reviews.rows.copy(), self.analyzer
-        waiting = (rows["source"] >= self._next_row) & rows["status"].isin([ANALYZED, DUPLICATE])
-        rows.loc[waiting, "status"] = NOT_REACHED
-        self._corpora = [join_corpora(self._corpora, rows)]
-        return Analysis(
+        if self._understood and self._groups is None:
+            self._parts = [self._with_issues_found()]
+        analyzer, languages = self.analyzer, self._languages.copy()
+        reading = Reading(
             model=analyzer.name,
-            reviews=self._reviews,
-            corpus=self._corpora[0],
-            languages=self._languages.copy(),
-            model_notes=[*self._domain_notes, *model_notes(analyzer, self._languages)],
+            corpus=self._joined(),
+            is_complete=self._is_complete,
+            fits=not self._domain_notes and 2 * languages.total() <= len(self._analyzed),
+            notes=(*self._domain_notes, *model_notes(analyzer, languages)),
+            languages=languages,
+            issue_model=self._reader if self._understood else "",
+            obstacle=self._obstacle,
+            # The issues of a sample are found again when there is more to go by.
+            groups=(self._groups or {}) if self._is_complete else self._start.groups,
         )
+        return Analysis(self._file, reading, load_model=self._load)
+
+    def finish(self, progress: bool = False, mapper: Mapper = map_here) -> Analysis:
+        """Take all the steps, with a progress bar if one is asked for."""
+        with tqdm(total=self.total, unit=" reviews", disable=not progress) as bar:
+            for _ in self.steps(mapper):
+                if bar.n > self.done:
+                    bar.reset()
+                    bar.set_description("Issues")
+                bar.update(self.done - bar.n)
+        return self.analysis()
 
 
-def analyze(
-    analyzer: Analyzer,
-    reviews: pd.DataFrame | StrPath,
-    *,
-    text_column: str | Sequence[str] | None = None,
-    date_column: str | None = None,
-    rating_column: str | None = None,
-    group_column: str | None = None,
-    date_order: DateOrder | None = None,
-    encoding: str | None = None,
-    progress: bool = False,
-    earlier: Analysis | None = None,
-) -> Analysis:
-    """Run a model over a DataFrame or a file. Columns that are not named are guessed.
-
-    With an `earlier` analysis, the reviews are added to its own, and read with its columns.
-    """
-    options = ReviewOptions(
-        text=(text_column,) if isinstance(text_column, str) else tuple(text_column or ()),
-        date=date_column,
-        rating=rating_column,
-        group=group_column,
-        date_order=date_order,
-        encoding=encoding,
-    )
-    source = as_table(reviews) if isinstance(reviews, pd.DataFrame) else reviews
-    if earlier:
-        return _add_to(earlier, analyzer, source, encoding, progress)
-    analysis = finish(Run(analyzer, open_reviews(source, options)), progress)
-    return replace(analysis, original=reviews if isinstance(reviews, pd.DataFrame) else None)
-
-
-def finish(run: Run, progress: bool) -> Analysis:
-    """Take all the steps of a run, with a progress bar if one is asked for."""
-    with tqdm(total=run.total - run.done, unit=" reviews", disable=not progress) as bar:
-        for count in run.steps():
-            bar.update(count)
-    return replace(run.analysis(), analyzer=run.analyzer, progress=progress)
-
-
-def _add_to(
-    earlier: Analysis,
-    analyzer: Analyzer,
-    source: Table | StrPath,
-    encoding: str | None,
-    progress: bool,
-) -> Analysis:
-    whole = earlier.whole or earlier
-    added = source if isinstance(source, Table) else read_table(source, encoding=encoding)
-    options = named_columns(whole.reviews)
-    reviews = open_reviews(add_exports(whole.reviews.table, [added], options), options)
-    analysis = finish(Run(analyzer, reviews, whole.extended(reviews)), progress)
-    analysis = replace(analysis, edits=whole.edits, earlier_reading=whole.reading_so_far)
-    return analysis.filtered(earlier.filter)
-
-
-def as_table(frame: pd.DataFrame) -> Table:
-    frame = frame.rename(columns=str).reset_index(drop=True).astype(object)
-    if not frame.columns.is_unique:
-        raise InputError("Two columns of the table have the same name. Rename one.")
-    return Table("the table", frame)
+def _reader_beside(analyzer: Analyzer, file: Reviews) -> str:
+    """Return the name of the model that reads for complaints: the analyzer's own, if it can."""
+    fitting = reader_for(file.sample)
+    knows_language = bool(analyzer.config.languages) or fitting != MULTILINGUAL_MODEL
+    return analyzer.name if analyzer.info.reads_complaints and knows_language else fitting

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from absa_demo.analysis.analyze import as_table
 from absa_demo.analysis.aspect_trial import Trial
-from absa_demo.analysis.fitting import language_of, list_by_votes, model_for
-from absa_demo.analysis.run import as_table
+from absa_demo.analysis.auto import fitting_list, language_of, reader_for
 from absa_demo.aspects.candidates import Candidates, find_candidates
 from absa_demo.aspects.domains import spread
 from absa_demo.aspects.syntax import NamedAspect
@@ -73,7 +73,7 @@ def suggest_aspects(
         opened = open_reviews(table, ReviewOptions(text=("text",)))
     else:
         raise InputError("There are no reviews. Give a DataFrame, a file or a list of texts.")
-    return suggest(analyzer or Analyzer.from_pretrained(model_for(opened.sample)), opened.sample)
+    return suggest(analyzer or Analyzer.from_pretrained(reader_for(opened.sample)), opened.sample)
 
 
 def suggest(analyzer: Analyzer, texts: Sequence[str]) -> list[Suggestion]:
@@ -135,6 +135,6 @@ def _choose_by_words(
 
 def _choose_a_list(analyzer: Analyzer, texts: Sequence[str]) -> tuple[Trial, list[NamedAspect]]:
     """Choose without the words, which tell nothing in another language: the model picks a list."""
-    best = list_by_votes(analyzer, texts)
+    best = fitting_list(analyzer, texts)
     trial = Trial(analyzer, best.aspects, texts)
     return trial, list(filter(trial.is_common, best.aspects))

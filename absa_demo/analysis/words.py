@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from absa_demo.analysis.corpus import Corpus, Passage, printable_word
 from absa_demo.analysis.rarity import rarity, zipf_frequencies
 from absa_demo.analysis.spellings import base_forms
+from absa_demo.aspects.topics import content_lemmas
+from absa_demo.corpus.corpus import Corpus, Passage, storable
 from absa_demo.schema import ANALYZED, InputError, ModelInfo, word_key
 from absa_demo.text.entities import aspects_under
+from absa_demo.text.lemmas import lemma
 from absa_demo.text.stop_words import is_filler
 
 ATTENTIONS = ("aspect", "sentiment")
@@ -65,19 +68,21 @@ class WordIndex:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self._words = corpus.words.assign(filler=corpus.words["word"].map(is_filler).astype(bool))
-        info, mentions = corpus.info, corpus.mentions
-        self._aspects = pd.Index(info.aspects).get_indexer(pd.Index(mentions["aspect"]))
+        self._mentions = mentions = corpus.of_kind("aspect")
+        info = corpus.info
+        self._aspects = pd.Index(info.aspects).get_indexer(pd.Index(mentions["name"]))
         self._polarities = pd.Index(info.polarities).get_indexer(pd.Index(mentions["polarity"]))
         blocks = [self._sum(slice(i, i + _BLOCK)) for i in range(0, len(mentions) + 1, _BLOCK)]
         self._sums = pd.concat(blocks).groupby(level=[0, 1, 2]).sum().reset_index()
         self._tables: dict[WordFilter, pd.DataFrame] = {}
 
     def _sum(self, block: slice) -> pd.DataFrame:
-        mentions = self.corpus.mentions.iloc[block]
+        mentions = self._mentions.iloc[block]
         lengths = (mentions["last"] - mentions["first"]).to_numpy()
-        first = mentions["first"].iloc[0] if len(mentions) else 0
-        found = self.corpus.occurrences.iloc[first : first + lengths.sum()]
-        weights = found[list(ATTENTIONS)].astype(float).assign(count=1)
+        found = self.corpus.occurrences.take(_occurrences_of(mentions))
+        # What each word would weigh if attention were spread evenly over its sentence.
+        even = np.repeat(mentions["probability"].to_numpy() / lengths.clip(1), lengths)
+        weights = found[list(ATTENTIONS)].astype(float).assign(count=1, even=even)
         keys = {
             "number": found["word"].to_numpy(),
             "about": np.repeat(self._aspects[block], lengths),
@@ -106,18 +111,18 @@ class WordIndex:
         )
 
     def totals(self, chosen: WordFilter) -> pd.DataFrame:
-        """Return each word's count and `total` weight for an aspect, attention and polarity."""
+        """Return each word's count, `total` weight and `even` weight under a filter's aspect."""
         sums = self._sums
         sums = sums[self._keep(chosen, sums["about"].to_numpy(), sums["polarity"].to_numpy())]
-        found = sums.groupby("number")[["count", chosen.attention]].sum()
+        found = sums.groupby("number")[["count", "even", chosen.attention]].sum()
         words = self._words.iloc[found.index]
-        return words.assign(count=found["count"], total=found[chosen.attention])
+        return words.assign(count=found["count"], even=found["even"], total=found[chosen.attention])
 
     def _scored(self, chosen: WordFilter) -> pd.DataFrame:
         """Return the scores of all words. The latest are kept, since most filters only narrow."""
         key = WordFilter(chosen.aspect, chosen.attention, chosen.polarity, merge=chosen.merge)
         if (table := self._tables.get(key)) is None:
-            table = _score(self.totals(key), key.merge)
+            table = _score(self.totals(key), key, self.corpus.info)
             self._tables = dict([*self._tables.items(), (key, table)][-_KEPT_TABLES:])
         return table
 
@@ -129,7 +134,7 @@ class WordIndex:
         if not chosen.merge:
             return [word]
         table = self._scored(chosen)
-        return [word, *" ".join(table["merged"][table["word"] == printable_word(word)]).split()]
+        return [word, *" ".join(table["merged"][table["word"] == storable(word)]).split()]
 
     def _numbers(self, words: Sequence[str]) -> list[int]:
         return [self.corpus.word_numbers.get(word, -1) for word in words]
@@ -139,6 +144,7 @@ class WordIndex:
         return (
             self.table(chosen)
             .sort_values(["rare", "weight"], ascending=False, ignore_index=True)
+            .drop(columns="is_find")
             .assign(aspect=chosen.aspect or "all", attention=chosen.attention)
             .assign(polarity=chosen.polarity or "any")
             .rename(columns={"seen": "seen_in_training"})
@@ -162,9 +168,10 @@ class WordIndex:
     def _uses(self, word: str, chosen: WordFilter) -> tuple[np.ndarray, np.ndarray]:
         """Return the occurrences that count for the word, and the mention of each."""
         corpus, numbers = self.corpus, self._numbers(self.forms(word, chosen))
-        words = corpus.occurrences["word"].to_numpy()
-        at = np.flatnonzero(np.logical_or.reduce([words == number for number in numbers]))
-        mentions = np.searchsorted(corpus.mentions["last"], at, side="right")
+        own = _occurrences_of(self._mentions)
+        found = np.flatnonzero(np.isin(corpus.occurrences["word"].to_numpy()[own], numbers))
+        ends = (self._mentions["last"] - self._mentions["first"]).cumsum()
+        at, mentions = own[found], np.searchsorted(ends, found, side="right")
         keep = self._keep(chosen, self._aspects[mentions], self._polarities[mentions])
         return at[keep], mentions[keep]
 
@@ -173,9 +180,9 @@ class WordIndex:
 
         `share` is their part of all the group's reviews.
         """
-        rows = self.corpus.rows
+        rows = self.corpus.reviews
         groups = rows["group"][rows["status"] == ANALYZED]
-        using = self.corpus.mentions["row"].to_numpy()[self._uses(word, chosen)[1]]
+        using = self._mentions["row"].to_numpy()[self._uses(word, chosen)[1]]
         counts = groups[groups.index.isin(using)].value_counts()
         found = pd.DataFrame({"reviews": counts, "share": counts / groups.value_counts()})
         found = found[found["reviews"] > 0].astype({"reviews": int})
@@ -190,10 +197,15 @@ class WordIndex:
         weights = corpus.occurrences[chosen.attention].to_numpy()[at]
         order = np.argsort(-weights, kind="stable")
         heaviest = order[~pd.Index(mentions[order]).duplicated()]  # one occurrence per mention
-        page = heaviest[offset : offset + limit]
-        forms = corpus.words["word"].iloc[corpus.occurrences["word"].to_numpy()[at[page]]]
-        shown = zip(mentions[page], forms, strict=True)
-        return [corpus.passage(at, chosen.attention, form) for at, form in shown], len(heaviest)
+        page = self._mentions.iloc[mentions[heaviest[offset : offset + limit]]]
+        return corpus.highlighted(page, chosen.attention, self.forms(word, chosen)), len(heaviest)
+
+
+def _occurrences_of(mentions: pd.DataFrame) -> NDArray[np.int64]:
+    """Return the rows of `Corpus.occurrences` that hold these mentions' words, in their order."""
+    first, last = mentions["first"].to_numpy(), mentions["last"].to_numpy()
+    lengths = last - first
+    return np.arange(lengths.sum()) + np.repeat(last - lengths.cumsum(), lengths)
 
 
 def add_totals(*parts: pd.DataFrame) -> pd.DataFrame:
@@ -210,19 +222,25 @@ def _merge_forms(totals: pd.DataFrame) -> pd.DataFrame:
     others = [""] * is_first.sum()
     for at in np.flatnonzero(~is_first):
         others[keys[at]] = f"{others[keys[at]]} {words[at]}".lstrip()
-    folds = {"seen": "max", "zipf": "max", "count": "sum", "total": "sum"}
+    folds = {"seen": "max", "zipf": "max", "count": "sum", "even": "sum", "total": "sum"}
     heads = table.loc[is_first, ["word", "filler"]].reset_index(drop=True)
     return heads.join(table.groupby(keys).agg(folds)).assign(merged=pd.array(others, dtype="str"))
 
 
-def _score(totals: pd.DataFrame, merge: bool) -> pd.DataFrame:
+def _score(totals: pd.DataFrame, chosen: WordFilter, info: ModelInfo) -> pd.DataFrame:
     table = totals.assign(zipf=zipf_frequencies(totals["word"].tolist(), totals["count"].tolist()))
-    if merge:
+    if chosen.merge:
         table = _merge_forms(table)
     table["weight"] = table["total"] / table["count"]
     table["significance"] = table["weight"] * np.log(table["count"])
     table["rare"] = table["weight"] * rarity(table["zipf"].to_numpy())
-    return table.drop(columns=["total", "zipf"])
+    # Rarity alone makes no find: the word must draw attention, and not just name the aspect.
+    names = aspects_under(chosen.checked(info).aspect or "", info.aspects) or info.aspects
+    own = content_lemmas(" ".join(names).replace("_", " "))
+    table["is_find"] = table["total"] > table["even"]
+    finds = table["word"][table["is_find"]]
+    table.loc[finds.index[[lemma(word) in own for word in finds]], "is_find"] = False
+    return table.drop(columns=["total", "even", "zipf"])
 
 
 def _narrow(table: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
@@ -231,15 +249,15 @@ def _narrow(table: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
         keep &= ~table["filler"]
     if chosen.unseen_only:
         keep &= ~table["seen"]
-    if search := printable_word(word_key(chosen.search.strip())):
+    if search := storable(word_key(chosen.search.strip())):
         forms = table["word"] + " " + table["merged"] if chosen.merge else table["word"]
         keep &= forms.str.contains(search, regex=False)
     return table[keep].drop(columns="filler")
 
 
-def weigh(totals: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:
+def weigh(totals: pd.DataFrame, chosen: WordFilter, info: ModelInfo) -> pd.DataFrame:
     """Return the words that pass the filter, with their count, `seen`, and each ranking's score."""
-    return _narrow(_score(totals, chosen.merge), chosen)
+    return _narrow(_score(totals, chosen, info), chosen)
 
 
 def _best(table: pd.DataFrame, by: str, top: int | None) -> np.ndarray:
@@ -247,9 +265,10 @@ def _best(table: pd.DataFrame, by: str, top: int | None) -> np.ndarray:
     if by not in RANKS:
         raise InputError(f"The ranking is significant, mean or rare, not '{by}'.")
     scores, weights = table[_SCORES[by]].to_numpy(), table["weight"].to_numpy()
-    top = len(table) if top is None else max(top, 0)
-    least = np.partition(scores, -top)[-top] if 0 < top < len(table) else -np.inf
-    at = np.flatnonzero(scores >= least)  # only these need sorting
+    at = np.flatnonzero(table["is_find"] | (by != "rare"))
+    top = len(at) if top is None else max(top, 0)
+    least = np.partition(scores[at], -top)[-top] if 0 < top < len(at) else -np.inf
+    at = at[scores[at] >= least]  # only these need sorting
     return at[np.lexsort((-weights[at], -scores[at]))][:top]
 
 
@@ -262,5 +281,5 @@ def rank_words(table: pd.DataFrame, by: str, top: int | None) -> pd.DataFrame:
 
 def strongest_words(table: pd.DataFrame, limit: int) -> pd.DataFrame:
     """Return the best of the rankings in turn, the rare first."""
-    in_turn = np.stack([_best(table, by, limit) for by in ("rare", *PAPER_RANKS)], 1).ravel()
-    return table.take(pd.unique(in_turn)[:limit])
+    rankings = [pd.Series(_best(table, by, limit)) for by in ("rare", *PAPER_RANKS)]
+    return table.take(pd.concat(rankings).sort_index(kind="stable").unique()[:limit])

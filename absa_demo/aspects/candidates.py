@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from absa_demo.aspects.domains import likeliest_list
 from absa_demo.aspects.ready import ReadyList, ready_lists
-from absa_demo.aspects.syntax import MAX_ASPECTS, NamedAspect
-from absa_demo.aspects.topics import find_topics, singular
-from absa_demo.text.stop_words import is_filler
-from absa_demo.text.tokens import word_keys
+from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.aspects.topics import content_lemmas, find_topics
 
 _TOPICS_TRIED = 30
 # Reviewers use these for one thing, though a model may not see it. The commonest is the name.
@@ -29,22 +27,19 @@ class Candidates(NamedTuple):
     further: Sequence[NamedAspect]  # from the other lists, and then the reviews' own topics
 
 
-def stems(text: str) -> frozenset[str]:
-    """Return the words of a text that carry meaning, each in the singular."""
-    return frozenset(singular(word) for word in word_keys(text) if not is_filler(word))
-
-
 def find_candidates(texts: Sequence[str]) -> Candidates:
     """Return the candidates for English reviews."""
     ready = likeliest_list(texts)
     listed = ready.aspects if ready else ()
-    taken = {word for aspect in listed for word in stems(str(aspect))}
-    topics = [topic for topic in find_topics(texts) if not stems(topic) <= taken]
+    taken = {word for aspect in listed for word in content_lemmas(str(aspect))}
+    topics = [topic for topic in find_topics(texts) if not content_lemmas(topic) <= taken]
 
-    counts = Counter(word for text in texts for word in stems(text))
+    counts = Counter(word for text in texts for word in content_lemmas(text))
     borrowed, own = [], []
     for topic in _merge_synonyms(topics)[:_TOPICS_TRIED]:
-        if options := [a for a in _other_aspects(ready) if stems(a.name) == stems(topic.name)]:
+        if options := [
+            a for a in _other_aspects(ready) if content_lemmas(a.name) == content_lemmas(topic.name)
+        ]:
             trimmed = [_with_hints_in_use(aspect, counts) for aspect in options]
             borrowed.append(max(trimmed, key=lambda aspect: len(aspect.hints)))
         else:
@@ -54,17 +49,12 @@ def find_candidates(texts: Sequence[str]) -> Candidates:
 
 def _merge_synonyms(topics: Sequence[str]) -> list[NamedAspect]:
     """Make an aspect of each topic, with its later synonyms as hints."""
-    groups = [[stems(name) for name in group.split(",")] for group in _SYNONYMS.split(";")]
+    groups = [[content_lemmas(name) for name in group.split(",")] for group in _SYNONYMS.split(";")]
     firsts = {name: group[0] for group in groups for name in group}
     merged = defaultdict(list)
     for topic in topics:
-        merged[firsts.get(stems(topic), stems(topic))].append(topic)
+        merged[firsts.get(content_lemmas(topic), content_lemmas(topic))].append(topic)
     return [NamedAspect(name, tuple(hints)) for name, *hints in merged.values()]
-
-
-def distinct_ready_aspects() -> list[NamedAspect]:
-    """Return one aspect for each name in the ready lists."""
-    return list({aspect.name: aspect for aspect in _other_aspects(None)}.values())[:MAX_ASPECTS]
 
 
 def _other_aspects(ready: ReadyList | None) -> Iterator[NamedAspect]:
@@ -72,5 +62,7 @@ def _other_aspects(ready: ReadyList | None) -> Iterator[NamedAspect]:
 
 
 def _with_hints_in_use(aspect: NamedAspect, counts: Counter[str]) -> NamedAspect:
-    hints = (hint for hint in aspect.hints if all(counts[word] > 1 for word in stems(hint)))
+    hints = (
+        hint for hint in aspect.hints if all(counts[word] > 1 for word in content_lemmas(hint))
+    )
     return NamedAspect(aspect.name, tuple(hints))

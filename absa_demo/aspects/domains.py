@@ -16,7 +16,6 @@ from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.text.stop_words import is_filler
 from absa_demo.text.tokens import word_keys
 
-DISTRUST = "do not trust its results"  # every finding of a misfit ends so
 _TEXTS_READ, _WORDS_READ = 300, 200  # of a file, and of each text
 
 # A domain has the ready list of its own name, but for the unlisted ones and the kinds of product.
@@ -105,12 +104,6 @@ def find_misfit_in_words(domains: frozenset[str], texts: Sequence[Sequence[str]]
     return _describe(_likeliest(away), domains, texts)
 
 
-def are_english(texts: Sequence[str]) -> bool:
-    """Tell whether at least half of the texts are in English."""
-    sample = _sample_words(texts)
-    return 2 * sum(map(domain_words().is_english, sample)) >= len(sample)
-
-
 def likeliest_list(texts: Sequence[str]) -> ReadyList | None:
     """Return the ready list that the texts look like, if there is one."""
     table = domain_words()
@@ -164,7 +157,7 @@ def _describe(domain: str, own: frozenset[str], texts: Sequence[Sequence[str]]) 
     subject = _PRODUCTS.get(domain, ready.description) if ready else "something else"
     finding = (
         f"{looks} of {subject}, but this model was trained on reviews of "
-        f"{' and '.join(sorted(own))}, so {DISTRUST}."
+        f"{' and '.join(sorted(own))}, so do not trust its results."
     )
     if ready is None:
         return Misfit(finding, "Name your own aspects instead.", None)

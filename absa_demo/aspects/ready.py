@@ -1,7 +1,7 @@
 """The ready lists of aspects, which are the text files in `lists/`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,7 +18,9 @@ class ReadyList:
 
     name: str  # "online shops"
     description: str  # what is reviewed: "an online shop"
+    people: str  # who writes such reviews: "shoppers"
     example: str  # a model-written sentence of such a review
+    typical: tuple[str, ...]  # more of them, by which a file's kind is recognised
     aspects: tuple[NamedAspect, ...]
 
 
@@ -33,6 +35,12 @@ def find_ready_list(name: str) -> ReadyList | None:
     return {_key(known): ready for known, ready in ready_lists().items()}.get(_key(name))
 
 
+def list_of(aspects: Sequence[str]) -> ReadyList | None:
+    """Return the list that has exactly these aspects, if there is one."""
+    lists = ready_lists().values()
+    return next((r for r in lists if [each.name for each in r.aspects] == list(aspects)), None)
+
+
 def _key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name.lower()).removesuffix("s")
 
@@ -43,6 +51,8 @@ def _read(path: Path) -> ReadyList:
     return ReadyList(
         name=path.stem.replace("-", " "),
         description=fields["For"],
+        people=fields["By"],
         example=fields["Example"],
+        typical=tuple(value for name, value in _FIELD.findall(text) if name == "Typical"),
         aspects=parse_text(text),
     )

@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from absa_demo.schema import word_key
+from absa_demo.text.lemmas import lemma
 from absa_demo.text.stop_words import is_filler
-from absa_demo.text.tokens import split_words
+from absa_demo.text.tokens import split_words, word_keys
 
 _DETERMINERS = frozenset("the its their his her your our my this these".split())
 _POINTERS = frozenset({"this", "these"})
@@ -80,18 +81,9 @@ class _Usage:
         )
 
 
-def singular(word: str) -> str:
-    """Return a key that an English noun shares with its plural. It need not be a word."""
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "ches", "shes")):
-        return word[:-2]
-    return word if word.endswith("ss") or len(word) < 3 else word.removesuffix("s")
-
-
-def is_vague(word: str) -> bool:
-    """Tell whether a word, such as "awful", "thing" or "app", says nothing about what happened."""
-    return is_filler(word) or word in _NOT_TOPICS or singular(word) in _NOT_TOPICS
+def content_lemmas(text: str) -> frozenset[str]:
+    """Return the dictionary forms of an English text's words, without the stop words."""
+    return frozenset(lemma(word) for word in word_keys(text) if not is_filler(word))
 
 
 def find_topics(texts: Sequence[str]) -> list[str]:
@@ -100,7 +92,7 @@ def find_topics(texts: Sequence[str]) -> list[str]:
     for review, text in enumerate(texts):
         for before, phrase, after in _phrases(text):
             words = list(map(word_key, phrase))
-            usage = usages[tuple(map(singular, words))]
+            usage = usages[tuple(map(lemma, words))]
             usage.spellings[" ".join(words)] += 1
             usage.reviews.add(review)
             ends_phrase = (is_filler(after) and after != "-") or after in _LINKING_VERBS
@@ -125,7 +117,7 @@ def _phrases(text: str) -> Iterator[tuple[str, list[str], str]]:
     words = [".", *(text[start:end] for start, end in split_words(text)), "."]
     keys = list(map(word_key, words))
     usable = [
-        key.isalpha() and len(key) > 1 and not is_filler(key) and singular(key) not in _NOT_TOPICS
+        key.isalpha() and len(key) > 1 and not is_filler(key) and lemma(key) not in _NOT_TOPICS
         for key in keys
     ]
     for at in range(1, len(words) - 1):

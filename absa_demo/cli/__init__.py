@@ -6,12 +6,23 @@ import os
 import sys
 from collections.abc import Sequence
 
-from absa_demo.cli import deploy, evaluate, predict, push, report, serve, suggest, train, words
+from absa_demo.cli import (
+    deploy,
+    evaluate,
+    predict,
+    push,
+    report,
+    search,
+    serve,
+    suggest,
+    train,
+    words,
+)
 from absa_demo.cli.output import note
 from absa_demo.schema import InputError
 
 # A command is a module with `add_options(parser)` and `run(arguments)`. Its docstring is its help.
-_COMMANDS = (serve, predict, report, evaluate, words, suggest, train, push, deploy)
+_COMMANDS = (serve, predict, report, search, evaluate, words, suggest, train, push, deploy)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -1,13 +1,16 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 
+from absa_demo.analysis.auto import AUTO, Load, pick, reader_for
 from absa_demo.aspects.choice import read_aspects
 from absa_demo.aspects.ready import ready_lists
-from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, DEFAULT_MODEL
+from absa_demo.cli.output import note
 from absa_demo.inference.analyzer import Analyzer
 
 MODEL_HELP = "a bundled name, a checkpoint's folder or zip, or a Hub id (owner/name[@revision])"
+_PICKED = f"{AUTO}, which picks one that fits the language and the subject"
 
 
 def positive_integer(text: str) -> int:
@@ -16,9 +19,8 @@ def positive_integer(text: str) -> int:
     return int(text)
 
 
-def add_model_options(parser: ArgumentParser) -> None:
-    default = f"default: {DEFAULT_MODEL} or, with --aspects, {ANY_ASPECT_MODEL}"
-    parser.add_argument("--model", help=f"{MODEL_HELP}; {default}")
+def add_model_options(parser: ArgumentParser, default: str = _PICKED) -> None:
+    parser.add_argument("--model", help=f"{MODEL_HELP}; default: {default}")
     parser.add_argument(
         "--aspects",
         metavar="LIST",
@@ -28,13 +30,19 @@ def add_model_options(parser: ArgumentParser) -> None:
     add_device_and_json(parser)
 
 
-def chosen_analyzer(arguments: Namespace, device: str | None) -> Analyzer:
-    """Load the model that `--model` and `--aspects` ask for."""
+def chosen_analyzer(
+    arguments: Namespace, load: Load, texts: Sequence[str], prefer_small: bool = False
+) -> Analyzer:
+    """Load what `--model` and `--aspects` ask for. What they leave open is picked to fit."""
     aspects = None if arguments.aspects is None else read_aspects(arguments.aspects)
-    default = ANY_ASPECT_MODEL if aspects else DEFAULT_MODEL
-    model = default if arguments.model is None else arguments.model
-    analyzer = Analyzer.from_pretrained(model, device=device)
-    return analyzer.with_aspects(aspects) if aspects else analyzer
+    is_named = arguments.model not in (None, AUTO)
+    if is_named or aspects:
+        analyzer = load(arguments.model if is_named else reader_for(texts))
+        return analyzer.with_aspects(aspects) if aspects else analyzer
+    picked = pick(texts, load, prefer_small)
+    if texts:
+        note(f"{picked.note} To change that, give --model or --aspects.")
+    return picked.analyzer(load)
 
 
 def add_device_and_json(parser: ArgumentParser) -> None:

@@ -5,22 +5,27 @@ from argparse import ArgumentParser, Namespace
 
 import pandas as pd
 
-from absa_demo.analysis.figures import FACETS, Facet, summarize, worst_first
+from absa_demo.analysis.auto import Load
 from absa_demo.analysis.pipeline import Outputs
 from absa_demo.analysis.predictions import naming_notes, require_detection
-from absa_demo.analysis.table import RESULTS_PER_ASPECT
-from absa_demo.cli.options import add_model_options
+from absa_demo.cli.options import add_model_options, chosen_analyzer
 from absa_demo.cli.output import note, print_json, print_table, printable
 from absa_demo.cli.reviews import (
     add_file_options,
-    load_analyzer,
-    open_file,
+    checked_loader,
     open_texts,
+    open_with_model,
+    run_lean,
     run_pipeline,
+    write_rows,
 )
+from absa_demo.corpus.facets import FACETS, Facet
+from absa_demo.corpus.table import LISTED, RESULTS_PER_ASPECT
+from absa_demo.corpus.verdicts import count_verdicts, summarize, worst_first
 from absa_demo.data.files.export import require_sheet_size
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.reviews.reviews import Reviews
+from absa_demo.data.reviews.rows import describe_account
 from absa_demo.explain.verdicts import evidence
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError, Prediction, require_threshold
@@ -48,9 +53,14 @@ def run(arguments: Namespace) -> None:
     is_table = arguments.file or arguments.output
     if arguments.attention and is_table and (arguments.by or not arguments.json):
         raise InputError("With --file or --output, --attention needs --json, and no --by.")
-    analyzer = load_analyzer(arguments)
-    if arguments.file or arguments.json or arguments.output:
-        _predict_table(arguments, analyzer)
+    load = checked_loader(arguments)
+    if arguments.file:
+        _predict_table(arguments, *open_with_model(arguments, load, prefer_small=True), load)
+        return
+    texts = open_texts(arguments.texts)
+    analyzer = chosen_analyzer(arguments, load, arguments.texts, prefer_small=True)
+    if arguments.json or arguments.output:
+        _predict_table(arguments, texts, analyzer, load)
         return
     for prediction in analyzer.predict(arguments.texts, threshold=arguments.threshold):
         _print_verdict(prediction)
@@ -59,7 +69,7 @@ def run(arguments: Namespace) -> None:
     note(*naming_notes(analyzer))
 
 
-def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:
+def _predict_table(arguments: Namespace, reviews: Reviews, analyzer: Analyzer, load: Load) -> None:
     output = arguments.output
     lines = arguments.json and not arguments.by
     summed_up = bool(arguments.file) and not lines
@@ -67,9 +77,10 @@ def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:
         require_detection(analyzer)
     if arguments.threshold is not None:
         require_threshold(arguments.threshold)
-    reviews = open_file(arguments) if arguments.file else open_texts(arguments.texts)
     if output and output.suffix.lower() == ".xlsx":
-        columns = len(reviews.names) + 1 + len(RESULTS_PER_ASPECT) * len(analyzer.aspects)
+        columns = (
+            len(reviews.names) + 2 + len(LISTED) + len(RESULTS_PER_ASPECT) * len(analyzer.aspects)
+        )
         longest_cell = max(file.findings.longest_cell for file in reviews.files)
         require_sheet_size(reviews.account.total(), columns, longest_cell)
     by = _facet(reviews, arguments.by) if arguments.by else None
@@ -81,15 +92,25 @@ def _predict_table(arguments: Namespace, analyzer: Analyzer) -> None:
         by=by,
         threshold=arguments.threshold,
     )
-    totals = run_pipeline(arguments, analyzer, outputs, reviews)
+    # Issues need the whole file, so a table that has them is not written as the rows come.
+    has_issues = output and analyzer.info.reads_complaints and not (lines or arguments.threshold)
+    if has_issues:
+        analysis = run_lean(arguments, analyzer, reviews, load)
+        write_rows(analysis, output)
+        note(describe_account(reviews.account), *analysis.reading.notes, *analysis.warnings)
+        verdicts = count_verdicts(analysis.corpus, by)
+    else:
+        verdicts = run_pipeline(arguments, analyzer, outputs, reviews).verdicts
     if output:
         note(f"Wrote {output}.")
+        if arguments.file and not has_issues:
+            note("For each row's issues too, use report --rows.")
         if (status := unused_name("status", reviews.names)) != "status":
             note(f"The file has its own 'status', so what became of each row is in '{status}'.")
     elif summed_up and not arguments.json:
         note("For each row's result, add --output results.csv or --json.")
     if summed_up:
-        summary = summarize(totals.verdicts, analyzer.info, by)
+        summary = summarize(verdicts, analyzer.info, by)
         if arguments.by == "group":
             summary = worst_first(summary)
         if arguments.json:

@@ -3,70 +3,98 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from absa_demo.analysis.filters import PERIOD_CODES, ReviewFilter
-from absa_demo.analysis.run import Run, finish
-from absa_demo.cli.options import add_model_options, chosen_analyzer
-from absa_demo.cli.output import note, print_json, printable
-from absa_demo.cli.reviews import add_reading_options, open_file
+from absa_demo.cli.options import add_model_options
+from absa_demo.cli.output import note, print_json, print_table, printable
+from absa_demo.cli.reviews import (
+    add_file_options,
+    add_filter_options,
+    checked_loader,
+    chosen_filter,
+    filtered,
+    open_with_model,
+    run_lean,
+    write_rows,
+)
+from absa_demo.corpus.filters import iso_day
 from absa_demo.data.files.export import require_exportable
-from absa_demo.data.reviews.rows import counted, describe_account
+from absa_demo.data.reviews.rows import describe_account
 from absa_demo.issues.findings import Findings
 from absa_demo.report import wording
-from absa_demo.report.writing import REPORT_SUFFIXES
-from absa_demo.schema import ANALYZED, InputError
+from absa_demo.report.content import Report, as_records
+from absa_demo.report.writing import REPORT_SUFFIXES, write_report
+from absa_demo.schema import InputError
 
-_ISSUES_PRINTED = 8
+_ISSUES_PRINTED = 12
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_reading_options(parser, required=True)
+    output = "the report (.html), the short summary (.md), the workbook (.xlsx), or JSON (.json)"
+    add_file_options(parser, required=True, output=output)
+    rows = "write your rows with their issues and aspects: .csv, .xlsx and so on"
+    parser.add_argument("--rows", type=Path, metavar="FILE", help=rows)
     add_model_options(parser)
-    output = "the report (.html), the summary workbook (.xlsx), or JSON (.json)"
-    parser.add_argument("--output", type=Path, help=output)
-    parser.add_argument("--start", metavar="DAY", help="the first day to count, as 2024-03-25")
-    parser.add_argument("--end", metavar="DAY", help="the last day to count")
-    parser.add_argument("--group", action="append", default=[], help="only this; can be repeated")
-    parser.add_argument("--rating", action="append", default=[], type=float, help="likewise")
-    period = "to count by and to compare; default: the last 90 days against the 90 before"
-    parser.add_argument("--period", choices=PERIOD_CODES, help=period)
+    sentences = "with --json, also list all that is said of each sentence, with its offsets"
+    parser.add_argument("--sentences", action="store_true", help=sentences)
+    parser.add_argument("--since", metavar="DAY", help="compare before and after this day")
+    add_filter_options(parser)
 
 
 def run(arguments: Namespace) -> None:
-    chosen = ReviewFilter.of(
-        arguments.start, arguments.end, arguments.group, arguments.rating, arguments.period
-    )
+    chosen, since = chosen_filter(arguments), iso_day(arguments.since)
+    if arguments.sentences and not arguments.json:
+        raise InputError("--sentences needs --json.")
+    if arguments.rows:
+        require_exportable(arguments.rows, arguments.file)
+    load = checked_loader(arguments, REPORT_SUFFIXES)
+    reviews, analyzer = open_with_model(arguments, load, prefer_small=False)
+    if since and not reviews.has("date"):
+        raise InputError(
+            "--since needs dates, and none was read. Give --date-column or --date-order."
+        )
+    analysis = filtered(run_lean(arguments, analyzer, reviews, load), chosen)
+    report = analysis.as_report(since)
+    notes = [describe_account(report.account), *analysis.reading.notes, *report.warnings]
+    note(*dict.fromkeys(notes))
     if arguments.output:
-        require_exportable(arguments.output, arguments.file, REPORT_SUFFIXES)
-    analyzer, reviews = chosen_analyzer(arguments, arguments.device), open_file(arguments)
-    analysis = finish(Run(analyzer, reviews), progress=True).filtered(chosen)
-    if chosen.describe() and not analysis.account[ANALYZED]:
-        raise InputError(f"There are no reviews {chosen.describe()}.")
-    report = analysis.as_report()
-    note(describe_account(report.account), *analysis.model_notes, *report.warnings)
-    if arguments.output:
-        analysis.report(arguments.output)
+        write_report(report, arguments.output)
         note(f"Wrote {arguments.output}.")
+    if arguments.rows:
+        write_rows(analysis, arguments.rows)
+        note(f"Wrote {arguments.rows}.")
     if arguments.json:
-        print_json(report.to_dict())
+        sentences = {"sentences": as_records(analysis.mentions())} if arguments.sentences else {}
+        print_json(report.to_dict() | sentences)
     elif not arguments.output:
-        print(*map(printable, _lines(report.findings)), sep="\n")
+        print(printable(wording.headline(report.findings, since)))
+        print(*map(printable, _issues(report.findings)), sep="\n")
+        _print_changes(report)
         note("For a report that can be sent, add --output report.html.")
 
 
-def _lines(findings: Findings) -> list[str]:
-    lines = [
-        f"{findings.with_complaint:,} of {counted(findings.reviews, 'review')} "
-        f"({wording.percent(findings.share)}) have a complaint.",
-        wording.headline(findings),
+def _issues(findings: Findings) -> list[str]:
+    if not findings.issues:
+        return [f'  "{complaint.quote}"' for complaint in findings.passages(None)[0]]
+    lines = []
+    for issue, quotes in findings.quoted(findings.issues[:_ISSUES_PRINTED], 1):
+        lines += ["", f"{issue.name}: {wording.line(issue, findings)}", f'  "{quotes[0].quote}"']
+        lines += [f"  - {name}: {reviews:,}" for name, reviews in issue.parts]
+    rest = [*findings.issues[_ISSUES_PRINTED:], *filter(None, [findings.other])]
+    return [*lines, "", *(f"{each.name}: {wording.count(each)}." for each in rest)]
+
+
+def _print_changes(report: Report) -> None:
+    comparison = report.comparison
+    if comparison.end:
+        print("", wording.compared(comparison), sep="\n")
+    changes = wording.overall_changes(report.findings, comparison)
+    changes += comparison.issues if report.since else comparison.changes
+    rows = [
+        (
+            wording.subject(change),
+            wording.estimate(change, change.before, change.before_low, change.before_high),
+            "to " + wording.estimate(change, change.after, change.after_low, change.after_high),
+            change.verdict,
+        )
+        for change in changes
     ]
-    for issue in findings.issues[:_ISSUES_PRINTED]:
-        lines += ["", f"{issue.name}: {wording.line(issue, findings)}"]
-        lines += [f'  "{quote.text}"' for quote in findings.quotes(issue.name, 1)]
-    if compared := wording.compared(findings.comparison):
-        changes = findings.comparison.changes
-        lines += [
-            "",
-            compared,
-            *(f"  {wording.subject(c)}: {wording.movement(c)}" for c in changes),
-        ]
-    return lines
+    print_table(rows, indent="  ")

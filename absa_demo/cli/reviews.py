@@ -4,19 +4,26 @@ import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import pandas as pd
 from tqdm.auto import tqdm
 
-from absa_demo.analysis.cluster import LOCAL, connected, run_on_ray
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.analysis.analyze import loader
+from absa_demo.analysis.auto import AUTO, Load
+from absa_demo.analysis.cluster import LOCAL, connected, map_on_ray
 from absa_demo.analysis.pipeline import Outputs, PartResult, Totals, analyze_part
 from absa_demo.analysis.predictions import domain_notes, model_notes
+from absa_demo.analysis.run import Run, map_here
 from absa_demo.cli.options import chosen_analyzer, positive_integer
 from absa_demo.cli.output import note
+from absa_demo.corpus.filters import PERIOD_CODES, ReviewFilter
+from absa_demo.corpus.table import beside, result_columns
 from absa_demo.data.files.export import EXPORT_SUFFIXES, require_exportable, write_frames
 from absa_demo.data.files.formats import FORMATS
 from absa_demo.data.files.tables import Table
@@ -26,7 +33,7 @@ from absa_demo.data.reviews.reviews import ReviewFile, Reviews, open_reviews, st
 from absa_demo.data.reviews.rows import describe_account
 from absa_demo.data.sample import SAMPLE_NAME, sample_reviews
 from absa_demo.inference.analyzer import Analyzer, require_text
-from absa_demo.schema import InputError
+from absa_demo.schema import ANALYZED, InputError
 
 _FILE = f"{FORMATS}; a folder of them; or {SAMPLE_NAME}"
 _OUTPUT = f"a file to write, in the format of its extension: {', '.join(EXPORT_SUFFIXES)}"
@@ -43,24 +50,57 @@ def add_reading_options(parser: ArgumentParser, required: bool) -> None:
     parser.add_argument("--encoding", help="such as utf-8 or cp1252; default: guessed")
 
 
-def add_file_options(parser: ArgumentParser, required: bool) -> None:
+def add_file_options(parser: ArgumentParser, required: bool, output: str = _OUTPUT) -> None:
     add_reading_options(parser, required)
-    parser.add_argument("--output", type=Path, help=_OUTPUT)
+    parser.add_argument("--output", type=Path, help=output)
     ray = "run on a Ray cluster or, with no address, on a local Ray"
     parser.add_argument("--ray", nargs="?", const=LOCAL, metavar="ADDRESS", help=ray)
     workers = "on Ray; default: one per GPU or, without any, per core"
     parser.add_argument("--workers", type=positive_integer, metavar="N", help=workers)
 
 
-def load_analyzer(arguments: Namespace) -> Analyzer:
+def add_filter_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--start", metavar="DAY", help="the first day to count, as 2024-03-25")
+    parser.add_argument("--end", metavar="DAY", help="the last day to count")
+    parser.add_argument("--group", action="append", default=[], help="only this; can be repeated")
+    parser.add_argument("--rating", action="append", default=[], type=float, help="likewise")
+    period = "to count by and to compare; default: the last 90 days against the 90 before"
+    parser.add_argument("--period", choices=PERIOD_CODES, help=period)
+
+
+def chosen_filter(arguments: Namespace) -> ReviewFilter:
+    return ReviewFilter.of(
+        arguments.start, arguments.end, arguments.group, arguments.rating, arguments.period
+    )
+
+
+def filtered(analysis: Analysis, chosen: ReviewFilter) -> Analysis:
+    analysis = analysis.filtered(chosen)
+    if chosen.describe() and not analysis.account[ANALYZED]:
+        raise InputError(f"There are no reviews {chosen.describe()}.")
+    return analysis
+
+
+def checked_loader(arguments: Namespace, suffixes: tuple[str, ...] = EXPORT_SUFFIXES) -> Load:
+    """Refuse a mistake in the options before any work, and return what loads the models."""
     if arguments.workers and not arguments.ray:
         raise InputError("--workers needs --ray.")
     if arguments.ray and not arguments.file:
         raise InputError("--ray needs --file, with a file or a folder.")
     if arguments.output:
-        require_exportable(arguments.output, source=arguments.file)
-    device = "cpu" if arguments.ray else arguments.device  # workers move their own copies
-    return chosen_analyzer(arguments, device)
+        require_exportable(arguments.output, arguments.file, suffixes)
+    return loader("cpu" if arguments.ray else arguments.device)  # workers move their own copies
+
+
+def open_with_model(
+    arguments: Namespace, load: Load, prefer_small: bool
+) -> tuple[Reviews, Analyzer]:
+    """Open `--file` and load its model. A named one is loaded first: a long file takes a while."""
+    if arguments.model not in (None, AUTO):
+        analyzer = chosen_analyzer(arguments, load, ())
+        return open_file(arguments), analyzer
+    reviews = open_file(arguments)
+    return reviews, chosen_analyzer(arguments, load, reviews.sample, prefer_small)
 
 
 def open_file(arguments: Namespace) -> Reviews:
@@ -117,7 +157,9 @@ def run_pipeline(
                 if result.table is not None:
                     yield result.table
 
-    with _map_parts(arguments, analyzer, outputs, reviews) as results:
+    with _mapper(arguments) as mapper:
+        parts = reviews if arguments.ray else reviews.parts()
+        results = mapper(analyzer, partial(analyze_part, outputs=outputs), parts)
         if outputs.table:
             write_frames(tables(results), arguments.output, reviews.date_readers)
         else:
@@ -128,14 +170,24 @@ def run_pipeline(
     return totals
 
 
+def run_lean(arguments: Namespace, analyzer: Analyzer, reviews: Reviews, load: Load) -> Analysis:
+    """Read a whole file for its issues, and keep only what a report needs."""
+    with _mapper(arguments) as mapper:
+        return Run(analyzer, reviews, load=load, lean=True).finish(progress=True, mapper=mapper)
+
+
+def write_rows(analysis: Analysis, path: Path) -> None:
+    """Write what `analysis.table()` holds, reading the user's other columns a part at a time."""
+    results, file = result_columns(analysis.corpus, findings=True), analysis.file
+    parts = (part.original[part.original.index.isin(results.index)] for part in file.parts())
+    write_frames((beside(own, results.loc[own.index]) for own in parts), path, file.date_readers)
+
+
 @contextmanager
-def _map_parts(
-    arguments: Namespace, analyzer: Analyzer, outputs: Outputs, reviews: Reviews
-) -> Iterator[Iterator[PartResult]]:
+def _mapper(arguments: Namespace) -> Iterator[Callable[..., Iterable[Any]]]:
     if not arguments.ray:
-        yield (analyze_part(analyzer, outputs, part) for part in reviews.parts())
+        yield map_here
         return
     # Ray tells of a lost worker on standard output, where only results belong.
     with redirect_stdout(sys.stderr), connected(arguments.ray, arguments.workers) as ray:
-        model, device, workers = analyzer.checkpoint, arguments.device, arguments.workers
-        yield run_on_ray(ray, model, outputs, reviews, device, workers)
+        yield partial(map_on_ray, ray, arguments.device, arguments.workers)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from absa_demo.analysis.fitting import model_for
+from absa_demo.analysis.auto import AUTO, reader_for
 from absa_demo.analysis.suggest import suggest
 from absa_demo.aspects.choice import FIRST_PASS
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
@@ -21,7 +21,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     texts = open_file(arguments).sample
-    model = model_for(texts) if arguments.model is None else arguments.model
+    model = reader_for(texts) if arguments.model in (None, AUTO) else arguments.model
     suggestions = suggest(Analyzer.from_pretrained(model, device=arguments.device), texts)
     if arguments.json:
         print_json([suggestion.to_dict() for suggestion in suggestions])

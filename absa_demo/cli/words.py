@@ -7,7 +7,7 @@ from absa_demo.analysis.predictions import require_detection
 from absa_demo.analysis.words import ATTENTIONS, RANKS, WordFilter, rank_words, weigh
 from absa_demo.cli.options import add_model_options, positive_integer
 from absa_demo.cli.output import print_json, print_table
-from absa_demo.cli.reviews import add_file_options, load_analyzer, open_file, run_pipeline
+from absa_demo.cli.reviews import add_file_options, checked_loader, open_with_model, run_pipeline
 from absa_demo.data.files.export import write_table
 
 
@@ -28,7 +28,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    analyzer = load_analyzer(arguments)
+    reviews, analyzer = open_with_model(arguments, checked_loader(arguments), prefer_small=True)
     require_detection(analyzer)
     chosen = WordFilter(
         aspect=arguments.aspect,
@@ -40,9 +40,9 @@ def run(arguments: Namespace) -> None:
         unseen_only=arguments.unseen,
         merge=arguments.merge,
     ).checked(analyzer.info)
-    totals = run_pipeline(arguments, analyzer, Outputs(words=chosen), open_file(arguments)).words
+    totals = run_pipeline(arguments, analyzer, Outputs(words=chosen), reviews).words
     assert totals is not None  # a stream has at least one row
-    ranked = rank_words(weigh(totals, chosen), arguments.rank, arguments.top)
+    ranked = rank_words(weigh(totals, chosen, analyzer.info), arguments.rank, arguments.top)
     if arguments.output:
         write_table(ranked, arguments.output)
     records = ranked.to_dict("records")

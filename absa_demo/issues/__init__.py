@@ -1,1 +1,1 @@
-"""What to fix: sentences are read for issues, which are then counted, priced and compared."""
+"""What to fix: complaints are grouped into issues, which are then counted, priced and compared."""

@@ -1,21 +1,25 @@
-"""The latest period against the one before it: the changes that chance would not explain.
-
-Each issue is compared overall and in each group by Fisher's exact test. Bonferroni's method allows
-for the number of comparisons. As Tarone proposed, those too small to be significant do not count.
-"""
+"""One period against the one before it: which changes would chance not explain?"""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
-from datetime import date
+from dataclasses import asdict, dataclass, fields, replace
+from datetime import date, timedelta
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import stdtr, stdtrit
 
-from absa_demo.analysis.filters import PERIOD_CODES
+from absa_demo.corpus.facets import wilson
+from absa_demo.corpus.filters import PERIOD_CODES
+from absa_demo.issues.significance import adjusted_p_values
 
 DAYS = 90
-FALSE_ALARMS = 0.025  # the most that the chance of any flag can be, when nothing has changed
+# The most that the chance of a flag can be when nothing has changed: for all the issues together,
+# and as much again for the rating and the share that complains.
+FALSE_ALARMS = 0.025
+RATING, COMPLAINTS = "Mean rating", "Reviews with a complaint"
+UNCLEAR = "too early to tell"
 _MIN_REVIEWS = 5  # in each period
 _ENOUGH_BEFORE = 30  # with fewer reviews than this, the earlier period reaches further back
 _DAY = np.timedelta64(1, "D")
@@ -23,7 +27,7 @@ _DAY = np.timedelta64(1, "D")
 
 @dataclass(frozen=True)
 class Change:
-    """The shares of the reviews that have an issue, in the earlier period and in the latest."""
+    """A share of the reviews, or the mean rating, in the earlier period and in the latest."""
 
     name: str
     group: str | None  # None for all the reviews
@@ -35,57 +39,158 @@ class Change:
     total_after: int
     since: date  # the first day of the earlier period
     p_value: float  # allowing for the number of comparisons
+    before_low: float  # 95% intervals
+    before_high: float
+    after_low: float
+    after_high: float
+    verdict: str  # "better", "worse" or UNCLEAR
+    kind: Literal["issue", "complaints", "rating"] = "issue"
+
+    @property
+    def is_clear(self) -> bool:
+        return self.verdict != UNCLEAR
 
 
 @dataclass(frozen=True)
 class Comparison:
-    changes: tuple[Change, ...] = ()
+    changes: tuple[Change, ...] = ()  # the clear ones among the issues, also within groups
+    issues: tuple[Change, ...] = ()  # every issue, in all the reviews
+    complaints: Change | None = None
+    rating: Change | None = None
     since: date | None = None  # the first day of the earlier period
     start: date | None = None  # of the latest period
     end: date | None = None
     comparisons: int = 0
     is_possible: bool = False  # whether both periods have enough reviews
 
-    def table(self) -> pd.DataFrame:
-        columns = [field.name for field in fields(Change)]
-        table = pd.DataFrame(list(map(asdict, self.changes)), columns=columns)
-        return table.assign(group=pd.Series([c.group for c in self.changes], dtype=object))
+    @property
+    def last_before(self) -> date | None:
+        """The last day of the earlier period."""
+        return self.start and self.start - timedelta(days=1)
+
+    @property
+    def overall(self) -> list[Change]:
+        return [change for change in (self.rating, self.complaints) if change]
+
+
+def change_table(changes: Sequence[Change]) -> pd.DataFrame:
+    table = pd.DataFrame(list(map(asdict, changes)), columns=[f.name for f in fields(Change)])
+    return table.assign(group=pd.Series([change.group for change in changes], dtype=object))
 
 
 def compare(
-    has: NDArray[np.bool_], names: Sequence[str], rows: pd.DataFrame, period: str = ""
+    has: NDArray[np.bool_],
+    names: Sequence[str],
+    rows: pd.DataFrame,
+    period: str = "",
+    cut: str = "",
 ) -> Comparison:
-    """Compare the issues, which are the columns of `has`, in the `rows` that have a date."""
+    """Compare the issues, which are the columns of `has`, in the `rows` that have a date.
+
+    With a day to `cut` at, all reviews before it are compared with the rest, and groups are not.
+    """
     dated = rows["date"].notna().to_numpy()
     if not dated.any():
         return Comparison()
-    has, days = has[dated], rows["date"].to_numpy()[dated].astype("datetime64[D]")
-    since, start = _periods(days, period)
+    has, days = has[dated], _days(rows[dated])
+    since, start = (days.min(), np.datetime64(cut, "D")) if cut else _periods(days, period)
     scopes: dict[str | None, NDArray[np.intp]] = {None: np.arange(len(days))}
     groups = pd.Series(days).groupby(rows["group"].to_numpy()[dated], sort=False).indices
-    if len(groups) > 1:
+    if len(groups) > 1 and not cut:
         scopes |= {str(group): np.asarray(members) for group, members in groups.items()}
 
-    tested, counts = [], []
+    tested, counts, firsts = [], [], []
     for group, members in scopes.items():
         latest, earlier = members[days[members] >= start], members[days[members] < start]
         if min(len(latest), len(earlier)) >= _MIN_REVIEWS:
-            first = min(since, np.sort(days[earlier])[-_ENOUGH_BEFORE:][0])
-            earlier = earlier[days[earlier] >= first]
-            tested += [(name, group, _date(first)) for name in names]
+            firsts.append(min(since, np.sort(days[earlier])[-_ENOUGH_BEFORE:][0]))
+            earlier = earlier[days[earlier] >= firsts[-1]]
+            tested += [(name, group, _date(firsts[-1])) for name in names]
             sizes = [np.full(len(names), len(each)) for each in (earlier, latest)]
             counts.append(np.column_stack([has[earlier].sum(0), has[latest].sum(0), *sizes]))
     table = np.concatenate(counts) if counts else np.empty((0, 4), dtype=int)
-    adjusted, comparisons = _adjusted_p_values(table)
-    changes = []
-    for at in np.flatnonzero(adjusted <= FALSE_ALARMS):
-        (name, group, first), (then, now, of_then, of_now) = tested[at], table[at].tolist()
-        shares, p_value = (then / of_then, now / of_now), float(adjusted[at])
-        changes.append(Change(name, group, *shares, then, now, of_then, of_now, first, p_value))
-    changes.sort(key=lambda change: (change.after < change.before, change.p_value))
-    since_all = tested[0][2] if tested else _date(since)
-    last = _date(days.max())
-    return Comparison(tuple(changes), since_all, _date(start), last, comparisons, bool(counts))
+    adjusted, comparisons = adjusted_p_values(table, FALSE_ALARMS)
+    found = [
+        _change_of_share(*tested[at], table[at], float(adjusted[at]))
+        for at in range(len(table))
+        if tested[at][1] is None or adjusted[at] <= FALSE_ALARMS
+    ]
+    clear = [change for change in found if change.is_clear]
+    return Comparison(
+        changes=tuple(sorted(clear, key=lambda c: (c.after < c.before, c.p_value))),
+        issues=tuple(change for change in found if change.group is None),
+        since=_date(firsts[0] if firsts else since),
+        start=_date(start),
+        end=_date(days.max()),
+        comparisons=comparisons,
+        is_possible=bool(counts),
+    )
+
+
+def with_overall(
+    comparison: Comparison, complains: pd.DataFrame, rated: pd.DataFrame
+) -> Comparison:
+    """Add the changes of the share that complains and of the rating: each table's `value`."""
+    if not (comparison.is_possible and comparison.since and comparison.start):
+        return comparison
+    since, start = comparison.since, comparison.start
+
+    def periods(table: pd.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        days, values = _days(table), table["value"].to_numpy(float)
+        is_earlier = (days >= np.datetime64(since)) & (days < np.datetime64(start))
+        return values[is_earlier], values[days >= np.datetime64(start)]
+
+    before, after = periods(complains)
+    counts = np.array([before.sum(), after.sum(), len(before), len(after)], dtype=int)
+    p_value = min(1.0, 2 * float(adjusted_p_values(counts[None], FALSE_ALARMS)[0][0]))
+    share = replace(_change_of_share(COMPLAINTS, None, since, counts, p_value), kind="complaints")
+    return replace(comparison, complaints=share, rating=_change_of_rating(*periods(rated), since))
+
+
+def _verdict(is_better: bool, p_value: float) -> str:
+    return UNCLEAR if p_value > FALSE_ALARMS else "better" if is_better else "worse"
+
+
+def _change_of_share(
+    name: str, group: str | None, since: date, counts: NDArray[np.int64], p_value: float
+) -> Change:
+    then, now, of_then, of_now = counts.tolist()
+    before, after = then / of_then, now / of_now
+    (before_low, after_low), (before_high, after_high) = map(
+        np.ndarray.tolist, wilson(counts[:2], counts[2:])
+    )
+    return Change(
+        name, group, before, after, then, now, of_then, of_now, since, p_value,
+        before_low, before_high, after_low, after_high, _verdict(after < before, p_value),
+    )  # fmt: skip
+
+
+def _change_of_rating(
+    before: NDArray[np.float64], after: NDArray[np.float64], since: date
+) -> Change | None:
+    """Compare the means by Welch's test."""
+    sizes = np.array([len(before), len(after)])
+    if sizes.min() < _MIN_REVIEWS:
+        return None
+    means = np.array([before.mean(), after.mean()])
+    variances = np.array([before.var(ddof=1), after.var(ddof=1)]).clip(1e-12) / sizes
+    freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
+    one_tail = stdtr(freedom, -np.ptp(means) / variances.sum() ** 0.5)
+    p_value = min(1.0, 4 * float(one_tail))  # two tails, and two overall figures
+    halves = stdtrit(sizes - 1, 0.975) * variances**0.5
+    (then, now), (of_then, of_now) = means.tolist(), sizes.tolist()
+    (then_low, now_low), (then_high, now_high) = (
+        (means - halves).tolist(),
+        (means + halves).tolist(),
+    )
+    return Change(
+        RATING, None, then, now, of_then, of_now, of_then, of_now, since, p_value,
+        then_low, then_high, now_low, now_high, _verdict(now > then, p_value), "rating",
+    )  # fmt: skip
+
+
+def _days(rows: pd.DataFrame) -> NDArray[np.datetime64]:
+    return rows["date"].to_numpy().astype("datetime64[D]")
 
 
 def _date(day: np.datetime64) -> date:
@@ -102,27 +207,3 @@ def _periods(days: NDArray[np.datetime64], period: str) -> tuple[np.datetime64, 
     # A file of under twice that length is cut in half, or the earlier period would be a stump.
     length = min(DAYS, max(1, int((last - first) / _DAY + 1) // 2))
     return last - (2 * length - 1) * _DAY, last - (length - 1) * _DAY
-
-
-def _adjusted_p_values(table: NDArray[np.int64]) -> tuple[NDArray[np.float64], int]:
-    """Return a p-value for each row of counts, and how many comparisons it allows for."""
-    adjusted = np.ones(len(table))
-    hits = table[:, 0] + table[:, 1]
-    possible = np.flatnonzero(hits > 1)
-    if not len(possible):
-        return adjusted, 0
-
-    from scipy.stats import hypergeom  # takes a second, so only when needed
-
-    (_, now, of_then, of_now), hits = table[possible].T, hits[possible]
-    shape = of_then + of_now, hits, of_now
-    extremes = np.maximum(0, hits - of_then), np.minimum(hits, of_now)
-    smallest = 2 * np.minimum(*(np.exp(hypergeom.logpmf(end, *shape)) for end in extremes))
-    ranks = np.arange(1, len(smallest) + 1)
-    reachable = np.searchsorted(np.sort(smallest), FALSE_ALARMS / ranks, side="right")
-    kept = smallest <= FALSE_ALARMS / ranks[reachable <= ranks][0]
-    if kept.any():
-        now, shape = now[kept], (shape[0][kept], hits[kept], of_now[kept])
-        tails = np.minimum(hypergeom.cdf(now, *shape), hypergeom.sf(now - 1, *shape))
-        adjusted[possible[kept]] = np.minimum(1, 2 * tails * kept.sum())
-    return adjusted, int(kept.sum())

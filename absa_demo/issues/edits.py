@@ -1,79 +1,149 @@
-"""What a user has changed about the issues: their names, which are dismissed, and further ones."""
+"""The user's changes to the issues. They are kept by name, and applied in the order of making."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
 
-from absa_demo.aspects.cues import cues_from
-from absa_demo.aspects.issue_lists import Theme
-from absa_demo.aspects.syntax import NamedAspect, parse_aspect
-from absa_demo.schema import InputError
+import pandas as pd
+
+from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.corpus.corpus import MENTIONS, Corpus, Kind, places, table_of
+from absa_demo.corpus.corrections import Correction, with_labels
+from absa_demo.data.labels.codes import ABSENT
+from absa_demo.issues.mentions import OTHER, SIDES
+from absa_demo.issues.search import Matches, side_of, tidy_query
+from absa_demo.schema import NEGATIVE, POSITIVE, InputError
 
 MAX_ADDED = 20
-
-
-def own_theme(aspect: NamedAspect) -> Theme:
-    """Return the issue for a name and hints that a user typed."""
-    return Theme(aspect.name, "issue", aspect.hints, cues_from([aspect.name, *aspect.hints]))
+_BORDERLINE = 10  # sentences that a search asks about at a time
+Action = Literal["rename", "dismiss", "add"]
 
 
 @dataclass(frozen=True)
-class Edits:
-    """Each method takes the themes that were read, and names as the user sees them."""
+class IssueEdit:
+    """A change to an issue, a thing loved or a kind of harm. Workspaces store it."""
 
-    renamed: tuple[tuple[str, str], ...] = ()  # a theme's own name, and the one that is shown
-    dismissed: tuple[str, ...] = ()  # own names
-    added: tuple[str, ...] = ()  # each as `name: hint, hint`
-    denied: tuple[tuple[str, str], ...] = ()  # a theme's own name, and a sentence that lacks it
+    action: Action
+    name: str
+    value: str = ""  # the new name, or the hints of an added issue with commas between
 
-    @property
-    def added_themes(self) -> tuple[Theme, ...]:
-        return tuple(own_theme(parse_aspect(entry)) for entry in self.added)
+    def describe(self) -> str:
+        done = {"rename": f"renamed to “{self.value}”", "dismiss": "dismissed", "add": "added"}
+        return f"“{self.name}” was {done[self.action]}"
 
-    def shown(self, themes: Sequence[Theme]) -> dict[Theme, str]:
-        """Return the name under which each theme that is not dismissed is shown."""
-        names = dict(self.renamed)
-        return {t: names.get(t.name, t.name) for t in themes if t.name not in self.dismissed}
 
-    def rename(self, themes: Sequence[Theme], old: str, new: str) -> "Edits":
-        """Give an issue another name. If another has that name, the two become one."""
-        if not str(new or "").strip():
-            raise InputError("Type the new name first.")
-        name, renamed = parse_aspect(str(new).replace(":", " -")).name, self._behind(themes, old)
-        for theme, shown in self.shown(themes).items():
-            if shown.casefold() == name.casefold() and theme not in renamed:
-                if theme.kind != renamed[0].kind:
-                    raise InputError(f"'{shown}' is in another list, so the two cannot be merged.")
-                name = shown
-        names = dict(self.renamed) | {theme.name: name for theme in renamed}
-        return replace(self, renamed=tuple(names.items()))
+Edit = Correction | IssueEdit
 
-    def dismiss(self, themes: Sequence[Theme], name: str) -> "Edits":
-        names = (theme.name for theme in self._behind(themes, name))
-        return replace(self, dismissed=(*self.dismissed, *names))
 
-    def deny(self, themes: Sequence[Theme], name: str, sentence: str) -> "Edits":
-        """Take one sentence out of an issue."""
-        pairs = ((theme.name, sentence) for theme in self._behind(themes, name))
-        return replace(self, denied=tuple(dict.fromkeys([*self.denied, *pairs])))
+class EditedIssues:
+    """A corpus after the edits. A name that it has no issue of is searched for, as if added."""
 
-    def add(self, themes: Sequence[Theme], entry: str) -> "Edits":
-        """Add an issue. The name of a dismissed one brings that back."""
-        if not str(entry or "").strip():
-            raise InputError("Type the issue first, as in 'Broken lift: elevator, stairs'.")
-        aspect, names = parse_aspect(entry), dict(self.renamed)
-        key = aspect.name.casefold()
-        hidden = [n for n in self.dismissed if key in (n.casefold(), names.get(n, n).casefold())]
-        if hidden:
-            return replace(self, dismissed=tuple(n for n in self.dismissed if n not in hidden))
-        taken = [*(theme.name for theme in (*themes, *self.added_themes)), *names.values()]
-        if key in map(str.casefold, taken):
-            raise InputError(f"'{aspect.name}' is looked for already. Give yours another name.")
-        if len(self.added) >= MAX_ADDED:
+    def __init__(
+        self,
+        corpus: Corpus,
+        edits: Sequence[Edit],
+        search: Callable[[Corpus, NamedAspect], Matches],
+    ) -> None:
+        self.corpus, self._search = corpus, search
+        named = corpus.of_kind("issue", "loved", "harm").drop_duplicates("name")
+        self.kinds: dict[str, Kind] = dict(zip(named["name"], named["kind"], strict=True))
+        self.added: list[str] = []
+        self._dismissed: dict[str, tuple[Kind, pd.DataFrame]] = {}
+        self._corrections: list[Correction] = []
+        for is_correction, run in groupby(edits, lambda edit: isinstance(edit, Correction)):
+            own = list(run)
+            if is_correction:  # in bulk, since there may be thousands
+                new = [e for e in own if isinstance(e, Correction) and e.kind == "issue"]
+                self._corrections += new
+                self.corpus = corrected(self.corpus, new, self.kinds | {OTHER: "complaint"})
+            for edit in own:
+                if isinstance(edit, IssueEdit):
+                    self._apply(edit)
+
+    def shown(self, name: str) -> str | None:
+        """Return the listed name that differs from this one at most in case."""
+        return _among(name, list(self.kinds))
+
+    def checked(self, action: Action, name: str, value: str, can_search: bool) -> IssueEdit:
+        """Return the edit that a user asks for, or say why it cannot be made."""
+        name = tidy_query(name)
+        shown, is_dismissed = self.shown(name), _among(name, list(self._dismissed))
+        if action not in ("rename", "dismiss", "add") or _among(name, [OTHER]):
+            raise InputError(f"'{name}' cannot be changed in that way.")
+        if action == "add" and shown:
+            raise InputError(f"'{shown}' is listed already. Give yours another name.")
+        if action != "add" and not shown and (is_dismissed or not can_search):
+            raise InputError(f"There is no issue '{name:.60}'. Choose one of those listed.")
+        if action == "add" and not is_dismissed and len(self.added) >= MAX_ADDED:
             raise InputError(f"You can add up to {MAX_ADDED} issues.")
-        return replace(self, added=(*self.added, str(aspect)))
+        if action == "rename":
+            value = tidy_query(value)
+            other = self.shown(value)
+            if _among(value, [OTHER]) or (
+                shown and other and self.kinds[shown] != self.kinds[other]
+            ):
+                raise InputError(f"'{value}' is in another list, so the two cannot be merged.")
+        return IssueEdit(action, shown or name, value)
 
-    def _behind(self, themes: Sequence[Theme], name: str) -> list[Theme]:
-        shown = self.shown(themes)
-        if found := [theme for theme in shown if shown[theme].casefold() == str(name).casefold()]:
-            return found
-        raise InputError(f"There is no issue '{name!s:.60}'. Choose one of those that are listed.")
+    def searched(self, query: str) -> tuple[Corpus, pd.DataFrame]:
+        """Return a corpus whose only mentions are a query's, and its unjudged borderline cases."""
+        kind, found, borderline = self._search(self.corpus, NamedAspect(query))
+        corpus = corrected(self.corpus.with_mentions(found), self._corrections, {query: kind})
+        judged = corpus.mentions["key"][corpus.mentions["source"] == "user"]
+        corpus = corpus.narrowed(corpus.reviews.index[corpus.reviews["understood"]])
+        return corpus, borderline[~borderline["key"].isin(judged)][:_BORDERLINE]
+
+    def _apply(self, edit: IssueEdit) -> None:
+        name = self.shown(edit.name) or self._add(edit.name, edit.value * (edit.action == "add"))
+        mentions, kind = self.corpus.mentions, self.kinds[name]
+        is_own = (mentions["name"] == name) & (mentions["kind"] == kind)
+        if edit.action == "dismiss":
+            self._dismissed[name] = self.kinds.pop(name), mentions[is_own]
+            self.corpus = self.corpus.with_mentions(mentions[~is_own])
+        elif edit.action == "rename":
+            new = _among(edit.value, [other for other in self.kinds if other != name]) or edit.value
+            if self.kinds.get(new, kind) == kind:
+                self.kinds[new] = self.kinds.pop(name)
+                renamed = table_of(MENTIONS, mentions[is_own], name=new)
+                merged = self.corpus.with_mentions(mentions[~is_own], renamed).mentions
+                is_twice = merged.duplicated(["row", "start", "end", "kind", "name"])
+                self.corpus = self.corpus.with_mentions(merged[~is_twice])
+
+    def _add(self, name: str, hints: str) -> str:
+        """Bring a dismissed issue back, or else search for a new one. Return its listed name."""
+        corpus = self.corpus
+        if dismissed := _among(name, list(self._dismissed)):
+            self.kinds[dismissed], mentions = self._dismissed.pop(dismissed)
+            self.corpus = corpus.with_mentions(corpus.mentions, mentions)
+            return dismissed
+        query = NamedAspect(name, tuple(filter(None, map(str.strip, hints.split(",")))))
+        kind, found, _ = self._search(corpus, query)
+        if kind == "issue":
+            praise = corpus.sentences[side_of(corpus.sentences) > 0]
+            found = found[~places(found).isin(places(praise))]
+        # The user's issue takes its sentences from those that the model found, or it has a twin.
+        old = corpus.mentions
+        is_taken = old["kind"].isin(SIDES) & (old["source"] == "model")
+        corpus = corpus.with_mentions(old[~(is_taken & places(old).isin(places(found)))], found)
+        self.corpus = corrected(corpus, self._corrections, {name: kind})
+        self.kinds[name] = kind
+        self.added.append(name)
+        return name
+
+
+def corrected(corpus: Corpus, corrections: Sequence[Correction], kinds: dict[str, Kind]) -> Corpus:
+    """Apply the corrections that concern these names, each of which is of the given kind."""
+    labels = []
+    for correction in corrections:
+        for given, label in correction.labels.items():
+            if correction.kind == "issue" and (name := _among(given, list(kinds))):
+                polarity = POSITIVE if kinds[name] == "loved" else NEGATIVE
+                labels.append(
+                    (correction, kinds[name], name, ABSENT if label == ABSENT else polarity)
+                )
+    return with_labels(corpus, labels)
+
+
+def _among(name: str, names: Sequence[str]) -> str | None:
+    return next((known for known in names if known.casefold() == name.casefold()), None)

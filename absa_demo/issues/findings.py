@@ -1,230 +1,336 @@
-"""What some of the reviews say: issues, things loved, possible harm, groups and periods."""
+"""What the reviews of a corpus say: issues, things loved, possible harm, groups and periods."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from absa_demo.analysis.corpus import Passage
-from absa_demo.analysis.figures import FEW_REVIEWS, Facet, choose_period, wilson
-from absa_demo.aspects.issue_lists import Kind
-from absa_demo.issues.changes import Comparison, compare
-from absa_demo.issues.index import Flags, IssueIndex, Numbers
-from absa_demo.issues.quotes import choose_quotes
+from absa_demo.corpus.corpus import LIKELY, Corpus, Kind, Passage, records
+from absa_demo.corpus.facets import FEW_REVIEWS, Facet, choose_period
+from absa_demo.corpus.filters import ReviewFilter, iso_day
+from absa_demo.issues.breakdowns import Breakdown, against_the_rest, divide
+from absa_demo.issues.changes import Comparison, compare, with_overall
+from absa_demo.issues.mentions import OTHER
+from absa_demo.issues.quotes import best_first, choose_quotes
 from absa_demo.issues.stars import StarsLost, stars_lost
-from absa_demo.schema import ANALYZED, InputError
+from absa_demo.schema import DUPLICATE, EMPTY
 
 QUOTES = 3
+ENOUGH_TO_RANK = 10  # reviews; the interval of a smaller count spans a factor of four
 _HIGH, _LOW = 0.9, 0.3  # of the scale: five stars of five and one, or 9 of 10 and 3
-_WORST_REVIEWS = 3
+_SURE = 0.85  # of a sentence's side, before its review's rating is questioned
+
+
+class Part(NamedTuple):
+    name: str
+    reviews: int
 
 
 @dataclass(frozen=True)
 class Finding:
-    """An issue, a thing loved or a kind of possible harm, in the reviews that passed a filter."""
+    """An issue, a thing loved, a kind of possible harm, or the other complaints."""
 
     name: str
-    theme: int  # its number in the index
+    kind: Kind
     reviews: int
-    share: float
-    is_discovered: bool  # among the complaints, and not from a list
+    share: float  # of all the reviews that were read
+    source: str  # as in a mention
+    parts: tuple[Part, ...] = ()
     stars: StarsLost | None = None
     worst: tuple[str, float] | None = None  # a group that has clearly more of it, and its share
 
 
-@dataclass(frozen=True)
-class Breakdown:
-    """Figures for each group or period. `counts` has its reviews for each theme of the index."""
-
-    table: pd.DataFrame  # the keys, then reviews, rating (the mean), with_complaint and share
-    counts: Numbers
-
-
+@dataclass(frozen=True, eq=False)
 class Findings:
-    def __init__(
-        self, index: IssueIndex, rows: pd.DataFrame, by_period: Facet, period: str, scale: int
-    ) -> None:
-        """`period` is the one that the user chose, if any, and `scale` is the best rating."""
-        self.index, self.by_period, self.scale, self._period = index, by_period, scale, period
-        self.rows = rows[rows["status"] == ANALYZED]
-        self._numbers = self.rows.index.to_numpy()
-        self._has, self._ratings = index.has[self._numbers], self.rows["rating"].to_numpy()
-        self.reviews = len(self.rows)
-        self.with_complaint = int(index.has_complaint[self._numbers].sum())
-        self.share = self.with_complaint / max(self.reviews, 1)
-        self.rating = float(self.rows["rating"].mean()) if self.rows["rating"].count() else None
+    corpus: Corpus
+    by_period: Facet
+    period: str = ""  # the one that the user chose, if any
+    scale: int = 5  # the best rating
+    asked: tuple[str, ...] = ()  # the columns that ask for complaints, such as "cons"
 
-    def among(self, kept: "Flags | pd.Series[bool]") -> "Findings":
-        """Return the findings of some of these reviews."""
-        return Findings(self.index, self.rows[kept], self.by_period, self._period, self.scale)
+    @cached_property
+    def _counted(self) -> pd.DataFrame:
+        """Every review but the duplicates. One with no text still has a rating."""
+        reviews = self.corpus.reviews[self.corpus.reviews["status"] != DUPLICATE]
+        complains = reviews.index.isin(self.corpus.of_kind("complaint")["row"])
+        return reviews.assign(complains=complains)
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The reviews that were read, each with whether it `complains`."""
+        return self._counted[self._counted["understood"]]
+
+    @property
+    def reviews(self) -> int:
+        return len(self.rows)
+
+    @property
+    def with_complaint(self) -> int:
+        return int(self.rows["complains"].sum())
+
+    @property
+    def share(self) -> float:
+        return self.with_complaint / max(self.reviews, 1)
+
+    @property
+    def covered(self) -> float:
+        """The share of the reviews with a complaint that have an issue."""
+        return (self.with_complaint - len(self.rows_of(OTHER))) / max(self.with_complaint, 1)
+
+    @property
+    def rated(self) -> int:
+        return int(self._counted["rating"].count())
+
+    @property
+    def rated_only(self) -> int:
+        """The rows that have a rating and no text."""
+        return int(self._counted["rating"][self._counted["status"] == EMPTY].count())
+
+    @property
+    def rating(self) -> float | None:
+        return float(self._counted["rating"].mean()) if self.rated else None
+
+    @cached_property
+    def is_monthly(self) -> bool:
+        """Whether the file gives months, and no days."""
+        return bool((self.rows["date"].dropna().dt.day == 1).all())
+
+    def within(
+        self, group: str | None = None, start: object = "", end: object = "", period: object = ""
+    ) -> "Findings":
+        """Return the findings of a group, a range of days, or the period that starts on a day."""
+        reviews = self.corpus.reviews
+        chosen = ReviewFilter.of(start, end, [group] if group else (), (), None)
+        kept = chosen.keeps(reviews, self.by_period)
+        if first_day := iso_day(period):
+            kept &= self.by_period.values(reviews) == first_day
+        return replace(self, corpus=self.corpus.narrowed(reviews.index[kept]))
 
     def of_group(self, group: str) -> "Findings":
         """Return one group's findings, in periods that suit its size unless the user chose some."""
-        rows, facet = self.rows[self.rows["group"] == group], self.by_period
-        if not self._period:
-            facet = replace(facet, period=choose_period(Counter(rows["date"].dropna().tolist())))
-        return Findings(self.index, rows, facet, self._period, self.scale)
-
-    def _found(self, kind: Kind) -> list[Finding]:
-        counts, index = self._has.sum(0).tolist(), self.index
-        found = [
-            Finding(name, n, counts[n], counts[n] / self.reviews, name in index.discovered)
-            for n, name in enumerate(index.names)
-            if index.kinds[n] == kind and counts[n]
-        ]
-        return sorted(found, key=lambda finding: -finding.reviews)
+        own = self.within(group)
+        fitting = choose_period(Counter(own.rows["date"].dropna().tolist()))
+        return own if self.period else replace(own, by_period=Facet("period", fitting))
 
     @cached_property
-    def commonest(self) -> list[Finding]:
-        """Return the issues by their count, without the stars that they cost."""
-        return self._found("issue")
+    def _ranked(self) -> pd.DataFrame:
+        return best_first(self.corpus, self.corpus.of_kind("issue", "loved", "harm", "complaint"))
 
-    @cached_property
-    def issues(self) -> list[Finding]:
-        """Return the issues by the stars that they lose in all, and then by their count."""
-        losses = stars_lost(self._has[:, [each.theme for each in self.commonest]], self._ratings)
-        found = [
-            replace(each, stars=stars, worst=worst)
-            for each, stars, worst in zip(self.commonest, losses, self._worst_groups(), strict=True)
-        ]
-        return sorted(found, key=lambda each: -max(0, each.stars.in_all) if each.stars else 0)
+    def mentions(self, name: str | None, part: str | None = None) -> pd.DataFrame:
+        """Return a finding's mentions or, with no name, every complaint. Good quotes come first."""
+        ranked = self._ranked
+        found = ranked[ranked["kind"] == "complaint" if name is None else ranked["name"] == name]
+        return found[found["part"] == part] if part else found
 
-    @cached_property
-    def loved(self) -> list[Finding]:
-        return self._found("loved")
+    def rows_of(self, name: str | None, part: str | None = None) -> list[int]:
+        """Return the rows of a finding's reviews, counted from 1 below the header."""
+        return (np.unique(self.mentions(name, part)["row"]) + 1).tolist()  # type: ignore[no-any-return]
 
-    @cached_property
-    def harms(self) -> list[Finding]:
-        return self._found("harm")
-
-    def _worst_groups(self) -> list[tuple[str, float] | None]:
-        """Return for each of the commonest issues the group that most surely has more of it."""
-        table = self.groups.table
-        if len(table) < 2:
-            return [None] * len(self.commonest)
-        hits = self.groups.counts[:, [each.theme for each in self.commonest]]  # (groups, issues)
-        totals, names = table[["reviews"]].to_numpy(), table["group"].tolist()
-        surely = np.where(hits >= _WORST_REVIEWS, wilson(hits, totals)[0], 0)
-        shares = hits / totals
-        return [
-            (names[at], float(shares[at, n])) if surely[at, n] > self.commonest[n].share else None
-            for n, at in enumerate(surely.argmax(0))
-        ]
-
-    @cached_property
-    def comparison(self) -> Comparison:
-        watched = [*self.commonest, *self.harms]
-        has = self._has[:, [each.theme for each in watched]]
-        return compare(has, [each.name for each in watched], self.rows, self._period)
-
-    @cached_property
-    def disagreements(self) -> list[int]:
-        """Return the rows of lowest ratings that only praise, and top ones that only complain."""
-        high = (self._ratings >= _HIGH * self.scale) & self.index.only_complains[self._numbers]
-        low = (self._ratings <= _LOW * self.scale) & self.index.only_praises[self._numbers]
-        return [*self._numbers[low].tolist(), *self._numbers[high].tolist()]
-
-    def disagreeing(self, offset: int, limit: int) -> list[Passage]:
-        """Return a page of those reviews, whole."""
-        return list(map(self.index.corpus.review, self.disagreements[offset : offset + limit]))
-
-    @cached_property
-    def groups(self) -> Breakdown:
-        """Return every group, the worst first. Those with too few reviews to tell come last."""
-        found = self._divide(group=self.rows["group"])
-        table = found.table.assign(too_few=found.table["reviews"] < FEW_REVIEWS)
-        table = table.sort_values(["too_few", "rating", "share"], ascending=[True, True, False])
-        return Breakdown(table.reset_index(drop=True), found.counts[table.index])
-
-    @cached_property
-    def period_starts(self) -> pd.Series:
-        return self.by_period.values(self.rows)
-
-    @cached_property
-    def periods(self) -> Breakdown:
-        return self._divide(period=self.period_starts)
-
-    def groups_by_period(self) -> Breakdown:
-        return self._divide(group=self.rows["group"], period=self.period_starts)
-
-    def _divide(self, **keys: pd.Series) -> Breakdown:
-        complains = self.index.has_complaint[self._numbers]
-        grouped = pd.DataFrame(keys | {"rating": self.rows["rating"]}).assign(complains=complains)
-        by = grouped.groupby(list(keys))
-        table = pd.DataFrame(
-            {
-                "reviews": by.size(),
-                "rating": by["rating"].mean(),
-                "with_complaint": by["complains"].sum(),
-            }
-        ).reset_index()
-        table["share"] = table["with_complaint"] / table["reviews"]
-        codes = by.ngroup().fillna(len(table)).to_numpy(int)  # rows with no key go to a spare one
-        reviews, themes = np.nonzero(self._has)
-        shape = len(table) + 1, self._has.shape[1]
-        counts = np.bincount(codes[reviews] * shape[1] + themes, minlength=shape[0] * shape[1])
-        return Breakdown(table, counts.reshape(shape)[:-1])
-
-    def rows_of(self, finding: Finding) -> list[int]:
-        """Return the rows of its reviews, counted from 1 below the header."""
-        return list((self._numbers[self._has[:, finding.theme]] + 1).tolist())
-
-    @cached_property
-    def _passes(self) -> Flags:
-        return np.bincount(self._numbers, minlength=len(self.index.has)) > 0
-
-    def sentences(self, name: str | None) -> Numbers:
-        """Return a theme's sentences or, with no name, all complaints. The best come first."""
-        index = self.index
-        if name is not None and name not in index.names:
-            raise InputError("That issue has been changed, and the list is being drawn again.")
-        found = index.complaints if name is None else index.sentences_of[index.names.index(name)]
-        return found[self._passes[index.row_of[found]]]
+    def passages(
+        self, name: str | None, part: str | None = None, offset: int = 0, limit: int = 50
+    ) -> tuple[list[Passage], int, int]:
+        """Return a page of a finding's sentences, their number, and the number of their reviews."""
+        found = self.mentions(name, part)
+        page = self.corpus.passages(found[offset : offset + limit])
+        return page, len(found), found["row"].nunique()
 
     def quotes(self, name: str, count: int = QUOTES) -> list[Passage]:
-        return choose_quotes(self.index, self.sentences(name), count)
+        return choose_quotes(self.corpus, self.mentions(name), count)
 
     def quoted(self, found: list[Finding], count: int) -> list[tuple[Finding, list[Passage]]]:
         """Return each finding with quotes that those before it do not have, if it has any such."""
         used: set[str] = set()
         pairs = []
         for finding in found:
-            quotes = choose_quotes(self.index, self.sentences(finding.name), count, used)
-            pairs.append((finding, quotes or self.quotes(finding.name, 1)))
-            used.update(quote.text for quote in quotes)
+            pairs.append(
+                (finding, choose_quotes(self.corpus, self.mentions(finding.name), count, used))
+            )
+            used.update(quote.text for quote in pairs[-1][1])
         return pairs
 
-    def record(self, finding: Finding) -> dict[str, Any]:
-        """Return a finding as `report --json` gives it."""
-        stars, (group, share) = finding.stars, finding.worst or (None, None)
-        names = ("stars_lost", "stars_lost_low", "stars_lost_high", "stars_lost_in_all")
+    def of_kind(self, kind: Kind) -> list[Finding]:
+        """Return the findings of one kind, the commonest first, without stars or groups."""
+        mentions = self.corpus.of_kind(kind)
+        mentions = mentions[mentions["name"] != ""]
+        parts: dict[str, list[Part]] = {}
+        in_parts = mentions[mentions["part"] != ""].groupby(["name", "part"])["row"].nunique()
+        for name, part, count in records(in_parts.reset_index(), "name", "part", "row"):
+            parts.setdefault(name, []).append(Part(part, count))
+        sources = dict(
+            records(
+                mentions[mentions["source"] != "user"].drop_duplicates("name"), "name", "source"
+            )
+        )
+        counts = mentions.groupby("name")["row"].nunique().reset_index()
+        found = [
+            Finding(
+                name,
+                kind,
+                count,
+                count / self.reviews,
+                sources.get(name, "user"),
+                tuple(sorted(parts.get(name, ()), key=_commonest_first)),
+            )
+            for name, count in records(counts, "name", "row")
+        ]
+        return sorted(found, key=_commonest_first)
+
+    @cached_property
+    def commonest(self) -> list[Finding]:
+        return self.of_kind("issue")
+
+    @cached_property
+    def loved(self) -> list[Finding]:
+        return self.of_kind("loved")
+
+    @cached_property
+    def harms(self) -> list[Finding]:
+        return self.of_kind("harm")
+
+    @cached_property
+    def other(self) -> Finding | None:
+        """The reviews that complain and have no issue."""
+        return next(iter(self.of_kind("complaint")), None)
+
+    def _has(self, found: list[Finding]) -> pd.DataFrame:
+        """Return which review has which of these findings."""
+        names, mentions = pd.Index([finding.name for finding in found], dtype=str), self._ranked
+        mentions = mentions[mentions["name"].isin(names)]
+        has = np.zeros((self.reviews, len(names)), dtype=bool)
+        rows = self.rows.index.get_indexer(pd.Index(mentions["row"]))
+        has[rows, names.get_indexer(pd.Index(mentions["name"]))] = True
+        return pd.DataFrame(has, self.rows.index, names)
+
+    @cached_property
+    def issues(self) -> list[Finding]:
+        """The issues by the stars that they lose in all, and then by their count."""
+        has = self._has(self.commonest).to_numpy(bool)
+        # Other complaints are a term too, or they would count among the contented reviews.
+        is_other = self.rows["complains"].to_numpy() & ~has.any(1)
+        losses = stars_lost(np.column_stack([has, is_other]), self.rows["rating"].to_numpy())
+        worse = self.by_group[self.by_group["verdict"] == "worse"]
+        worse = worse.sort_values(["p_value", "share"], ascending=[False, True])  # the surest last
+        worst = {
+            name: (group, share) for name, group, share in records(worse, "name", "group", "share")
+        }
+        found = [
+            replace(issue, stars=stars, worst=worst.get(issue.name))
+            for issue, stars in zip(self.commonest, losses, strict=False)
+        ]
+        return sorted(found, key=lambda each: -max(0, each.stars.in_all) if each.stars else 0)
+
+    @property
+    def fix_first(self) -> list[Finding]:
+        """Up to three leading issues that rest on enough reviews, and on no unclear cost."""
+        return [
+            issue
+            for issue in self.issues[:3]
+            if issue.reviews >= ENOUGH_TO_RANK and (issue.stars is None or issue.stars.is_clear)
+        ]
+
+    def compare(self, since: object = None) -> Comparison:
+        """Compare before and after a day or, with none, the latest period with the one before."""
+        if not iso_day(since):
+            return self.comparison
+        return self._compare(iso_day(since))
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return self._compare("")
+
+    def _compare(self, cut: str) -> Comparison:
+        has, rated = self._has([*self.issues, *self.harms]), self._counted.dropna(subset="rating")
+        return with_overall(
+            compare(has.to_numpy(bool), list(has.columns), self.rows, self.period, cut),
+            complains=self.rows.assign(value=self.rows["complains"]),
+            rated=rated.assign(value=rated["rating"]),
+        )
+
+    @cached_property
+    def disagreements(self) -> list[int]:
+        """The rows, from 0, of lowest ratings that only praise and top ones that only complain."""
+        sides = self.corpus.sentences.groupby("row")[["complaint", "praise"]].max()
+        rows = self.rows.join(sides)
+        low = (rows["rating"] <= _LOW * self.scale) & (rows["praise"] >= _SURE) & ~rows["complains"]
+        high = (rows["rating"] >= _HIGH * self.scale) & (rows["complaint"] >= _SURE)
+        high &= rows["complains"] & (rows["praise"] < LIKELY)
+        return [*rows.index[low].tolist(), *rows.index[high].tolist()]
+
+    def disagreeing(self, offset: int, limit: int) -> list[Passage]:
+        return list(map(self.corpus.review, self.disagreements[offset : offset + limit]))
+
+    def divided(self, *keys: str) -> Breakdown:
+        """Return the figures for each "group", each "period", or each pair of both."""
+        reviews = self._counted
+        if "period" in keys:
+            reviews = reviews.assign(period=self.by_period.values(reviews))
+        return divide(reviews, self._has(self.commonest), list(keys))
+
+    @cached_property
+    def groups(self) -> Breakdown:
+        """Every group, the worst first. Those with too few reviews to tell come last."""
+        found = self.divided("group")
+        table = found.table.assign(too_few=found.table["reviews"] < FEW_REVIEWS)
+        order = table.sort_values(["too_few", "rating", "share"], ascending=[True, True, False])
+        return replace(found, table=table).sorted(order.index)
+
+    @cached_property
+    def periods(self) -> Breakdown:
+        return self.divided("period")
+
+    @cached_property
+    def by_group(self) -> pd.DataFrame:
+        return against_the_rest(self.groups)
+
+
+def _commonest_first(found: Finding | Part) -> tuple[int, str]:
+    return -found.reviews, found.name
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The sentences that say what a query says."""
+
+    query: str
+    findings: Findings  # in which the query is the only issue or thing loved
+    borderline: list[Passage]  # near the line, on either side, and not yet judged by the user
+
+    @property
+    def rows(self) -> list[int]:
+        """The rows of the reviews, counted from 1 below the header."""
+        return self.findings.rows_of(self.query)
+
+    @property
+    def reviews(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def _closest(self) -> pd.DataFrame:
+        mentions = self.findings.mentions(self.query)
+        return mentions.sort_values("probability", ascending=False, kind="stable")
+
+    @property
+    def sentences(self) -> pd.DataFrame:
+        """Each sentence's row, start, end, text and similarity, the closest first."""
+        found = self._closest
+        table = found[["row", "start", "end"]].assign(row=found["row"] + 1).reset_index(drop=True)
+        texts = pd.Series(self.findings.corpus.texts(found), dtype=object)
+        return table.assign(text=texts, similarity=found["probability"].to_numpy().round(3))
+
+    def passages(self, offset: int = 0, limit: int = 50) -> list[Passage]:
+        return self.findings.corpus.passages(self._closest[offset : offset + limit])
+
+    def to_dict(self) -> dict[str, object]:
+        sentences = self.sentences.to_dict("records")
         return {
-            "name": finding.name,
-            "reviews": finding.reviews,
-            "share": finding.share,
-            "rows": self.rows_of(finding),
-            **{name: stars and round(stars[at], 3) for at, name in enumerate(names)},
-            "worst_group": group,
-            "worst_group_share": share,
-            "discovered": finding.is_discovered,
-            "quotes": [{"row": q.row + 1, "text": q.text} for q in self.quotes(finding.name)],
+            "query": self.query,
+            "reviews": self.reviews,
+            "rows": self.rows,
+            "sentences": sentences,
         }
 
-    def issue_table(self) -> pd.DataFrame:
-        table = pd.DataFrame(
-            list(map(self.record, self.issues)), columns=list(_COLUMNS), dtype=object
-        )
-        return table.astype(_COLUMNS)
-
-
-_COLUMNS = {"name": object, "reviews": int, "share": float, "rows": object}
-_COLUMNS |= {f"stars_lost{end}": float for end in ("", "_low", "_high", "_in_all")}
-_COLUMNS |= {
-    "worst_group": object,
-    "worst_group_share": float,
-    "discovered": bool,
-    "quotes": object,
-}
+    def __repr__(self) -> str:
+        return f"{self.reviews:,} reviews say {self.query!r}\n{self.sentences}"

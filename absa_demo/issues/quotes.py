@@ -1,28 +1,49 @@
-"""Chooses quotes: specific, recent, and unlike each other."""
+"""Chooses quotes: typical, of a handy length, recent, and unlike each other."""
 
 from collections.abc import Set
 
-from absa_demo.analysis.corpus import Passage
-from absa_demo.aspects.candidates import stems
-from absa_demo.issues.index import IssueIndex, Numbers
+import numpy as np
+import pandas as pd
 
-_CANDIDATES = 25
+from absa_demo.corpus.corpus import Corpus, Passage
+from absa_demo.schema import is_word
+from absa_demo.text.stop_words import is_filler
+from absa_demo.text.tokens import word_keys
+
+_CANDIDATES = 15
+_FEWEST_WORDS = 5
+_HANDY_CHARACTERS = 80
 _MAX_OVERLAP = 0.5  # of the shorter sentence's words
 
 
+def best_first(corpus: Corpus, mentions: pd.DataFrame) -> pd.DataFrame:
+    """Sort mentions by how good a quote each would be. The weights were set by eye."""
+    reviews = corpus.reviews
+    at = reviews.index.get_indexer(pd.Index(mentions["row"]))
+    recency = reviews["date"].rank(pct=True).fillna(0).to_numpy()[at]
+    rating = reviews["rating"].rank(pct=True).fillna(0.5).to_numpy()[at]
+    agreement = np.where(mentions["kind"] == "loved", rating, 1 - rating)
+    unhandiness = np.abs(np.log((mentions["end"] - mentions["start"]) / _HANDY_CHARACTERS))
+    merit = 4 * mentions["confidence"] - 0.6 * unhandiness + 0.4 * recency + 0.4 * agreement
+    return mentions.iloc[np.lexsort([mentions["key"], -merit])]
+
+
 def choose_quotes(
-    index: IssueIndex, sentences: Numbers, count: int, used: Set[str] = frozenset()
+    corpus: Corpus, ranked: pd.DataFrame, count: int, used: Set[str] = frozenset()
 ) -> list[Passage]:
-    """Return up to `count` of the sentences, which come the best first. None is vague or `used`."""
-    chosen: dict[int, frozenset[str]] = {}
-    for sentence in sentences[index.is_quotable[sentences]][:_CANDIDATES].tolist():
-        words = stems(index.text(sentence))
-        if index.text(sentence) not in used and all(
-            index.row_of[other] != index.row_of[sentence]
-            and len(words & theirs) <= _MAX_OVERLAP * min(len(words), len(theirs))
-            for other, theirs in chosen.items()
-        ):
-            chosen[sentence] = words
+    """Return up to `count` sentences that are not curt or `used`, or failing that the best one."""
+    candidates = corpus.passages(ranked[:_CANDIDATES])
+    chosen: list[tuple[Passage, set[str]]] = []
+    for passage in candidates:
+        words = list(filter(is_word, word_keys(passage.text)))
+        own = {word for word in words if not is_filler(word)}
+        is_new = passage.text not in used and all(
+            other.row != passage.row
+            and len(own & theirs) <= _MAX_OVERLAP * min(len(own), len(theirs))
+            for other, theirs in chosen
+        )
+        if is_new and len(words) >= _FEWEST_WORDS:
+            chosen.append((passage, own))
         if len(chosen) == count:
             break
-    return index.passages(chosen)
+    return [passage for passage, _ in chosen] or candidates[:1]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 MIN_RATED, MIN_WITH_ISSUE = 30, 8  # reviews; the second also without the issue
 _REVIEWS_PER_TERM = 5
@@ -36,18 +37,21 @@ def stars_lost(has: NDArray[np.bool_], ratings: NDArray[np.float64]) -> list[Sta
     if is_thin or counts[terms].max(initial=0) < MIN_WITH_ISSUE or np.ptp(ratings) == 0:
         return found
 
-    from scipy.linalg import qr  # these take a second, so only when needed
-    from statsmodels.regression.linear_model import OLS
-
-    design = np.column_stack([np.ones(len(ratings)), has[:, terms]])
+    design = np.column_stack([np.ones(len(ratings)), has[:, terms]])  # (reviews, terms)
     products = design.T @ design
-    # Issues that always come together are fitted as one, and neither gets a figure.
-    is_distinct = np.diag(np.linalg.pinv(products, 1e-10, hermitian=True) @ products) > 0.999
-    fitted = qr(products, pivoting=True)[2][: np.linalg.matrix_rank(products, hermitian=True)]
-    # Ratings pile up at the ends of their scale, so their spread is not the same everywhere.
-    fit = OLS(ratings, design[:, fitted], hasconst=True).fit(cov_type="HC1")
-    for at, each, (high, low) in zip(fitted, -fit.params, (-fit.conf_int()).tolist(), strict=True):
-        count = int(counts[issue := terms[at - 1]])
-        if at and is_distinct[at] and min(count, len(ratings) - count) >= MIN_WITH_ISSUE:
-            found[issue] = StarsLost(float(each), low, high, float(each) * count)
+    inverse = np.linalg.pinv(products, 1e-10, hermitian=True)
+    is_distinct = np.diag(inverse @ products) > 0.999  # not so for issues that always come together
+    influence = design @ inverse  # of each review's rating on each coefficient
+    slopes = ratings @ influence
+    residuals = ratings - design @ slopes
+    # Ratings pile up at the ends of their scale, so their spread is not the same everywhere: HC3.
+    leverage = (influence * design).sum(1).clip(max=0.99)
+    variances = (residuals / (1 - leverage)) ** 2 @ influence**2
+    for at, issue in enumerate(terms, 1):
+        count = int(counts[issue])
+        if is_distinct[at] and (fewer := min(count, len(ratings) - count)) >= MIN_WITH_ISSUE:
+            # A few ratings can be alike by chance, so one review of the usual spread is imagined.
+            variance = variances[at] + residuals.var() * inverse[at, at] / fewer
+            each, half = float(-slopes[at]), float(stdtrit(fewer - 1, 0.975) * variance**0.5)
+            found[issue] = StarsLost(each, each - half, each + half, each * count)
     return found

@@ -1,1 +1,1 @@
-"""The report: what it says, in which words, and as HTML, a workbook or JSON."""
+"""The report: what it says, in which words, and as HTML, a workbook, Markdown or JSON."""

@@ -1,16 +1,14 @@
 """Findings in a manager's words. The page, the command and the report all use these."""
 
-from datetime import date, timedelta
+from datetime import date
 
-from absa_demo.analysis.corpus import Passage
+from absa_demo.corpus.corpus import Passage
 from absa_demo.data.reviews.rows import counted
 from absa_demo.issues.changes import Change, Comparison
-from absa_demo.issues.findings import Finding, Findings
-from absa_demo.issues.stars import MIN_RATED, MIN_WITH_ISSUE
-from absa_demo.report.content import Report
+from absa_demo.issues.findings import ENOUGH_TO_RANK, Finding, Findings, Search
 
-_NOTABLE = 0.02
-HARM_HELP = "Listed however rare, for a person to read. These are claims, and found by their words."
+_NOTABLE = 0.02  # of a figure's range
+HARM_HELP = "Listed however rare, for a person to read. These are claims, as a model read them."
 DISAGREEMENT_HELP = (
     "A top rating that only complains, or a lowest one that only praises: a slip, sarcasm, or a "
     "mistake of the model."
@@ -45,7 +43,7 @@ def count(finding: Finding) -> str:
 
 
 def cost(finding: Finding, findings: Findings) -> str:
-    """Return how much lower its reviews are rated, or "" where that is withheld."""
+    """Say how much lower an issue's reviews are rated, or nothing where that is withheld."""
     if not (stars := finding.stars):
         return ""
     if not stars.is_clear:
@@ -55,82 +53,146 @@ def cost(finding: Finding, findings: Findings) -> str:
     )
 
 
-def trend(finding: Finding, comparison: Comparison, group: str | None = None) -> str:
-    """Return an issue's change, overall or in a group, or "" if it has none to speak of."""
-    changes = (c for c in comparison.changes if (c.name, c.group) == (finding.name, group))
-    return next((f"lately {movement(change)}" for change in changes), "")
+def trend(finding: Finding, findings: Findings) -> Change | None:
+    """Return an issue's clear change: in all the reviews or, failing that, in one group."""
+    own = [change for change in findings.comparison.changes if change.name == finding.name]
+    return min(own, key=lambda change: change.group is not None, default=None)
 
 
 def worst(finding: Finding) -> str:
-    return f"Worst at {finding.worst[0]} ({percent(finding.worst[1])})" if finding.worst else ""
+    return f"Worst for {finding.worst[0]} ({percent(finding.worst[1])})" if finding.worst else ""
 
 
 def line(finding: Finding, findings: Findings) -> str:
     """Return all the figures of an issue, as a sentence or two."""
-    parts = count(finding), cost(finding, findings), trend(finding, findings.comparison)
-    return " ".join(f"{s}." for s in (", ".join(filter(None, parts)), worst(finding)) if s)
+    change = trend(finding, findings)
+    lately = change and f"lately {movement(change)}{_where(change)}"
+    figures = ", ".join(filter(None, [count(finding), cost(finding, findings), lately]))
+    return " ".join(f"{each}." for each in (figures, worst(finding)) if each)
 
 
-def headline(findings: Findings) -> str:
+def coverage(findings: Findings) -> str:
+    """Say how many reviews complain, and how many of those the issues account for."""
+    complaining, issues = findings.with_complaint, len(findings.issues)
+    if not complaining:
+        return f"No complaint was found in {counted(findings.reviews, 'review')}."
+    if findings.asked:  # nearly everybody answers, so the share that complains means nothing
+        columns = " and ".join(f"“{name}”" for name in findings.asked)
+        naming = counted(complaining, "review names", "reviews name")
+        opening = f"Under {columns}, {naming} something to improve."
+    else:
+        opening = (
+            f"{complaining:,} of {counted(findings.reviews, 'review')} "
+            f"({percent(findings.share)}) {'complains' if complaining == 1 else 'complain'}."
+        )
+    if not issues:
+        return f"{opening} Too few say the same thing to make an issue, so they are simply listed."
+    these = "This issue holds" if issues == 1 else f"These {issues} issues hold"
+    return f"{opening} {these} {percent(findings.covered)} of them."
+
+
+def priority(findings: Findings) -> str:
+    """Say what to fix first, or why the reviews cannot tell."""
+    if findings.fix_first:
+        return f"Fix first: {listed(findings.fix_first)}."
+    if not findings.issues:
+        return ""
+    if findings.commonest[0].reviews < ENOUGH_TO_RANK:
+        return f"No issue has {ENOUGH_TO_RANK} reviews, which is too few to say what comes first."
+    return f"No issue is clearly the costliest. The commonest: {listed(findings.commonest[:3])}."
+
+
+def overall_changes(findings: Findings, comparison: Comparison) -> list[Change]:
+    """Return the changes of the rating and, unless a form asks for them, of complaints."""
+    return [c for c in comparison.overall if not (findings.asked and c.kind == "complaints")]
+
+
+def news(findings: Findings, comparison: Comparison) -> str:
+    """Say what has clearly changed overall, and which issue has most surely grown."""
+    rises = [change for change in comparison.changes if change.verdict == "worse"][:1]
+    changes = [c for c in overall_changes(findings, comparison) if c.is_clear] + rises
+    if not (changes and comparison.start):
+        return ""
+    subjects = {"rating": "the rating", "complaints": "the share that complains"}
+    told = (f"{subjects.get(c.kind, quoted(c.name))} is {movement(c)}{_where(c)}" for c in changes)
+    return f"Since {day(comparison.start)}, {'; '.join(told)}."
+
+
+def harm(findings: Findings) -> str:
+    kinds = ", ".join(f"{each.name.lower()} ({each.reviews:,})" for each in findings.harms)
+    return kinds and f"Some reviews claim harm: {kinds}."
+
+
+def headline(findings: Findings, since: str = "") -> str:
     """Return the findings in a few sentences, for a reader who reads no further."""
-    rises = [change for change in findings.comparison.changes if change.after > change.before]
-    harms = ", ".join(f"{harm.name.lower()} ({harm.reviews:,})" for harm in findings.harms)
-    parts = [
-        f"Fix first: {_listed(findings.issues[:3])}." if findings.issues else "No issue was found.",
-        rises and f"{subject(rises[0])}: {movement(rises[0])} of reviews.",
-        harms and f"Some reviews claim harm: {harms}.",
-        findings.loved and f"Most loved: {_listed(findings.loved[:2])}.",
-    ]
-    return " ".join(str(part) for part in parts if part)
+    changed = news(findings, findings.compare(since))
+    return " ".join(filter(None, [coverage(findings), priority(findings), changed, harm(findings)]))
 
 
-def _listed(found: list[Finding]) -> str:
-    return "; ".join(finding.name for finding in found)
+def found(search: Search) -> str:
+    findings = search.findings
+    share = percent(search.reviews / max(findings.reviews, 1))
+    reviews = f"{search.reviews:,} of {counted(findings.reviews, 'review')} ({share})"
+    return f"{reviews} {'mentions' if search.reviews == 1 else 'mention'} “{search.query}”."
+
+
+def quoted(name: str) -> str:
+    """Put a name in quotation marks, unless it is a reviewer's words and has its own."""
+    return name if name.startswith("“") else f"“{name}”"
+
+
+def listed(findings: list[Finding]) -> str:
+    return "; ".join(finding.name for finding in findings)
 
 
 def ranking(findings: Findings) -> str:
     """Say what the issues are ranked by."""
     if any(issue.stars for issue in findings.issues):
         return (
-            f"Ranked by {unit(findings)} lost in all. That is an association, with its 95% "
-            "interval, and no proof of cause."
+            f"Ranked by {unit(findings)} lost in all: how much lower an issue's reviews are rated, "
+            "times their number. That is an association, and no proof of cause."
         )
     if findings.rating is None:
         return "Ranked by the number of reviews."
     return "Ranked by the number of reviews: the ratings are too few or too alike to tell the cost."
 
 
+def figure(change: Change, value: float) -> str:
+    """Spell one of a change's figures: a rating or a share."""
+    return f"{value:.1f}" if change.kind == "rating" else percent(value)
+
+
+def estimate(change: Change, value: float, low: float, high: float) -> str:
+    return f"{figure(change, value)} ({figure(change, low)} to {figure(change, high)})"
+
+
 def movement(change: Change) -> str:
     way = "up" if change.after > change.before else "down"
-    return f"{way} from {percent(change.before)} to {percent(change.after)}"
+    return f"{way} from {figure(change, change.before)} to {figure(change, change.after)}"
+
+
+def _where(change: Change) -> str:
+    return "" if change.group is None else f" for {change.group}"
 
 
 def subject(change: Change) -> str:
-    return change.name if change.group is None else f"{change.name} at {change.group}"
-
-
-def counts(change: Change, comparison: Comparison) -> tuple[str, str]:
-    """Return the reviews behind a change: those of the earlier period, and of the latest."""
-    since = "before" if change.since == comparison.since else f"before, since {day(change.since)}"
-    return (
-        f"{change.reviews_before:,} of {change.total_before:,} {since}",
-        f"{change.reviews_after:,} of {change.total_after:,} now",
-    )
+    return change.name + _where(change)
 
 
 def compared(comparison: Comparison) -> str:
     """Say which periods were compared, or why none could be."""
-    since, start, end = comparison.since, comparison.start, comparison.end
-    if not (since and start and end):
-        return ""
-    latest = day(end) if start == end else f"{day(start)} to {day(end)}"
+    since, last, start, end = (
+        comparison.since,
+        comparison.last_before,
+        comparison.start,
+        comparison.end,
+    )
+    if not (since and last and start and end):
+        return "These reviews have no dates, so nothing can be compared."
     if not comparison.is_possible:
-        return f"There are too few reviews to compare {latest} with the time before."
-    before = f"{day(since)} to {day(start - timedelta(days=1))}"
-    verdict = "Only what chance would not explain is listed."
-    if not comparison.changes:
-        verdict = "No issue changed by more than chance would explain."
-    return f"{latest}, against {before}. {verdict}"
+        return f"It is too early to tell: there are too few reviews before or since {day(start)}."
+    latest = day(end) if start == end else f"{day(start)} to {day(end)}"
+    return f"{latest}, against {day(since)} to {day(last)}."
 
 
 def period_label(start: str, period: str) -> str:
@@ -145,42 +207,10 @@ def facts(passage: Passage, findings: Findings) -> str:
     """Say where a quote is from."""
     when = None
     if passage.date is not None:
-        when = f"{passage.date:%b %Y}" if findings.index.is_monthly else day(passage.date)
+        when = f"{passage.date:%b %Y}" if findings.is_monthly else day(passage.date)
     rating = None if passage.rating is None else f"{passage.rating:g}/{findings.scale}"
     return " · ".join(filter(None, [passage.group, when, rating, f"review {passage.row + 1:,}"]))
 
 
-def provenance(findings: Findings) -> str:
-    """Say where the issues come from."""
-    reading = findings.index.reading
-    if not reading.model:
-        return ""
-    listed = "general list" if reading.domain == "general" else f"list for {reading.domain}"
-    further = ", and from the complaints that it left" if reading.discovered else ""
-    return f"Issues are from the ready {listed}{further}, as read by the model {reading.model}."
-
-
-def method(report: Report) -> str:
-    """Return the paragraph on how the figures were made, and how far to trust them."""
-    findings = report.findings
-    has_stars = findings.rating is not None
-    parts = [
-        "Each sentence was sorted by a model, and no person has checked it.",
-        provenance(findings),
-        f"Aspects are by the model {report.model}."
-        if report.summary
-        else f"Aspects are left out, since the model {report.model} does not fit these reviews.",
-        "A review counts once for each issue that it raises. Some sentences are misplaced, and "
-        "more are missed, so counts tend to be low: read the quotes before you act on a number.",
-        has_stars
-        and f"The {unit(findings)} lost come from one linear regression of the rating on all the "
-        "issues together. They are associations, not causes, and are withheld with under "
-        f"{MIN_RATED} rated reviews, or under {MIN_WITH_ISSUE} that have the issue.",
-        findings.comparison.is_possible
-        and "A change is listed only if it passes Fisher's exact test, allowing for the number of "
-        "comparisons, so chance alone lists one in under one report of twenty. A small change "
-        "can go unseen.",
-        "Intervals show chance only, and not the model's mistakes. People who write reviews are "
-        "not a fair sample of all customers.",
-    ]
-    return " ".join(part for part in parts if part)
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit].rstrip()}…"

@@ -5,13 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from absa_demo.analysis.summary import Summary
-from absa_demo.issues.findings import Breakdown, Finding, Findings
+from absa_demo.corpus.aspects import Summary
+from absa_demo.issues.breakdowns import Breakdown
+from absa_demo.issues.findings import Finding, Findings
 from absa_demo.report import wording
-from absa_demo.report.content import Report
+from absa_demo.report.content import LISTED_COMPLAINTS, Report
 from absa_demo.text.names import plain_names
 
-_LISTS = {"issue": "To fix", "loved": "Loved", "harm": "Possible harm"}
+_LISTS = {"issue": "To fix", "loved": "Loved", "harm": "Possible harm", "complaint": "To fix"}
 _QUOTES = 5
 _FIGURES = {
     "group": "Group",
@@ -41,9 +42,10 @@ def sheets(report: Report) -> dict[str, pd.DataFrame]:
         "Aspects": _aspects(summary.aspects(), summary) if summary else None,
         "Groups": _breakdown(findings.groups, findings),
         "Periods": _breakdown(findings.periods, findings),
-        "Groups by period": _breakdown(findings.groups_by_period(), findings),
+        "Groups by period": _breakdown(findings.divided("group", "period"), findings),
         "Quotes": _quotes(findings),
-        "Changes": _changes(findings),
+        "Changes": _changes(report),
+        "Groups against the rest": _against_the_rest(findings),
         "Aspects in detail": _aspects_in_detail(summary) if summary else None,
         "About": _about(report),
     }
@@ -57,7 +59,7 @@ def _issues(findings: Findings) -> pd.DataFrame:
         stars = [round(value, 2) for value in finding.stars] if finding.stars else [None] * 4
         return {
             "Issue": finding.name,
-            "List": _LISTS[findings.index.kinds[finding.theme]],
+            "List": _LISTS[finding.kind],
             "Reviews": finding.reviews,
             "Share of reviews": finding.share,
             f"{lost} each": stars[0],
@@ -65,9 +67,10 @@ def _issues(findings: Findings) -> pd.DataFrame:
             "At most (95%)": stars[2],
             f"{lost} in all": stars[3],
             "Worst group": finding.worst and finding.worst[0],
+            "Parts": "; ".join(f"{name} ({count})" for name, count in finding.parts) or None,
         }
 
-    found = [*findings.issues, *findings.harms, *findings.loved]
+    found = [*findings.issues, *filter(None, [findings.other]), *findings.harms, *findings.loved]
     return pd.DataFrame(list(map(row, found)), dtype=object).dropna(axis=1, how="all")
 
 
@@ -96,18 +99,20 @@ def _breakdown(found: Breakdown, findings: Findings) -> pd.DataFrame:
         table["period"] = pd.Series(list(map(date.fromisoformat, table["period"])), dtype=object)
     starts = f"{findings.by_period.period_name.capitalize()} starting"
     table = table.rename(columns=_FIGURES | {"period": starts}).dropna(axis=1, how="all")
-    counts = {f"With: {each.name}": found.counts[:, each.theme] for each in findings.issues}
+    counts = {f"With: {each.name}": found.counts[each.name] for each in findings.issues}
     return pd.concat([table, pd.DataFrame(counts, table.index)], axis=1)
 
 
 def _quotes(findings: Findings) -> pd.DataFrame:
     quoted = [(f, findings.quotes(f.name, _QUOTES)) for f in (*findings.issues, *findings.loved)]
-    quoted += [(f, findings.index.passages(findings.sentences(f.name))) for f in findings.harms]
+    quoted += [(f, findings.corpus.passages(findings.mentions(f.name))) for f in findings.harms]
+    if other := findings.other:
+        quoted.append((other, findings.passages(other.name, limit=LISTED_COMPLAINTS)[0]))
     rows = [
         {
             "Issue": finding.name,
-            "List": _LISTS[findings.index.kinds[finding.theme]],
-            "Quote": passage.text,
+            "List": _LISTS[finding.kind],
+            "Quote": passage.quote,
             "Review": passage.row + 1,
             "Date": passage.date and passage.date.date(),
             "Rating": passage.rating,
@@ -119,7 +124,14 @@ def _quotes(findings: Findings) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object).dropna(axis=1, how="all")
 
 
-def _changes(findings: Findings) -> pd.DataFrame:
+def _against_the_rest(findings: Findings) -> pd.DataFrame:
+    titles = {"group": "Group", "name": "Issue", "reviews": "Reviews", "share": "Share"}
+    titles |= {"rest_share": "Share in the others", "verdict": "Verdict"}
+    return findings.by_group[list(titles)].rename(columns=titles)
+
+
+def _changes(report: Report) -> pd.DataFrame:
+    comparison = report.comparison
     rows = [
         {
             "Issue": change.name,
@@ -129,9 +141,10 @@ def _changes(findings: Findings) -> pd.DataFrame:
             "Reviews before": change.reviews_before,
             "Reviews now": change.reviews_after,
             "Before, from": change.since,
-            "Now, from": findings.comparison.start,
+            "Now, from": comparison.start,
+            "Verdict": change.verdict,
         }
-        for change in findings.comparison.changes
+        for change in (comparison.issues if report.since else comparison.changes)
     ]
     return pd.DataFrame(rows, dtype=object)
 
@@ -141,7 +154,8 @@ def _about(report: Report) -> pd.DataFrame:
         ("File", report.source),
         ("Reviews", report.findings.reviews),
         ("Filter", report.filter.describe() or "None"),
-        ("Method", wording.method(report)),
+        ("In short", wording.headline(report.findings, report.since)),
+        ("Method", report.method),
         *(("Note", note) for note in (*report.warnings, *report.notes)),
     ]
     return pd.DataFrame(rows, columns=["About", "This summary"], dtype=object)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from absa_demo.issues.reading import Reading
 
 from absa_demo import analyze
 from absa_demo.data.sample import sample_reviews
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.issues.reading import Reading
 
 PLANTED = [
     f"{text}{ending}."

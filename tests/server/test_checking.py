@@ -1,11 +1,11 @@
 """Checks and corrections: what is asked, what is stored, and what they change."""
 
 import pytest
+from absa_demo.analysis.checks import Check, label_table, settled
+from absa_demo.analysis.checking import distinct
+from absa_demo.analysis.summary import Selection
 
 from absa_demo import InputError, read_examples
-from absa_demo.analysis.checks import Check, label_table, settled
-from absa_demo.analysis.next_sentences import distinct
-from absa_demo.analysis.summary import Selection
 from absa_demo.analysis.words import WordFilter
 from absa_demo.data.files.export import write_table
 from absa_demo.server.reviews.files import UPLOADING

@@ -1,6 +1,6 @@
 import pytest
-
 from absa_demo.analysis.filters import ReviewFilter
+
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
 from absa_demo.server.reviews.files import UPLOADING

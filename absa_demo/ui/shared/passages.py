@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from absa_demo.analysis.corpus import Corpus, Passage
+from absa_demo.corpus.corpus import Corpus, Passage
 from absa_demo.data.reviews.rows import counted
 from absa_demo.schema import ModelInfo
 from absa_demo.text.names import plain_names

@@ -6,18 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from absa_demo.analysis.corpus import Corpus, Passage
-from absa_demo.analysis.figures import (
-    Facet,
-    count_verdicts,
-    has_complaint,
-    summarize,
-    wilson,
-    worst_first,
-)
+from absa_demo.corpus.corpus import Corpus, Passage
+from absa_demo.corpus.facets import Facet, wilson
+from absa_demo.corpus.verdicts import count_verdicts, has_complaint, summarize, worst_first
 from absa_demo.schema import ANALYZED
 
-_TURN = 5
+_TURN = 5  # sentences of one side in a row, in a list
 
 
 @dataclass(frozen=True)
@@ -40,7 +34,7 @@ class Summary:
 
     @cached_property
     def reviews(self) -> int:
-        return int((self.corpus.rows["status"] == ANALYZED).sum())
+        return int((self.corpus.reviews["status"] == ANALYZED).sum())
 
     @property
     def period_name(self) -> str:
@@ -48,7 +42,7 @@ class Summary:
 
     def groups(self) -> list[str]:
         """Return all groups, the most reviewed first."""
-        return list(self.corpus.rows["group"].value_counts().index)
+        return list(self.corpus.reviews["group"].value_counts().index)
 
     def aspects(self) -> pd.DataFrame:
         """Return a row per aspect that comes up, the commonest first."""
@@ -82,7 +76,7 @@ class Summary:
         """Return the words that most often lead a sentence of praise (1) or complaint (-1)."""
         found = self._select(Selection(aspect))
         words = found[role][self._sides(found) == side]
-        counts = words[words != ""].value_counts().head(count)
+        counts = words[words != ""].astype(str).value_counts().head(count)
         return pd.DataFrame({"word": counts.index, "count": counts.to_numpy()})
 
     def passages(
@@ -97,14 +91,13 @@ class Summary:
         is_complaint = self._sides(found) < 0
         turns = 2 * (found.groupby(is_complaint).cumcount() // _TURN) + ~is_complaint
         page = turns.sort_values(kind="stable").index[offset : offset + limit]
-        return [self.corpus.passage(mention, None) for mention in page], len(found)
+        return self.corpus.highlighted(found.loc[page]), len(found)
 
     def typical_sentences(self, aspect: str, count: int) -> list[str]:
         """Return sentences from all over an aspect's range of confidence, and not just its best."""
-        mentions = self.corpus.mentions
-        found = mentions["confidence"][mentions["aspect"] == aspect].sort_values(ascending=False)
+        found = self._select(Selection(aspect)).sort_values("confidence", ascending=False)
         places = {len(found) * (2 * step + 1) // (2 * count) for step in range(count)}
-        return [self.corpus.sentence(found.index[at]) for at in sorted(places) if at < len(found)]
+        return self.corpus.texts(found.iloc[[at for at in sorted(places) if at < len(found)]])
 
     @property
     def unmatched(self) -> int:
@@ -117,16 +110,17 @@ class Summary:
         return [self.corpus.review(row) for row in rows[offset : offset + limit]], len(rows)
 
     def _unmatched_rows(self) -> pd.Index:
-        rows = self.corpus.rows
+        rows = self.corpus.reviews
         return rows.index[
             (rows["status"] == ANALYZED) & ~rows.index.isin(self.corpus.verdicts["row"])
         ]
 
     def _select(self, selection: Selection) -> pd.DataFrame:
         corpus = self.corpus
-        found = corpus.mentions[corpus.mentions["aspect"] == selection.aspect]
+        found = corpus.of_kind("aspect")
+        found = found[found["name"] == selection.aspect]
         if selection.by in self.facets:
-            values = self.facets[selection.by].values(corpus.rows)
+            values = self.facets[selection.by].values(corpus.reviews)
             found = found[found["row"].isin(values.index[values == selection.value])]
         if selection.role in ("subject", "opinion"):
             found = found[found[selection.role] == selection.word]

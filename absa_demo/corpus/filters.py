@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from absa_demo.analysis.corpus import Corpus
-from absa_demo.analysis.figures import PERIODS, Facet, choose_period
+from absa_demo.corpus.facets import PERIODS, Facet, choose_period
 from absa_demo.schema import ANALYZED, InputError
 
 PERIOD_CODES = {name: code for code, name in PERIODS.items() if name != "day"}
@@ -36,7 +35,7 @@ class ReviewFilter:
         period: object,
     ) -> "ReviewFilter":
         """Return the filter for what a user gave, or say what is wrong with that."""
-        first, last = _day(start), _day(end)
+        first, last = iso_day(start), iso_day(end)
         if first and last and first > last:
             raise InputError(f"The first day, {first}, is after the last, {last}. Change one.")
         if period and str(period) not in PERIOD_CODES:
@@ -86,28 +85,11 @@ class ReviewFilter:
         return "; ".join(filter(None, parts))
 
 
-def _day(value: object) -> str:
+def iso_day(value: object) -> str:
+    """Return a date or what a user typed as 2024-03-25, and nothing as an empty string."""
     if isinstance(value, date):
         return value.isoformat()[:10]
     try:
         return date.fromisoformat(text).isoformat() if (text := str(value or "").strip()) else ""
     except ValueError:
         raise InputError(f"Write a date as 2024-03-25, not as '{value!s:.40}'.") from None
-
-
-def narrow(corpus: Corpus, kept: pd.Series) -> Corpus:
-    """Return the corpus of the rows that are kept. They keep their numbers."""
-    passes = kept.to_numpy()
-    if passes.all():
-        return corpus
-    mentions = corpus.mentions[passes[corpus.mentions["row"]]].reset_index(drop=True)
-    lengths = (mentions["last"] - mentions["first"]).to_numpy()
-    lasts = lengths.cumsum()
-    shifts = np.repeat(mentions["first"].to_numpy() - (lasts - lengths), lengths)
-    return replace(
-        corpus,
-        rows=corpus.rows[passes],
-        verdicts=corpus.verdicts[passes[corpus.verdicts["row"]]],
-        mentions=mentions.assign(first=lasts - lengths, last=lasts),
-        occurrences=corpus.occurrences.take(np.arange(len(shifts)) + shifts).reset_index(drop=True),
-    )

@@ -1,0 +1,104 @@
+"""Picks the model and the aspects that fit some reviews, when the user has named none."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from absa_demo.aspects.domain_words import domain_words
+from absa_demo.aspects.domains import likeliest_list, spread
+from absa_demo.aspects.ready import ReadyList, ready_lists
+from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, DEFAULT_MODEL
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.schema import InputError
+from absa_demo.text.language import identify, language_name
+from absa_demo.text.tokens import word_keys
+
+Load = Callable[[str], Analyzer]  # gives a model by its name, or raises InputError
+
+AUTO = "auto"
+MULTILINGUAL_MODEL = f"{ANY_ASPECT_MODEL}-multilingual"
+_TEXTS_IDENTIFIED, _TEXTS_COMPARED, _CHARACTERS = 300, 100, 300
+_SURE_OF_LANGUAGE = 0.8
+_FEW_FOREIGN = 0.05  # with fewer, the English model reads the file and passes only those on
+_UNRELATED = 0.2  # a text that is less like every list, such as "Great!", has no say
+_SHARPNESS = 20
+
+
+@dataclass(frozen=True)
+class Pick:
+    model: str
+    aspects: str | None  # the name of a ready list, or None for the model's own
+    subject: str  # "reviews of a hotel or other place to stay"
+    obstacle: str = ""  # why the best model could not be picked
+
+    @property
+    def note(self) -> str:
+        if self.obstacle:
+            return (
+                f"Read with the model {self.model}, since no other could be loaded. {self.obstacle}"
+            )
+        aspects = f" and the list of aspects '{self.aspects}'" if self.aspects else ""
+        return f"Read as {self.subject}, with the model {self.model}{aspects}."
+
+    def analyzer(self, load: Load) -> Analyzer:
+        model = load(self.model)
+        return model.with_aspects(self.aspects) if self.aspects else model
+
+
+def foreign_languages(texts: Sequence[str]) -> tuple[Counter[str], int]:
+    """Count a sample's texts that are surely not in English, and return the sample's size too."""
+    sample = [text[:_CHARACTERS] for text in spread(texts, _TEXTS_IDENTIFIED)]
+    # Identifying is slow, and unsure on short texts, so familiar words settle it first.
+    doubtful = (text for text in sample if not domain_words().is_english(word_keys(text)))
+    found = map(identify, doubtful)
+    return Counter(code for code, sure in found if code != "en" and sure > _SURE_OF_LANGUAGE), len(
+        sample
+    )
+
+
+def language_of(texts: Sequence[str]) -> str:
+    """Return the language of most of the texts."""
+    foreign, size = foreign_languages(texts)
+    return foreign.most_common(1)[0][0] if 2 * foreign.total() > size else "en"
+
+
+def reader_for(texts: Sequence[str]) -> str:
+    """Return the name of the bundled model that reads these texts, for any aspects."""
+    foreign, size = foreign_languages(texts)
+    return MULTILINGUAL_MODEL if foreign.total() > _FEW_FOREIGN * size else ANY_ASPECT_MODEL
+
+
+def fitting_list(reader: Analyzer, texts: Sequence[str]) -> ReadyList:
+    """Return the ready list whose typical sentences are most like the texts, in any language."""
+    lists = list(ready_lists().values())
+    sample = reader.vectors([text[:_CHARACTERS] for text in spread(texts, _TEXTS_COMPARED)])
+    typical = (reader.vectors([each.example, *each.typical]) for each in lists)
+    likeness = np.stack([(sample @ own.T).max(1) for own in typical], 1)  # (texts, lists)
+    votes = np.exp(_SHARPNESS * likeness)
+    say = (likeness.max(1) - _UNRELATED).clip(min=0)
+    scores = say @ (votes / votes.sum(1, keepdims=True))
+    return lists[scores.argmax()] if scores.any() else ready_lists()["anything"]
+
+
+def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
+    """Return the model and the aspects for these texts.
+
+    With `prefer_small`, English restaurant reviews get the default model, which is much faster and
+    needs no download, and does not read for complaints.
+    """
+    restaurants, name = ready_lists()["restaurants"], reader_for(texts)
+    small = Pick(DEFAULT_MODEL, None, f"reviews of {restaurants.description}")
+    prefer_small &= name == ANY_ASPECT_MODEL
+    if not texts or (prefer_small and likeliest_list(texts) is restaurants):
+        return small
+    try:
+        ready = fitting_list(load(name), texts)
+    except InputError as error:
+        return Pick(small.model, None, small.subject, obstacle=str(error))
+    if prefer_small and ready is restaurants:
+        return small
+    language = language_of(texts)
+    written = f" in {language_name(language)}" * (language != "en")
+    return Pick(name, ready.name, f"reviews{written} of {ready.description}")

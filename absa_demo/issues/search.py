@@ -1,0 +1,84 @@
+"""Finds the sentences that say what a query says: by meaning or, with no model, by its words."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.aspects.topics import content_lemmas
+from absa_demo.corpus.corpus import LIKELY, Corpus, Kind
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.issues.grouping import group_for
+from absa_demo.issues.mentions import mentions_of, vectors_of
+from absa_demo.schema import InputError
+from absa_demo.text.tokens import has_words
+
+MAX_QUERY_CHARACTERS = 200
+_BORDER = 0.05  # of similarity, on each side of the least that a match has
+_NEAR = 0.8  # the similarity of two sentences that say the same in other words
+
+
+class Matches(NamedTuple):
+    kind: Kind  # "loved" if the query praises, and otherwise "issue"
+    mentions: pd.DataFrame  # named for the query
+    borderline: pd.DataFrame  # likewise: just inside or just outside, the nearest to the line first
+
+
+def tidy_query(query: str) -> str:
+    query = " ".join("".join(c if c.isprintable() else " " for c in str(query)).split())
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise InputError(f"Use up to {MAX_QUERY_CHARACTERS} characters. A few words work best.")
+    if not has_words(query):
+        raise InputError("Type a few words first, such as 'waiting on hold'.")
+    return query
+
+
+def find_matches(corpus: Corpus, query: NamedAspect, reader: Analyzer | None) -> Matches:
+    """Return a mention of the query for each sentence that says it."""
+    if reader is None or not len(corpus.vectors):
+        return _by_words(corpus, query)
+    sentences = corpus.sentences[corpus.sentences["vector"] >= 0]
+    vectors = vectors_of(corpus, sentences)
+    distinct = vectors[~sentences["key"].duplicated().to_numpy()]
+    group = group_for(query.name, reader.vectors([str(query)])[0], distinct)
+    similarity = group.similarity(vectors)
+
+    # "Rude staff" must not find "The staff were never rude", though "staff" finds both.
+    meaning = reader.predict(query.name)[0].sentences[0].meaning
+    assert meaning is not None
+    side = (meaning.praise >= LIKELY) - (meaning.complaint >= LIKELY)
+    is_near = (similarity >= group.reach - _BORDER) & (side * side_of(sentences) >= 0)
+    kind: Kind = "loved" if side > 0 else "issue"
+    scores = dict.fromkeys(["probability", "confidence"], similarity[is_near])
+    near = mentions_of(sentences[is_near], kind, name=query.name, source="search", **scores)
+    distance = (near["probability"] - group.reach).abs().sort_values(kind="stable")
+    borderline = near.loc[distance.index[distance <= _BORDER]].drop_duplicates("key")
+    return Matches(kind, near[near["probability"] >= group.reach], borderline)
+
+
+def side_of(sentences: pd.DataFrame) -> pd.Series:
+    """Return 1 for each sentence that only praises, -1 if it only complains, and otherwise 0."""
+    return (sentences["praise"] >= LIKELY).astype(int) - (sentences["complaint"] >= LIKELY)
+
+
+def _by_words(corpus: Corpus, query: NamedAspect) -> Matches:
+    """Match the sentences that hold all the words of the name, or of a hint."""
+    phrases = list(filter(None, map(content_lemmas, (query.name, *query.hints))))
+    words = map(content_lemmas, corpus.texts(corpus.sentences))
+    holds = np.array([any(phrase <= own for phrase in phrases) for own in words], dtype=bool)
+    found = mentions_of(corpus.sentences[holds], "issue", name=query.name, source="search")
+    return Matches("issue", found, found[:0])
+
+
+def near_neighbours(corpus: Corpus, mentions: pd.DataFrame, key: int) -> pd.DataFrame:
+    """Return the mentions whose sentence says nearly what the one with this key does."""
+    vector_of = corpus.sentences[corpus.sentences["vector"] >= 0].drop_duplicates("key")
+    vector_of = vector_of.set_index("key")[["vector"]]
+    others = mentions[mentions["key"].isin(vector_of.index.drop(key, errors="ignore"))]
+    if key not in vector_of.index:
+        return others[:0]
+    others = others.drop_duplicates("key")
+    own = vectors_of(corpus, vector_of.loc[[key]])[0]
+    similarity = vectors_of(corpus, vector_of.loc[others["key"]]) @ own
+    return others.iloc[np.argsort(-similarity, kind="stable")[: (similarity >= _NEAR).sum()]]
