@@ -354,7 +354,7 @@ class Analysis:
 
     def as_report(self, since: date | str | None = None) -> Report:
         own = self._with_complaints
-        notes = own.notes_about("file", "date", "rating", "group")
+        notes = [note.text for note in own.file.notes]
         notes += filter(None, [own.file.date_question, own.picked and own.picked.note])
         return Report(
             source=own.file.name,

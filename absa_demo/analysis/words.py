@@ -26,6 +26,7 @@ PAPER_RANKS = ("significant", "mean")
 RANKS = (*PAPER_RANKS, "rare")
 _SCORES = {"significant": "significance", "mean": "weight", "rare": "rare"}  # columns of `weigh`
 _KEPT_TABLES = 6
+_LEAST_ATTENTION = 0.2  # of an even share; in a sentence of 20 words, that is a weight of 0.01
 _BLOCK = 100_000  # mentions summed at a time, which bounds the scratch memory
 
 
@@ -236,11 +237,15 @@ def _score(totals: pd.DataFrame, chosen: WordFilter, info: ModelInfo) -> pd.Data
     table["rare"] = table["weight"] * rarity(table["zipf"].to_numpy())
     # Rarity alone makes no find: the word must draw attention, and not just name the aspect.
     names = aspects_under(chosen.checked(info).aspect or "", info.aspects) or info.aspects
-    own = content_lemmas(" ".join(names).replace("_", " "))
-    table["is_find"] = table["total"] > table["even"]
-    finds = table["word"][table["is_find"]]
-    table.loc[finds.index[[lemma(word) in own for word in finds]], "is_find"] = False
+    own = set(map(_stem, content_lemmas(" ".join(names).replace("_", " "))))
+    is_named = np.array([_stem(word) in own for word in table["word"]], dtype=bool)
+    table["is_find"] = (table["total"] > _LEAST_ATTENTION * table["even"]) & ~is_named
     return table.drop(columns=["total", "even", "zipf"])
+
+
+def _stem(word: str) -> str:
+    """Return what "price", "prices" and "pricing" share. The last is a lemma of its own."""
+    return lemma(word).removesuffix("ing").removesuffix("e")
 
 
 def _narrow(table: pd.DataFrame, chosen: WordFilter) -> pd.DataFrame:

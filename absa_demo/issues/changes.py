@@ -18,7 +18,8 @@ DAYS = 90
 # The most that the chance of a flag can be when nothing has changed: for all the issues together,
 # and as much again for the rating and the share that complains.
 FALSE_ALARMS = 0.025
-RATING, COMPLAINTS = "Mean rating", "Reviews with a complaint"
+RATING, RECOMMENDING = "Mean rating", "Share that recommends"  # the second on a scale of 0 or 1
+COMPLAINTS = "Share that complains"
 UNCLEAR = "too early to tell"
 _MIN_REVIEWS = 5  # in each period
 _ENOUGH_BEFORE = 30  # with fewer reviews than this, the earlier period reaches further back

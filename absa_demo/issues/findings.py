@@ -12,7 +12,7 @@ from absa_demo.corpus.corpus import LIKELY, Corpus, Kind, Passage, records
 from absa_demo.corpus.facets import FEW_REVIEWS, Facet, choose_period
 from absa_demo.corpus.filters import ReviewFilter, iso_day
 from absa_demo.issues.breakdowns import Breakdown, against_the_rest, divide
-from absa_demo.issues.changes import Comparison, compare, with_overall
+from absa_demo.issues.changes import RECOMMENDING, Comparison, compare, with_overall
 from absa_demo.issues.mentions import OTHER
 from absa_demo.issues.quotes import best_first, choose_quotes
 from absa_demo.issues.stars import StarsLost, stars_lost
@@ -243,11 +243,14 @@ class Findings:
 
     def _compare(self, cut: str) -> Comparison:
         has, rated = self._has([*self.issues, *self.harms]), self._counted.dropna(subset="rating")
-        return with_overall(
+        found = with_overall(
             compare(has.to_numpy(bool), list(has.columns), self.rows, self.period, cut),
             complains=self.rows.assign(value=self.rows["complains"]),
             rated=rated.assign(value=rated["rating"]),
         )
+        if found.rating and self.scale == 1:
+            return replace(found, rating=replace(found.rating, name=RECOMMENDING))
+        return found
 
     @cached_property
     def disagreements(self) -> list[int]:

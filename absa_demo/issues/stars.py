@@ -50,8 +50,10 @@ def stars_lost(has: NDArray[np.bool_], ratings: NDArray[np.float64]) -> list[Sta
     for at, issue in enumerate(terms, 1):
         count = int(counts[issue])
         if is_distinct[at] and (fewer := min(count, len(ratings) - count)) >= MIN_WITH_ISSUE:
-            # A few ratings can be alike by chance, so one review of the usual spread is imagined.
-            variance = variances[at] + residuals.var() * inverse[at, at] / fewer
-            each, half = float(-slopes[at]), float(stdtrit(fewer - 1, 0.975) * variance**0.5)
+            own = stdtrit(fewer - 1, 0.975) * variances[at] ** 0.5
+            # A few ratings can be alike by chance, so the interval is never narrower than with the
+            # spread of all the ratings.
+            pooled = stdtrit(len(ratings) - 1, 0.975) * (residuals.var() * inverse[at, at]) ** 0.5
+            each, half = float(-slopes[at]), float(max(own, pooled))
             found[issue] = StarsLost(each, each - half, each + half, each * count)
     return found

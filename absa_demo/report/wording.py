@@ -4,7 +4,7 @@ from datetime import date
 
 from absa_demo.corpus.corpus import Passage
 from absa_demo.data.reviews.rows import counted
-from absa_demo.issues.changes import Change, Comparison
+from absa_demo.issues.changes import RATING, RECOMMENDING, Change, Comparison
 from absa_demo.issues.findings import ENOUGH_TO_RANK, Finding, Findings, Search
 
 _NOTABLE = 0.02  # of a figure's range
@@ -17,10 +17,6 @@ DISAGREEMENT_HELP = (
 
 def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-def tenths(value: float) -> str:
-    return f"{value:z.1f}".replace("-", "−")
 
 
 def standing(lead: float, too_few: bool) -> str:
@@ -38,6 +34,24 @@ def unit(findings: Findings) -> str:
     return "stars" if findings.scale == 5 else "points"
 
 
+def rating(value: float, findings: Findings) -> str:
+    """Spell a mean rating. On a scale of 0 or 1 it is the share that recommends."""
+    return percent(value) if findings.scale == 1 else f"{value:.2f}"
+
+
+def rating_title(findings: Findings) -> str:
+    return RECOMMENDING if findings.scale == 1 else f"{RATING}, of {findings.scale}"
+
+
+def loss(finding: Finding, findings: Findings) -> str:
+    """Return an issue's clear cost in a few characters."""
+    if not (finding.stars and finding.stars.is_clear):
+        return ""
+    if findings.scale == 1:
+        return f"−{100 * finding.stars.each:.0f} pt"
+    return f"−{finding.stars.each:.1f} {'★' if findings.scale == 5 else 'pt'}"
+
+
 def count(finding: Finding) -> str:
     return f"{counted(finding.reviews, 'review')} ({percent(finding.share)})"
 
@@ -48,6 +62,9 @@ def cost(finding: Finding, findings: Findings) -> str:
         return ""
     if not stars.is_clear:
         return "no clear link with a lower rating"
+    if findings.scale == 1:
+        each, low, high = (f"{100 * value:.0f}" for value in stars[:3])
+        return f"about {each} points less likely to recommend ({low} to {high})"
     return (
         f"about {stars.each:.1f} {unit(findings)} lower each ({stars.low:.1f} to {stars.high:.1f})"
     )
@@ -113,8 +130,8 @@ def news(findings: Findings, comparison: Comparison) -> str:
     changes = [c for c in overall_changes(findings, comparison) if c.is_clear] + rises
     if not (changes and comparison.start):
         return ""
-    subjects = {"rating": "the rating", "complaints": "the share that complains"}
-    told = (f"{subjects.get(c.kind, quoted(c.name))} is {movement(c)}{_where(c)}" for c in changes)
+    subjects = (quoted(c.name) if c.kind == "issue" else f"the {c.name.lower()}" for c in changes)
+    told = (f"{s} is {movement(c)}{_where(c)}" for s, c in zip(subjects, changes, strict=True))
     return f"Since {day(comparison.start)}, {'; '.join(told)}."
 
 
@@ -159,7 +176,7 @@ def ranking(findings: Findings) -> str:
 
 def figure(change: Change, value: float) -> str:
     """Spell one of a change's figures: a rating or a share."""
-    return f"{value:.1f}" if change.kind == "rating" else percent(value)
+    return f"{value:.1f}" if change.name == RATING else percent(value)
 
 
 def estimate(change: Change, value: float, low: float, high: float) -> str:
@@ -208,8 +225,9 @@ def facts(passage: Passage, findings: Findings) -> str:
     when = None
     if passage.date is not None:
         when = f"{passage.date:%b %Y}" if findings.is_monthly else day(passage.date)
-    rating = None if passage.rating is None else f"{passage.rating:g}/{findings.scale}"
-    return " · ".join(filter(None, [passage.group, when, rating, f"review {passage.row + 1:,}"]))
+    given = None if passage.rating is None else f"{passage.rating:g}/{findings.scale}"
+    given = {"1/1": "recommends", "0/1": "does not recommend"}.get(given or "", given)
+    return " · ".join(filter(None, [passage.group, when, given, f"review {passage.row + 1:,}"]))
 
 
 def shortened(text: str, limit: int) -> str:

@@ -49,7 +49,7 @@ def assert_same(found, expected):
 
 def test_a_stopped_run_is_saved_and_goes_on(analyzer, whole, tmp_path, monkeypatch):
     monkeypatch.setattr("absa_demo.analysis.predictions._CHUNK_TEXTS", 40)
-    run = Run(analyzer, whole.reviews)
+    run = Run(analyzer, whole.file)
     next(run.steps())
     run.analysis().save(tmp_path)
     reviews = open_reviews(REVIEWS)
@@ -61,25 +61,25 @@ def test_a_stopped_run_is_saved_and_goes_on(analyzer, whole, tmp_path, monkeypat
 
 
 def test_a_run_with_no_step_done_can_be_saved(analyzer, whole, tmp_path):
-    Run(analyzer, whole.reviews).analysis().save(tmp_path)
-    loaded = Analysis.load(tmp_path, whole.reviews)
+    Run(analyzer, whole.file).analysis().save(tmp_path)
+    loaded = Analysis.load(tmp_path, whole.file)
     assert (loaded.summary().empty, loaded.summary("period").empty, loaded.words().empty) == (
         True,
     ) * 3
-    assert_same(finished(Run(analyzer, whole.reviews, loaded)), whole)
+    assert_same(finished(Run(analyzer, whole.file, loaded)), whole)
 
 
 def test_a_damaged_or_newer_analysis_is_refused(whole, tmp_path):
     whole.save(tmp_path)
-    assert_same(Analysis.load(tmp_path, whole.reviews), whole)
+    assert_same(Analysis.load(tmp_path, whole.file), whole)
     with pytest.raises(InputError, match="rows differ"):
-        Analysis.load(tmp_path, open_reviews(sample_reviews()))
+        Analysis.load(tmp_path, open_reviews(Table("a.csv", SAMPLE[1:])))
     (tmp_path / "mentions.parquet").write_bytes(b"PAR1")
     with pytest.raises(InputError, match="cannot be opened"):
-        Analysis.load(tmp_path, whole.reviews)
-    (tmp_path / "analysis.json").write_text('{"format": 2}')
+        Analysis.load(tmp_path, whole.file)
+    (tmp_path / "analysis.json").write_text('{"format": 3}')
     with pytest.raises(InputError, match="newer release"):
-        Analysis.load(tmp_path, whole.reviews)
+        Analysis.load(tmp_path, whole.file)
 
 
 def test_options_go_to_json_and_back():

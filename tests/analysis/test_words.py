@@ -8,7 +8,7 @@ import pytest
 from wordfreq import zipf_frequency
 
 from absa_demo import analyze
-from absa_demo.analysis.rarity import COMMON, RARE, zipf_frequencies
+from absa_demo.analysis.rarity import COMMON, RARE, _look_up, zipf_frequencies
 from absa_demo.analysis.spellings import base_forms
 from absa_demo.analysis.words import WordFilter
 from absa_demo.explain.neighbours import Neighbours
@@ -35,10 +35,17 @@ def analysis(analyzer):
 def test_rare_is_mean_weight_times_rarity_in_the_language(analysis):
     found = analysis.words("food", rank="rare", top=None).set_index("word")
     assert found["score"].is_monotonic_decreasing
-    for word in ("burrito", "muffuletta", "food", "tasty"):
+    for word in ("burrito", "muffuletta"):
         rarity = 5 - min(max(zipf_frequency(word, "en"), 2), 5)
         assert found["score"][word] == pytest.approx(found["weight"][word] * rarity, abs=1e-6)
-    assert found["score"]["12"] == 0
+    assert zipf_frequencies(["12"], [1]) == COMMON
+
+
+def test_a_rare_find_has_drawn_attention_and_is_no_form_of_the_aspects_name(analyzer):
+    texts = ["The prices were exorbitant.", "Pricing is steep, said Ermintrude. What a price!"]
+    found = analyze(analyzer, pd.DataFrame({"review": texts}))
+    mean, rare = (set(found.words("price", rank=by, top=None)["word"]) for by in ("mean", "rare"))
+    assert mean - rare >= {"price", "prices", "pricing", "ermintrude"}
 
 
 @pytest.mark.parametrize(
@@ -48,6 +55,13 @@ def test_everyday_words_of_another_language_are_not_rare(common):
     words = [*common.split(), "muffuletta", "!"]
     *everyday, rare, mark = zipf_frequencies(words, [20] * (len(words) - 2) + [1, 1])
     assert (min(everyday) > 3, rare, mark) == (True, RARE, COMMON)
+
+
+@pytest.mark.parametrize(
+    ("word", "language"), [("храна", "sr"), ("hrana", "hr"), ("pagkain", "tl"), ("şi", "ro")]
+)
+def test_codes_and_spellings_are_those_of_wordfreq(word, language):
+    assert _look_up([word], language)[0] == zipf_frequency(word, language) > 3
 
 
 def test_plurals_and_slips_are_merged_and_other_words_are_not():
@@ -117,5 +131,5 @@ def test_named_aspects_have_rare_words_and_nearest_words(data, bundled):
     analysis = analyze(hotel, pd.DataFrame({"review": texts}))
     ranked = analysis.words("breakfast", rank="rare")["word"].tolist()
     assert analysis.words("breakfast", rank="mean")["word"][0] == "breakfast"
-    assert ranked.index("croissants") < ranked.index("stale")
+    assert not {"breakfast", "stale"} & set(ranked)
     assert Neighbours(hotel, ["shower", "pastry", "staff"]).in_meaning("croissants")[0] == "pastry"

@@ -16,7 +16,7 @@ DINNER = "The risotto was creamy, and our waiter chose a lovely wine."
 APP = [f"The app crashes at login since update {n}." for n in range(30)] + ["good", "nice"]
 
 
-@pytest.mark.parametrize("name", sorted(set(ready_lists()) - {"restaurants"}))
+@pytest.mark.parametrize("name", sorted(set(ready_lists()) - {"restaurants", "anything"}))
 def test_each_lists_example_is_offered_that_list(name):
     ready = ready_lists()[name]
     assert find_misfit(RESTAURANTS, [ready.example]).ready_list is ready

@@ -64,7 +64,7 @@ def test_only_read_aspects_opens_files(tmp_path, encoding):
 
 def test_ready_lists():
     lists = ready_lists()
-    assert len(lists) == 10
+    assert len(lists) == 11
     assert all(6 <= len(ready.aspects) <= 12 for ready in lists.values())
     assert all(aspect.hints for ready in lists.values() for aspect in ready.aspects)
     assert parse_aspects("Hotel") == parse_aspects("hotels") == lists["hotels"].aspects

@@ -1,9 +1,8 @@
 """All the texts here are model-written."""
 
-from absa_demo.aspects.candidates import distinct_ready_aspects, find_candidates
+from absa_demo.aspects.candidates import find_candidates
 from absa_demo.aspects.ready import ready_lists
-from absa_demo.aspects.syntax import parse_entries
-from absa_demo.aspects.topics import find_topics
+from absa_demo.aspects.topics import content_lemmas, find_topics
 
 NOVELS = [
     "This thriller is great. The story is tense, and the characters are the best.",
@@ -33,6 +32,5 @@ def test_topics_that_the_ready_list_has_are_not_tried_again():
     assert list(map(str, further)) == ["sauna"]
 
 
-def test_all_the_ready_names_fit_in_one_list():
-    names = {aspect.name for ready in ready_lists().values() for aspect in ready.aspects}
-    assert len(parse_entries(distinct_ready_aspects())) == len(names)
+def test_a_plural_has_the_lemma_of_its_singular():
+    assert content_lemmas("the movies and their stories") == content_lemmas("movie story")

@@ -5,9 +5,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import fisher_exact
+from scipy.stats import fisher_exact, ttest_ind
 
-from absa_demo.issues.changes import compare
+from absa_demo.issues.changes import compare, with_overall
 from absa_demo.issues.stars import stars_lost
 
 NAMES = [f"issue {number}" for number in range(15)]
@@ -79,3 +79,30 @@ def test_the_periods_follow_the_choice_and_the_length_of_the_file():
     assert (months.since, months.start) == (date(2024, 11, 1), date(2024, 12, 1))
     assert not compare(has, NAMES, rows, "year").is_possible
     assert compare(has, NAMES, rows.assign(date=pd.NaT)).end is None
+
+
+@pytest.mark.parametrize(
+    "chances", [(0.5, 0.25, 0.15, 0.05, 0.05), (0.2,) * 5, (0.7, 0.1, 0.1, 0.05, 0.05)]
+)
+@pytest.mark.parametrize("size", [8, 30])
+def test_the_interval_of_stars_lost_covers_the_truth_also_for_a_small_issue(chances, size):
+    rng, stars, usual = np.random.default_rng(4), np.arange(1.0, 6), (0.05, 0.05, 0.1, 0.3, 0.5)
+    truth, has, covered = stars @ usual - stars @ chances, np.arange(300)[:, None] < size, 0
+    for _ in range(1000):
+        ratings = np.r_[rng.choice(stars, size, p=chances), rng.choice(stars, 300 - size, p=usual)]
+        [found] = stars_lost(has, ratings)
+        covered += found.low <= truth <= found.high
+    assert 935 <= covered <= 995
+
+
+def test_the_rating_and_the_share_that_complains_are_compared_too():
+    rng = np.random.default_rng(5)
+    has, rows = made_up(rng)
+    periods, is_late = compare(has, NAMES, rows), rows["date"] > "2024-10-02"
+    complains = rows.assign(value=rng.random(len(rows)) < 0.4)
+    rated = rows.assign(value=rng.integers(1, 4, len(rows)) + 0.2 * is_late)
+    found = with_overall(periods, complains, rated)
+    assert (found.rating.verdict, found.complaints.verdict) == ("better", "too early to tell")
+    before = rated["value"][~is_late & (rows["date"] >= "2024-07-05")]
+    welch = ttest_ind(before, rated["value"][is_late], equal_var=False)
+    assert found.rating.p_value == pytest.approx(2 * welch.pvalue)

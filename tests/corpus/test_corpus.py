@@ -79,7 +79,7 @@ def test_three_reviews_do_not_look_like_a_trend(analyzer):
 
 
 def test_a_selection_lists_the_sentences_behind_it(analysis):
-    reviews, summary = analysis.reviews, analysis.summaries
+    reviews, summary = analysis.file, analysis.summaries
     cell = summary.by("group").iloc[0]
     passages, total = summary.passages(Selection(cell.aspect, by="group", value=cell.value), 999)
     rows = reviews.rows.iloc[sorted({passage.row for passage in passages})]
@@ -98,7 +98,9 @@ def test_a_run_that_is_left_keeps_what_is_done(analyzer, monkeypatch):
     next(run.steps())
     analysis = run.analysis()
     assert (analysis.account["analyzed"], analysis.account["not reached"]) == (40, 110)
-    assert analysis.corpus.verdicts["row"].max() == 39
+    table = analysis.table()
+    is_judged = table.filter(like="_polarity").notna().any(axis=1)
+    assert is_judged.equals(table["status"] == "analyzed")
 
 
 def test_a_frame_keeps_its_index_and_columns(analyzer):

@@ -30,7 +30,7 @@ def tags_in(path):
 
 
 def test_issues_are_ranked_by_stars_lost_and_their_rows_and_quotes_are_real(sample):
-    issues, texts = sample.issues(), sample.corpus.rows["text"]
+    issues, texts = sample.issues(), sample.corpus.reviews["text"]
     assert issues["stars_lost_in_all"].fillna(0).clip(0).is_monotonic_decreasing
     assert issues["stars_lost"][0] > 0.5
     for issue in issues.itertuples():
@@ -56,14 +56,12 @@ def test_a_mixed_review_has_a_complaint_and_odd_ones_are_listed_apart(analyzer):
         "The pizza was delicious. The soup was cold and bland.",
         "The waiter was rude and the food was terrible.",
         "The food was delicious and the staff were wonderful.",
-        "We saw a mouse.",
     )
-    analysis = analyze(analyzer, frame(*texts, stars=[3, 5, 1, 2]))
+    analysis = analyze(analyzer, frame(*texts, stars=[3, 5, 1]))
     food = analysis.summary().set_index("aspect").loc["food"]
     assert (food["complaint"], food["with_complaint"], food["praise"]) == (1, 2, 1)
     report = analysis.as_report().to_dict()
-    assert (report["with_complaint"], sorted(report["disagreements"])) == (3, [2, 3])
-    assert [(harm["name"], harm["rows"]) for harm in report["harm"]] == [("Pests", [4])]
+    assert (report["with_complaint"], sorted(report["disagreements"])) == (2, [2, 3])
 
 
 def test_a_group_is_named_only_for_an_issue_that_it_clearly_has_more_of(analyzer):
@@ -76,7 +74,7 @@ def test_a_group_is_named_only_for_an_issue_that_it_clearly_has_more_of(analyzer
 
 
 def test_a_filter_gives_what_those_reviews_give_alone(sample, analyzer):
-    rows = sample.corpus.rows
+    rows = sample.corpus.reviews
     kept = (rows["group"] == "Harbour") & (rows["date"] >= "2025-03-01") & (rows["rating"] < 5)
     alone = analyze(analyzer, sample_reviews().frame[kept])
     within = sample.within(start="2025-03-01", groups="Harbour", ratings=[1, 2, 3, 4])
@@ -109,7 +107,11 @@ def test_issues_are_renamed_merged_dismissed_and_added(sample):
     assert after["Service"] == sorted({*before["Food"], *before["Service"]})
     assert set(before.index) ^ set(after.index) == {"Food", "Price", "Din"}
     assert edited.with_issues(add=["price"]).issues().set_index("name")["rows"]["Price"]
-    for edit in ({"dismiss": ["Nothing"]}, {"rename": {"Food": "Pests"}}, {"add": ["food"]}):
+    for edit in (
+        {"dismiss": ["Nothing"]},
+        {"rename": {"Food": "Praise for food"}},
+        {"add": ["food"]},
+    ):
         with pytest.raises(InputError):
             sample.with_issues(**edit)
 
@@ -142,6 +144,26 @@ def test_a_report_has_only_the_parts_that_its_file_can_fill(sample, analyzer, tm
     assert "What to fix" in bare
     assert not bare & further
     assert "What to fix" not in parts(sample.within(groups="Nowhere"))
+
+
+def test_a_catch_all_aspect_is_never_an_issue(sample):
+    assert sample.summary().set_index("aspect")["complaint"]["anecdotes/miscellaneous"] > 10
+    assert "General" not in set(sample.issues()["name"])
+
+
+def test_rows_with_only_a_rating_count_in_the_mean(analyzer, tmp_path):
+    found = analyze(analyzer, frame("The soup was bland.", "Good pie.", "", "", stars=[1, 4, 5, 5]))
+    found.report(tmp_path / "r.html")
+    assert (found.findings.reviews, found.as_report().to_dict()["mean_rating"]) == (2, 3.75)
+    assert "from 4 ratings, of which 2 have text" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_quotes_show_characters_and_not_entities(analyzer):
+    text = "The fish &amp; chips weren&#39;t fresh and tasted <b>stale</b> and *bland*."
+    found = analyze(analyzer, frame(text))
+    [quote] = found.issues()["quotes"][0]
+    assert quote["text"] == "The fish & chips weren't fresh and tasted stale and *bland*."
+    assert (found.table()["review"][0], r"\*bland\*" in found.summary_text()) == (text, True)
 
 
 def test_the_command_prints_json_and_says_that_it_fell_back(command, sample, tmp_path):
