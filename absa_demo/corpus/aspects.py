@@ -93,6 +93,10 @@ class Summary:
         page = turns.sort_values(kind="stable").index[offset : offset + limit]
         return self.corpus.highlighted(found.loc[page]), len(found)
 
+    def reviews_of(self, selection: Selection) -> int:
+        """Return the number of reviews that a selection's sentences are from."""
+        return self._select(selection)["row"].nunique()
+
     def typical_sentences(self, aspect: str, count: int) -> list[str]:
         """Return sentences from all over an aspect's range of confidence, and not just its best."""
         found = self._select(Selection(aspect)).sort_values("confidence", ascending=False)

@@ -23,7 +23,7 @@ def cards(link: Callable[..., str] | None = None, wrong: Callable[..., str] | No
     `link(text, **selection)` makes a count clickable, and `wrong(passage, name)` follows a quote.
     """
     hooks = {"link": link or (lambda text, **_: text), "wrong": wrong or (lambda *_: "")}
-    figures = {"timeline": timeline, "standings": standings}
+    figures = {"timeline": timeline, "standings": standings, "is_live": bool(link)}
     return environment().get_template("cards.html").make_module(hooks | figures)
 
 

@@ -4,9 +4,8 @@ from absa_demo.server.models.selection import Models
 from absa_demo.server.models.store import ModelStore
 from absa_demo.server.reviews.analyses import Analyses
 from absa_demo.server.reviews.aspects import AspectList
+from absa_demo.server.reviews.edits import Edits
 from absa_demo.server.reviews.files import ReviewFiles
-from absa_demo.server.reviews.filters import Filters
-from absa_demo.server.reviews.issues import Issues
 from absa_demo.server.storage.state import State
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.server.training.checking import Checking
@@ -23,12 +22,11 @@ class Visitor:
     ) -> None:
         self.workspace, self.tasks, self.is_host = workspace, workspace.tasks, is_host
         self.models = Models(workspace, store, is_host)
-        self.reviews = ReviewFiles(workspace)
-        self.aspects = AspectList(workspace, self.models, self.reviews)
-        self.analyses = Analyses(workspace, self.models, self.reviews)
-        self.checking = Checking(workspace, self.models, self.reviews)
-        self.filters = Filters(workspace, self.models, self.analyses)
-        self.issues = Issues(workspace, self.models, self.analyses, self.filters)
+        self.files = ReviewFiles(workspace, self.models)
+        self.aspects = AspectList(workspace, self.models, self.files)
+        self.analyses = Analyses(workspace, self.models, self.files)
+        self.edits = Edits(workspace, self.models, self.analyses)
+        self.checking = Checking(workspace, self.models, self.files, self.edits)
         self.training_data = TrainingData(workspace, queue.limits)
         self.training = Training(workspace, self.models, queue)
         self.scoring = Scoring(workspace, self.models)

@@ -4,22 +4,21 @@ import gradio as gr
 
 from absa_demo.ui.analyze.tab import AnalyzeTab
 from absa_demo.ui.api import add_api
-from absa_demo.ui.aspects.editor import AspectEditor
-from absa_demo.ui.footer import Footer
+from absa_demo.ui.footer import add_footer
 from absa_demo.ui.gradio_internals import BlocksWithDefaults
 from absa_demo.ui.masthead import Masthead
 from absa_demo.ui.models.tab import ModelsTab
-from absa_demo.ui.reviews.tab import ReviewsTab
+from absa_demo.ui.reviews.edits import add_edits
+from absa_demo.ui.reviews.tab import add_reviews_script, add_reviews_tab
 from absa_demo.ui.services import Services
 from absa_demo.ui.shared.events import Events
 from absa_demo.ui.shared.page import Page, script
-from absa_demo.ui.shared.wrong import listen_for_corrections
 from absa_demo.ui.train.tab import TrainTab
 from absa_demo.ui.words.tab import WordsTab
 
 _TABS = {
     "Analyze": AnalyzeTab,
-    "Reviews": ReviewsTab,
+    "Reviews": add_reviews_tab,
     "Words": WordsTab,
     "Train": TrainTab,
     "Models": ModelsTab,
@@ -31,13 +30,13 @@ def build_page(services: Services) -> tuple[Page, gr.Blocks]:
         events = Events(services)
         gr.HTML(js_on_load=script("snapshot.js") + script("save.js"), elem_classes="unseen")
         Masthead(events)
-        AspectEditor(events)
         with gr.Tabs():
             for title, add_content in _TABS.items():
                 with gr.Tab(title, elem_id=title.lower()):
                     add_content(events)
-        Footer(events)
-        listen_for_corrections(events)
+        add_footer(events)
+        add_edits(events)
+        add_reviews_script()
         events.add_listeners()
         add_api(events.services.store)
     return events, blocks

@@ -1,10 +1,9 @@
 """The requests that page.js makes outside Gradio's events. They are no part of the HTTP API."""
 
 import shutil
-import tempfile
 import threading
 from collections.abc import Awaitable, Callable
-from pathlib import Path
+from secrets import token_hex
 from urllib.parse import quote
 
 import gradio as gr
@@ -15,6 +14,7 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Route
 
 from absa_demo.schema import InputError
+from absa_demo.server.storage.disk import saving
 from absa_demo.ui.gradio_internals import forget_sessions
 from absa_demo.ui.shared.page import Page, explain
 
@@ -33,9 +33,11 @@ def workspace_routes(page: Page, blocks: gr.Blocks) -> list[Route]:
         visitor, sent = services.visitor(request), request.state.sent
         if not writers.acquire(timeout=5):
             raise InputError("The server is busy with other downloads. Please try again.")
-        folder = Path(tempfile.mkdtemp(dir=services.shared.disk.root))
+        folder = services.scratch.folder / token_hex(16)
         try:
-            path = page.write_download(visitor, folder, sent)
+            with saving():
+                folder.mkdir()
+                path = page.write_download(visitor, folder, sent)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,9 +12,9 @@ import gradio as gr
 
 from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.data.files.source import MAX_FILE_BYTES
+from absa_demo.report.cards import CARDS_CSS
 from absa_demo.schema import InputError
 from absa_demo.server.models.store import ModelStore
-from absa_demo.ui.gradio_internals import delete_copies
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.layout import build_page
 from absa_demo.ui.routes import workspace_routes
@@ -24,10 +25,10 @@ MAX_QUEUED_EVENTS = 200
 
 
 def _style_sheets() -> str:
-    """Return the page's own style sheet, and then those in the tabs' folders."""
+    """Return the style sheets of the report's cards, of the page, and then of each tab."""
     folder = Path(__file__).parent
     sheets = [folder / "style.css", *sorted(folder.glob("*/*.css"))]
-    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+    return CARDS_CSS + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def start(services: Services, host: str, port: int | None) -> gr.Blocks:
@@ -78,6 +79,12 @@ def _register_with_zero_gpu() -> None:
     spaces.GPU(lambda: None)
 
 
+def _keep_temporary_files_in(folder: Path) -> None:
+    """Uploads and the trainings' files hold visitors' data, so they end with the server."""
+    tempfile.tempdir = os.environ["TMPDIR"] = str(folder)
+    os.environ["GRADIO_TEMP_DIR"] = str(folder / "gradio")
+
+
 def launch(
     models: Sequence[str] | None, host: str | None, port: int | None, device: str | None
 ) -> None:
@@ -90,20 +97,20 @@ def launch(
     listed = os.environ.get("ABSA_DEMO_MODELS", "").split(",")
     names = models or [name.strip() for name in listed if name.strip()] or list(bundled_models())
     services = Services(ModelStore(names, device), hosting)
+    _keep_temporary_files_in(services.scratch.folder)
     for problem in services.store.problems:
         print(problem, file=sys.stderr)
     # A model needs the interpreter between any two operations, and would wait 5 ms for it.
     sys.setswitchinterval(0.0005)
-    # A flag, since an exception is lost if the signal lands in a finalizer. Either signal ends the
+    # A flag, since an exception is lost if the signal lands in a finalizer. Each signal ends the
     # trainings and deletes the shared workspaces.
     signals: list[int] = []
-    for kind in (signal.SIGINT, signal.SIGTERM):
+    for kind in {signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
         signal.signal(kind, lambda number, _: signals.append(number))
     try:
         blocks = start(services, host, port)
         while not signals:
             time.sleep(0.1)
         blocks.close(verbose=False)
-        delete_copies(blocks, seconds=0)
     finally:
         services.close()

@@ -1,6 +1,5 @@
 """What a running server holds for all its visitors."""
 
-import tempfile
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from starlette.requests import Request
 from absa_demo.server.models.store import ModelStore
 from absa_demo.server.storage.disk import Disk
 from absa_demo.server.storage.registry import Workspaces
+from absa_demo.server.storage.scratch import Scratch
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingQueue
 from absa_demo.ui.hosting import SHARED_HOURS, Hosting
@@ -21,8 +21,10 @@ class Services:
     def __init__(self, store: ModelStore, hosting: Hosting) -> None:
         self.store, self.hosting = store, hosting
         self.trainings = TrainingQueue(hosting.training)
-        scratch = Path(tempfile.mkdtemp(prefix="absa-demo-"))
-        self.shared = Workspaces(self._disk(scratch), keep_seconds=SHARED_HOURS * 3600)
+        self.scratch = Scratch()
+        self.shared = Workspaces(
+            self._disk(self.scratch.folder / "workspaces"), keep_seconds=SHARED_HOURS * 3600
+        )
         # Those who reach a local server through a proxy are visitors too, and are not kept.
         self.local = Workspaces(self._disk(hosting.folder), None) if hosting.private else None
 
@@ -58,3 +60,4 @@ class Services:
         for workspaces in self.all_workspaces:
             workspaces.close()
         self.trainings.close()
+        self.scratch.close()

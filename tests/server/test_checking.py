@@ -1,16 +1,17 @@
 """Checks and corrections: what is asked, what is stored, and what they change."""
 
 import pytest
-from absa_demo.analysis.checks import Check, label_table, settled
-from absa_demo.analysis.checking import distinct
-from absa_demo.analysis.summary import Selection
 
 from absa_demo import InputError, read_examples
+from absa_demo.analysis.checking import distinct
 from absa_demo.analysis.words import WordFilter
+from absa_demo.corpus.aspects import Selection
+from absa_demo.corpus.corrections import Correction, label_table, settled
 from absa_demo.data.files.export import write_table
-from absa_demo.server.reviews.files import UPLOADING
+from absa_demo.server.storage.state import Step
 from absa_demo.server.training.checking import UPDATING
 from tests.support.examples import verdicts
+from tests.support.visitors import settle
 
 DEFAULT = "as-capsules-restaurants"
 REVIEWS = """pros,cons
@@ -24,13 +25,19 @@ Great pizza and great wine.,The wine was sour.
 def analyzed(visitor, path=None):
     visitor.models.select([DEFAULT])
     if path:
-        visitor.reviews.upload(path)
-        visitor.tasks.get(UPLOADING).finished.wait()
-        visitor.reviews.confirm()
-        visitor.analyses.ensure([DEFAULT]).finished.wait()
+        visitor.files.upload(path)
     else:
-        visitor.reviews.use_sample()
+        visitor.files.use_sample()
+    settle(visitor)
     return visitor
+
+
+def correct(visitor, texts, column, aspect, polarity):
+    return visitor.edits.correct([Correction(text, {aspect: polarity}, column) for text in texts])
+
+
+def undo(visitor):
+    visitor.edits.undo(visitor.state.steps[-1].id)
 
 
 def test_a_correction_counts_wherever_its_sentence_stands_and_nowhere_else(
@@ -38,9 +45,9 @@ def test_a_correction_counts_wherever_its_sentence_stands_and_nowhere_else(
 ):
     visitor = analyzed(enter(start_server()), write("reviews.csv", REVIEWS))
     before = visitor.analyses.current().table()
-    visitor.checking.correct(["Great pizza."], "pros", "food", "absent")
-    visitor.checking.correct(["The pizza"], "cons", "food", "positive")
-    visitor.checking.correct(["We came on foot."], "pros", "price", "negative")
+    correct(visitor, ["Great pizza."], "pros", "food", "absent")
+    correct(visitor, ["The pizza"], "cons", "food", "positive")
+    correct(visitor, ["We came on foot."], "pros", "price", "negative")
 
     analysis = enter(start_server()).analyses.current()  # after a restart
     table = analysis.table().astype(object).fillna("")
@@ -56,12 +63,37 @@ def test_a_correction_counts_wherever_its_sentence_stands_and_nowhere_else(
     assert "pros" not in {each.column for each in quoted if each.text == "Great pizza."}
 
     for _ in range(3):
-        visitor.checking.undo()
+        undo(visitor)
     assert visitor.analyses.current().table().equals(before)
 
 
+def test_the_latest_correction_holds_and_leaves_the_other_aspects(start_server, enter, write):
+    visitor = analyzed(enter(start_server()), write("reviews.csv", REVIEWS))
+    correct(visitor, ["The waiter was rude."], "pros", "price", "negative")
+    correct(visitor, ["The waiter was rude."], "pros", "service", "neutral")
+    correct(visitor, ["The waiter was rude."], "", "service", "positive")  # as in Analyze
+    [row, *_] = visitor.analyses.current().table().to_dict("records")
+    assert (row["service_polarity"], row["price_polarity"]) == ("positive", "negative")
+    [check] = visitor.checking.checks
+    assert check.labels == {"price": "negative", "service": "positive"}
+
+
+def test_a_quote_turned_positive_leaves_its_issue_and_undo_takes_back_all(
+    start_server, enter, write
+):
+    texts = ["The waiter was rude.", "Our server ignored us."]
+    visitor = analyzed(enter(start_server()), write("reviews.txt", "\n".join(texts)))
+    assert visitor.analyses.current().issues()["rows"].tolist() == [[1, 2]]
+    for _ in range(2):  # pressed twice
+        correct(visitor, texts, "", "service", "positive")
+    assert visitor.analyses.current().issues().empty
+    undo(visitor)
+    assert visitor.analyses.current().issues()["rows"].tolist() == [[1, 2]]
+
+
 def test_every_fifth_sentence_is_held_out_and_only_those_are_scored(start_server, enter):
-    checking = analyzed(enter(start_server())).checking
+    visitor = analyzed(enter(start_server()))
+    checking = visitor.checking
     checking.choosing().finished.wait()
     asked = []
     for _ in range(10):
@@ -76,7 +108,7 @@ def test_every_fifth_sentence_is_held_out_and_only_those_are_scored(start_server
 
     checking.answer(skipped := checking.question().answer.text, {})
     assert (len(checking.checks), checking.question().answer.text != skipped) == (10, True)
-    checking.undo()
+    undo(visitor)
     assert checking.question().answer.text == skipped
     with pytest.raises(InputError, match="have changed"):
         checking.answer(skipped, {"wine": "positive"})
@@ -84,9 +116,9 @@ def test_every_fifth_sentence_is_held_out_and_only_those_are_scored(start_server
 
 def test_an_update_learns_from_all_but_the_held_out_and_can_be_left(start_server, enter):
     visitor, texts = analyzed(enter(start_server())), ("Great pizza.", "The waiter was rude.")
-    visitor.checking.correct(texts[:1], "", "food", "negative")
-    held_out = Check(texts[1], {"service": "positive"}, is_held_out=True)
-    visitor.workspace.change(checks=(*visitor.state.checks, held_out))
+    correct(visitor, texts[:1], "", "food", "negative")
+    held_out = Correction(texts[1], {"service": "positive"}, is_held_out=True)
+    visitor.edits.correct([held_out])
     visitor.checking.update_model()
     visitor.tasks.get(UPDATING).finished.wait()
     found = [verdicts(visitor.checking.model, text) for text in texts]
@@ -100,21 +132,24 @@ def test_an_update_learns_from_all_but_the_held_out_and_can_be_left(start_server
 def test_renaming_an_aspect_keeps_its_labels(start_server, enter):
     visitor = enter(start_server())
     visitor.aspects.set(["room", "pool"])
-    visitor.workspace.change(checks=(Check("Cold water.", {"room": "absent", "pool": "negative"}),))
-    visitor.aspects.edit([("room", ""), ("swimming", "water")])
-    assert visitor.state.checks[0].labels == {"room": "absent", "swimming": "negative"}
+    check = Correction("Cold water.", {"room": "absent", "pool": "negative"})
+    visitor.workspace.change(steps=(Step((check,)),))
+    visitor.aspects.edit("pool", "swimming", "water")
+    assert visitor.checking.checks[0].labels == {"room": "absent", "swimming": "negative"}
     visitor.aspects.set(["swimming"])
-    assert visitor.state.checks[0].labels == {"room": "absent", "swimming": "negative"}
+    assert visitor.checking.checks[0].labels == {"room": "absent", "swimming": "negative"}
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_labels_read_back_exactly(tmp_path, tiny, suffix):
     checks = [
-        Check('=1+1, "soup"\nand more.', {"food": "negative"}),
-        Check("We came last night.", {"food": "absent", "parking": "absent"}, is_held_out=True),
-        Check("- No soup.", {"parking": "absent"}),
-        Check("Easy.", {"food": "positive"}),
-        Check("Easy.", {"food": "absent", "parking": "positive"}),
+        Correction('=1+1, "soup"\nand more.', {"food": "negative"}),
+        Correction(
+            "We came last night.", {"food": "absent", "parking": "absent"}, is_held_out=True
+        ),
+        Correction("- No soup.", {"parking": "absent"}),
+        Correction("Easy.", {"food": "positive"}),
+        Correction("Easy.", {"food": "absent", "parking": "positive"}),
     ]
     write_table(label_table(settled(checks), tiny.aspects), path := tmp_path / f"labels{suffix}")
     expected = [check.as_example(tiny.info) for check in settled(checks)]

@@ -1,13 +1,17 @@
 """What a visitor stored with a release opens, whole, in every later one."""
 
+import json
 import shutil
 
 import pytest
 
+from absa_demo.corpus.corrections import Correction
+from absa_demo.issues.edits import IssueEdit
 from absa_demo.server.models.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from tests.support.examples import NAMED, ROOT, TINY
+from tests.support.visitors import settle
 
 FORMAT_1 = ROOT / "tests/fixtures/workspace-1"
 FULL = (
@@ -24,8 +28,8 @@ def test_a_workspace_of_format_1_opens_whole(start_server, enter):
     assert visitor.state.aspects == ("parking: car park", "soup")
     assert visitor.workspace.recall("reviews") == ["parking", "Quay"]
 
-    assert visitor.analyses.ensure(["mine"]) is None  # nothing needs to run again
-    table = visitor.analyses.current().table()
+    table = visitor.analyses.current().table()  # before anything has run again
+    assert settle(visitor).table().equals(table)
     assert table["review"].tolist() == ["Parking was easy.", "Parking was awful."]
     assert table["parking_polarity"].tolist() == ["positive", "negative"]
     assert visitor.analyses.current().summary("period")["period"].tolist() == [
@@ -60,25 +64,46 @@ def test_a_full_workspace_of_format_1_opens_whole(start_server, hub, offer_base)
     assert visitor.state.aspects == ("parking: car park", "soup")
     assert visitor.state.earlier_aspects == ("parking", "food")
 
-    table = visitor.analyses.current().table()
+    filtered = settle(visitor)
+    table = filtered.whole.table()
     assert table["review"].tolist()[3:5] == ["Parking was awful.", "The soup was tasty."]
     assert (len(table), table["soup_polarity"][0]) == (6, "negative")
-    assert table["checked_by_user"].dropna().to_dict() == {0: "parking; soup", 3: "parking; soup"}
+    checked = table["checked_by_user"].dropna().str.split("; ").map(set)
+    assert checked.to_dict() == {0: {"parking", "soup"}, 3: {"parking", "soup"}}
     assert [(c.text, dict(c.labels), c.is_held_out) for c in visitor.checking.checks] == [
         ("The soup was bland.", {"soup": "negative"}, False),
         ("Parking was easy.", {"parking": "positive", "soup": "absent"}, False),
         ("Parking was awful.", {"parking": "negative", "soup": "absent"}, True),
     ]
-    filtered = visitor.filters.current()
     assert filtered.table().index.tolist() == [0, 1, 3]
     assert set(filtered.summary("period")["period"]) == {"2024-05-01"}
-    edits = visitor.issues.edits
-    assert dict(edits.renamed) == {"Long waits": "Queues", "Cold food": "Bland food"}
-    assert (edits.dismissed, edits.added) == (("Rude staff",), ("Lost coats: cloakroom, jacket",))
-    assert edits.denied == (("Long waits", "We waited an hour for the pizza."),)
+    assert [step.edits[0] for step in visitor.state.steps[5:]] == [
+        IssueEdit("add", "Lost coats", "cloakroom, jacket"),
+        IssueEdit("add", "Long waits"),
+        Correction("We waited an hour for the pizza.", {"Long waits": "absent"}, kind="issue"),
+        IssueEdit("dismiss", "Rude staff"),
+        IssueEdit("rename", "Long waits", "Queues"),
+        IssueEdit("rename", "Cold food", "Bland food"),
+    ]
+    assert filtered.whole.issues().set_index("name")["rows"]["Lost coats"] == [6]
 
     labels = visitor.training_data.labels()
     assert (len(labels.training.examples), len(labels.test.examples)) == (40, 4)
     assert visitor.training.vectors().read_text().startswith("parking 0.1")
     assert visitor.training.latest().earlier_model == TINY.name
     assert visitor.scoring.latest().evaluation.headline["polarity_accuracy"] == 1
+    assert start_server().use("0" * 64).state == visitor.state  # as it is saved now
+
+
+def test_a_file_that_awaited_confirmation_in_format_1_is_kept(start_server, enter):
+    folder = start_server().use("0" * 64).folder
+    shutil.copytree(FORMAT_1, folder)
+    stored = json.loads((folder / "workspace.json").read_text())
+    (folder / "items" / ("a" * 32)).mkdir()
+    (folder / "items" / ("a" * 32) / "april.txt").write_text("Parking was easy in April.")
+    stored["offered"] = {"upload": {"item": "a" * 32, "name": "april.txt"}}
+    (folder / "workspace.json").write_text(json.dumps(stored))
+    visitor = enter(start_server())
+    assert visitor.files.current().name == "march.csv"
+    visitor.files.go_back()
+    assert settle(visitor).file.rows["text"].tolist() == ["Parking was easy in April."]

@@ -17,21 +17,17 @@ from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from tests.support.examples import NAMED, TINY, files_of, zipped
 from tests.support.server import wait_until
+from tests.support.visitors import settle, wait
 
 BOTH = [TINY.name, "as-capsules-restaurants"]
-
-
-def settle(visitor):
-    wait_until(lambda: not visitor.tasks.busy)
 
 
 @pytest.fixture
 def visitor(start_server, enter, write):
     visitor = enter(start_server())
     lines = (f"Parking was easy at number {number}." for number in range(4100))
-    visitor.reviews.upload(write("many.txt", "\n".join(lines)))
-    settle(visitor)
-    visitor.reviews.confirm()
+    visitor.files.upload(write("many.txt", "\n".join(lines)))
+    wait(visitor)
     return visitor
 
 
@@ -60,7 +56,7 @@ def test_stop_ends_every_run_and_continue_goes_on(visitor, pause):
     assert pause[0].wait(60)
     visitor.analyses.stop()
     pause[1].set()
-    settle(visitor)
+    wait(visitor)
     assert visitor.analyses.ensure(BOTH) is None
     assert list(analyzed(visitor)) == BOTH[:1]
     assert 0 < analyzed(visitor)[BOTH[0]] < 4100
@@ -76,8 +72,8 @@ def test_a_superseded_run_ends(visitor, pause):
     pause[1].set()
     task.finished.wait()
     assert analyzed(visitor)[BOTH[0]] < 4100
-    with pytest.raises(InputError, match="not been analyzed with this model"):
-        visitor.analyses.current()
+    assert BOTH[1] not in analyzed(visitor)
+    assert visitor.analyses.current().model == BOTH[0]  # what is shown meanwhile names its model
 
 
 def test_a_refused_file_costs_nothing_and_a_damaged_result_is_made_again(
@@ -85,8 +81,8 @@ def test_a_refused_file_costs_nothing_and_a_damaged_result_is_made_again(
 ):
     visitor.analyses.ensure(BOTH[:1]).finished.wait()
     table, state = visitor.analyses.current().table(), visitor.state
-    visitor.reviews.upload(write("broken.json", "[{"))
-    settle(visitor)
+    visitor.files.upload(write("broken.json", "[{"))
+    wait(visitor)
     assert "not valid JSON" in visitor.tasks.get(UPLOADING).error
     assert visitor.state == state
 
@@ -100,13 +96,14 @@ def test_a_refused_file_costs_nothing_and_a_damaged_result_is_made_again(
 
 def test_a_renamed_model_keeps_its_results_and_a_removed_one_leaves_nothing(visitor, write):
     visitor.models.load_zip(write("mine.zip", zipped(files_of(TINY))))
-    settle(visitor)
+    wait(visitor)
     visitor.analyses.ensure(["mine"]).finished.wait()
     with pytest.raises(InputError, match="already"):
         visitor.models.rename("mine", "as-capsules-restaurants")
     assert visitor.models.rename("mine", "../new name") == "new-name"
     assert visitor.models.selected == ["new-name"]
     assert visitor.analyses.ensure(["new-name"]) is None
+    assert visitor.analyses.current().model == "new-name"
     visitor.models.remove("new-name")
     assert [path.name for path in visitor.workspace.folder.glob("items/*/*")] == ["many.txt"]
 
@@ -126,9 +123,8 @@ def test_another_visitor_cannot_name_a_model_or_a_path(start_server, enter, writ
 def test_a_departed_visitors_results_leave_memory(start_server, enter):
     server = start_server()
     visitor = enter(server)
-    visitor.reviews.use_sample()
-    visitor.analyses.ensure(BOTH[:1]).finished.wait()
-    analysis = weakref.ref(visitor.analyses.current())
+    visitor.files.use_sample()
+    analysis = weakref.ref(settle(visitor))
     del visitor
     for number in range(1, 50):
         enter(server, number)
@@ -138,12 +134,12 @@ def test_a_departed_visitors_results_leave_memory(start_server, enter):
 def test_a_removed_models_run_is_not_taken_for_its_namesakes(visitor, write, pause):
     archive = write("mine.zip", zipped(files_of(TINY)))
     visitor.models.load_zip(archive)
-    settle(visitor)
+    wait(visitor)
     visitor.analyses.ensure(["mine"])
     assert pause[0].wait(60)
     visitor.models.remove("mine")
     pause[1].set()
-    settle(visitor)
+    wait(visitor)
     assert visitor.state.results == ()
 
 
@@ -153,19 +149,21 @@ def test_a_hub_model_that_is_loaded_again_answers_anew(start_server, enter, hub)
         config = json.loads((TINY / "config.json").read_text()) | {"threshold": threshold}
         hub.add("me/tiny", files_of(TINY) | {"config.json": json.dumps(config).encode()})
         visitor.models.load_from_hub("me/tiny")
-        settle(visitor)
+        wait(visitor)
         [reading], _ = readings(visitor, "Parking was easy.")
         thresholds.append(reading.prediction.threshold)
     assert (thresholds, visitor.models.own) == ([0.4, 0.6], ["me/tiny"])
 
 
-def test_the_offer_finds_a_model_that_takes_names_under_any_name(start_server):
-    store = ModelStore([str(TINY), str(NAMED)], "cpu")  # as on a Space, which serves Hub ids
+def test_a_bundled_model_is_found_under_its_hub_id(start_server, hub, offer_base):
+    offer_base()
+    hub.add("me/any-aspect", files_of(NAMED))
+    store = ModelStore([str(TINY), "me/any-aspect"], "cpu")  # as on a Space
     workspace = start_server().use("0" * 64)
     visitor = Visitor(workspace, store, TrainingQueue(TrainingLimits()), is_host=False)
-    assert visitor.aspects.can_be_offered
-    visitor.aspects.switch_to("hotels")
-    assert visitor.models.selected == [NAMED.name]
+    assert visitor.models.bundled("any-aspect").name == "me/any-aspect"
+    with pytest.raises(InputError, match="does not offer any-aspect-multilingual"):
+        visitor.models.bundled("any-aspect-multilingual")
 
 
 def test_a_server_that_is_stopped_lets_its_tasks_save_their_work(start_server, enter):
@@ -176,9 +174,9 @@ def test_a_server_that_is_stopped_lets_its_tasks_save_their_work(start_server, e
         begun.set()
         task.stopping.wait()
         time.sleep(0.2)
-        workspace.change(issues_skipped=True)
+        workspace.change(analysis_stopped=True)
 
     workspace.tasks.start("slow", Task("Working"), work)
     begun.wait()
     server.close()
-    assert enter(start_server()).state.issues_skipped
+    assert enter(start_server()).state.analysis_stopped

@@ -101,6 +101,14 @@ class Models:
         """Return a bundled model, ready to answer, if this server offers it."""
         return self._ready(self.get(self.served_name(name)))
 
+    def reader(self, name: str) -> Analyzer:
+        """Return the model that an analysis names: one of the visitor's, or a bundled one."""
+        return (
+            self._ready(self.get(name))
+            if name in (*self.own, *self.store.served)
+            else self.bundled(name)
+        )
+
     def served_name(self, bundled: str) -> str:
         """Return the name under which a bundled model is served. On a Space that is a Hub id."""
         for name in self.store.served:

@@ -1,24 +1,25 @@
 """Runs the selected models over a visitor's reviews, and keeps what they found."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from absa_demo.analysis.analysis import Analysis
-from absa_demo.analysis.checked_corpus import with_checks
-from absa_demo.analysis.checks import checks_key, settled
 from absa_demo.analysis.run import Run
+from absa_demo.corpus.filters import ReviewFilter
 from absa_demo.schema import InputError
 from absa_demo.server.models.selection import Models
 from absa_demo.server.reviews.files import ReviewFiles
 from absa_demo.server.storage.state import Result, ReviewFile, State
-from absa_demo.server.storage.tasks import Task
+from absa_demo.server.storage.tasks import TURNS, Task
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.wording import time_left
 
 ANALYZING = "analyzing"  # the kind of its task
 MAX_RESULTS = 4
-TURNS = threading.Semaphore(8)  # at running a model over a file, among all visitors
+# Findings are shown after this many reviews, and again each time that the number has grown so
+# many times. Each showing groups and saves all that is read, so they add a third at most to that.
+_FIRST_FINDINGS, _GROWTH = 300, 4
+_WORTH_SHOWING_SECONDS = 4  # left to run
 
 
 @dataclass(frozen=True)
@@ -31,72 +32,65 @@ class _Order:
     aspects: tuple[str, ...]
 
     def result_in(self, state: State) -> Result | None:
-        kept = state.results if state.analyzed == self.file else ()
-        return next((r for r in kept if (r.model, r.aspects) == (self.version, self.aspects)), None)
+        wanted = self.file, self.version, self.aspects
+        return next((r for r in state.results if (r.file, r.model, r.aspects) == wanted), None)
+
+    def nearest_in(self, state: State) -> Result | None:
+        """Return the result that saves most work: this order's, or another of the same upload."""
+
+        def nearness(result: Result) -> tuple[bool, ...]:
+            is_same_model = (result.model, result.aspects) == (self.version, self.aspects)
+            return is_same_model, result.file == self.file, result.is_complete
+
+        usable = [result for result in state.results if self.file.includes(result.file)]
+        return max(reversed(usable), key=nearness, default=None)
 
 
 class Analyses:
     def __init__(self, workspace: Workspace, models: Models, files: ReviewFiles) -> None:
         self._workspace, self._models, self._files = workspace, models, files
 
-    def _orders(self, models: Sequence[str]) -> list[_Order]:
-        file = self._workspace.state.analyzed
-        version, aspects = self._models.version, self._models.aspects_for
-        return [_Order(file, name, version(name), aspects(name)) for name in models if file]
-
-    def _unfinished(self, orders: list[_Order]) -> list[_Order]:
-        results = [order.result_in(self._workspace.state) for order in orders]
-        return [o for o, r in zip(orders, results, strict=True) if not (r and r.is_complete)]
-
     def key(self, models: Sequence[str]) -> tuple[object, ...]:
-        """Changes whenever these models' results do."""
+        """Return a cache key for these models' analyses, as they are edited and filtered."""
         state = self._workspace.state
-        return checks_key(state.checks), *((o, o.result_in(state)) for o in self._orders(models))
+        found = [(order, order.nearest_in(state)) for order in self._orders(models)]
+        return found, [step.id for step in state.steps], state.filter
+
+    def results(self, models: Sequence[str]) -> dict[str, Analysis]:
+        """Return each model's analysis so far, with the visitor's edits and filter."""
+        found = {
+            o.model: self._view(o, o.result_in(self._workspace.state)) for o in self._orders(models)
+        }
+        return {name: analysis for name, analysis in found.items() if analysis}
+
+    def shown(self) -> Analysis | None:
+        """Return the first model's analysis or, until it has one, another of the same reviews."""
+        for order in self._orders(self._models.selected[:1]):
+            return self._view(order, order.nearest_in(self._workspace.state))
+        return None
+
+    def current(self) -> Analysis:
+        """Return the analysis that is shown, for a click on it."""
+        if analysis := self.shown():
+            return analysis
+        raise InputError("These reviews have not been analyzed yet.")
+
+    @property
+    def has_results(self) -> bool:
+        state = self._workspace.state
+        return any(state.file and state.file.includes(result.file) for result in state.results)
+
+    def set_filter(self, chosen: ReviewFilter) -> None:
+        if chosen != self._workspace.state.filter:
+            self._workspace.change(filter=chosen)
 
     def is_unfinished(self, models: Sequence[str]) -> bool:
         return bool(self._unfinished(self._orders(models)))
 
-    def results(self, models: Sequence[str]) -> dict[str, Analysis]:
-        """Return what there is so far for each of these models, whole or in part."""
-        found = [(order, self._load(order)) for order in self._orders(models)]
-        return {order.model: self._checked(order, each) for order, each in found if each}
-
-    def _checked(self, order: _Order, analysis: Analysis) -> Analysis:
-        """Put the visitor's checks in place of the model's answers."""
-        checks = self._workspace.state.checks
-
-        def overrule() -> Analysis:
-            corpus = with_checks(analysis.corpus, analysis.reviews, settled(checks))
-            return analysis if corpus is analysis.corpus else replace(analysis, corpus=corpus)
-
-        return self._workspace.cached(f"checked {self._slot(order)}", (analysis, checks), overrule)
-
-    def current(self) -> Analysis:
-        """Return the first model's analysis, for a click on what the page shows of it."""
-        for analysis in self.results(self._models.selected[:1]).values():
-            return analysis
-        raise InputError("These reviews have not been analyzed with this model yet.")
-
-    def _slot(self, order: _Order) -> str:
-        return f"analysis {self._models.place(order.model)}"
-
-    def _load(self, order: _Order) -> Analysis | None:
-        workspace = self._workspace
-        if (result := order.result_in(workspace.state)) is None:
-            return None
-        reviews, folder = self._files.analyzed(order.file), workspace.item(result.item)
-        try:
-            return workspace.cached(
-                self._slot(order), (result.item, order.file), lambda: Analysis.load(folder, reviews)
-            )
-        except InputError:  # damaged: it is made again from the reviews
-            workspace.update(lambda s: replace(s, results=_without(s.results, result)))
-            return None
-
     def ensure(self, models: Sequence[str]) -> Task | None:
-        """Start what these models have not finished, and return the task that concerns them.
+        """Start what these models have not finished, and return the task that does it.
 
-        What was stopped, or failed, waits for `resume`.
+        A run that was stopped, or has failed, waits for `resume`.
         """
         tasks, orders = self._workspace.tasks, self._unfinished(self._orders(models))
         task = tasks.get(ANALYZING)
@@ -107,8 +101,7 @@ class Analyses:
             return task
         if task and task.is_running:  # what another part of the page asked for goes on afterwards
             orders += [order for order in task.subject if order not in orders]
-        task = Task(f"{orders[0].model}: waiting to start", subject=orders)
-        return tasks.start(ANALYZING, task, self._work, TURNS)
+        return tasks.start(ANALYZING, Task("Waiting to start", subject=orders), self._work, TURNS)
 
     def stop(self) -> None:
         """End every run, and keep what is done."""
@@ -117,8 +110,55 @@ class Analyses:
             task.stopping.set()
 
     def resume(self) -> None:
+        """Go on with a stopped run, or try again what failed, the finding of issues included."""
         self._workspace.tasks.clear(ANALYZING)
-        self._workspace.change(analysis_stopped=False)
+
+        def reopen(state: State) -> State:
+            own = [order.result_in(state) for order in self._orders(self._models.selected[:1])]
+            results = (replace(r, is_complete=False) if r in own else r for r in state.results)
+            return replace(state, results=tuple(results), analysis_stopped=False)
+
+        self._workspace.update(reopen)
+
+    def _orders(self, models: Sequence[str]) -> list[_Order]:
+        file = self._workspace.state.file
+        version, aspects = self._models.version, self._models.aspects_for
+        return [_Order(file, name, version(name), aspects(name)) for name in models if file]
+
+    def _unfinished(self, orders: list[_Order]) -> list[_Order]:
+        results = [order.result_in(self._workspace.state) for order in orders]
+        return [o for o, r in zip(orders, results, strict=True) if not (r and r.is_complete)]
+
+    def _view(self, order: _Order, result: Result | None) -> Analysis | None:
+        if (found := self._load(order, result)) is None:
+            return None
+        state, cached = self._workspace.state, self._workspace.cached
+        place = self._models.place(order.model)
+        edits = tuple(edit for step in state.steps for edit in step.edits)
+        edited = cached(f"edited {place}", (found, edits), lambda: found.edited(edits))
+        chosen = state.filter
+        return cached(f"filtered {place}", (edited, chosen), lambda: edited.filtered(chosen))
+
+    def _load(self, order: _Order, result: Result | None) -> Analysis | None:
+        if result is None:
+            return None
+        workspace, reviews = self._workspace, self._files.open(order.file)
+        name = self._models.name_of(result.model) or result.model
+
+        def load() -> Analysis:
+            saved = Analysis.load(workspace.item(result.item), reviews, self._models.reader)
+            reading = saved.reading  # its model may have been renamed since
+            reader = name if reading.issue_model == reading.model else reading.issue_model
+            return replace(saved, reading=replace(reading, model=name, issue_model=reader))
+
+        try:
+            return workspace.cached(self._slot(order), (result.item, order.file, name), load)
+        except InputError:  # damaged, or of other text: it is made again from the reviews
+            workspace.update(lambda s: replace(s, results=_without(s.results, result)))
+            return None
+
+    def _slot(self, order: _Order) -> str:
+        return f"analysis {self._models.place(order.model)}"
 
     def _work(self, task: Task) -> None:
         for order in self._unfinished(task.subject):
@@ -130,33 +170,47 @@ class Analyses:
         return not task.stopping.is_set() and order in self._orders(self._models.selected)
 
     def _run(self, order: _Order, task: Task) -> None:
-        workspace = self._workspace
-        task.doing, task.share = f"{order.model}: getting ready", None
-        analyzer = self._models.prepared(order.model)
-        run = Run(analyzer, self._files.analyzed(order.file), self._load(order))
+        task.doing, task.share = "Getting the model ready", None
+        earlier = self._load(order, order.nearest_in(self._workspace.state))
+        analyzer, reviews = self._models.prepared(order.model), self._files.open(order.file)
+        run = Run(analyzer, reviews, earlier, load=self._models.reader)
+        # A sample would be a step back from what is shown of a file that has been read before.
+        is_reread = earlier and earlier.is_complete and earlier.issue_model
+        due = run.total if is_reread else max(_FIRST_FINDINGS, 2 * run.done)
         for _ in run.steps():
             if not self._is_wanted(order, task):
                 break
-            done = f"{run.done:,} of {run.total:,} reviews"
-            task.doing = f"{order.model}: {done}, {time_left(run.seconds_left)}"
+            finds_issues = run.doing == "issues" or analyzer.info.reads_complaints
+            done = f"{run.done:,} of {run.total:,} reviews, {time_left(run.seconds_left)}"
+            task.doing = f"{'Reading' if finds_issues else 'Finding aspects'}: {done}"
             task.share = run.done / max(run.total, 1)
-        analysis = run.analysis()
+            if finds_issues and run.done >= due and run.seconds_left > _WORTH_SHOWING_SECONDS:
+                self._keep(order, run.analysis())
+                due = _GROWTH * run.done
+        self._keep(order, run.analysis())
+
+    def _keep(self, order: _Order, analysis: Analysis) -> None:
+        workspace = self._workspace
+
+        def keep(state: State) -> State:
+            versions = {*self._models.store.served, *(own.version for own in state.models)}
+            if state.file != order.file or order.version not in versions:
+                return state
+            if order.model in self._models.selected:  # it need not be read back from the disk
+                key = result.item, order.file, order.model
+                workspace.cached(self._slot(order), key, lambda: analysis)
+            # What the selected models need is the last to make room.
+            needed = [each.result_in(state) for each in self._orders(self._models.selected)]
+            others = sorted(
+                _without(state.results, order.result_in(state)), key=needed.__contains__
+            )
+            return replace(state, results=(*others, result)[-MAX_RESULTS:])
+
         with workspace.new_item() as item:
             analysis.save(item)
-            result = Result(item.name, order.version, order.aspects, analysis.is_complete)
-
-            def keep(state: State) -> State:
-                versions = {*self._models.store.served, *(own.version for own in state.models)}
-                if state.analyzed != order.file or order.version not in versions:
-                    return state
-                # What the selected models need is the last to make room.
-                needed = [each.result_in(state) for each in self._orders(self._models.selected)]
-                others = _without(state.results, order.result_in(state))
-                others = tuple(sorted(others, key=needed.__contains__))
-                return replace(state, results=(*others, result)[-MAX_RESULTS:])
-
-            if order.model in self._models.selected:
-                workspace.cached(self._slot(order), (result.item, order.file), lambda: analysis)
+            result = Result(
+                item.name, order.file, order.version, order.aspects, analysis.is_complete
+            )
             workspace.update(keep)
 
 

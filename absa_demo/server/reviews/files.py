@@ -1,9 +1,15 @@
-"""A visitor's file of reviews: uploaded, its columns settled, and confirmed for analysis."""
+"""A visitor's file of reviews: its exports, its columns, and the model that fits it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from absa_demo.analysis.filters import ReviewFilter
+from absa_demo.analysis.auto import pick
+from absa_demo.aspects.choice import parse_aspects
+from absa_demo.aspects.ready import ready_lists
+from absa_demo.corpus.filters import ReviewFilter
 from absa_demo.data.files.tables import Table, read_table
 from absa_demo.data.reviews.additions import add_exports, named_columns
 from absa_demo.data.reviews.options import ReviewOptions
@@ -11,101 +17,154 @@ from absa_demo.data.reviews.reviews import Reviews, open_reviews
 from absa_demo.data.reviews.rows import counted
 from absa_demo.data.sample import sample_reviews
 from absa_demo.schema import InputError
-from absa_demo.server.storage.state import ReviewFile, State, Upload
+from absa_demo.server.models.selection import Models
+from absa_demo.server.storage.state import Picked, Replaced, ReviewFile, State, Upload
 from absa_demo.server.storage.tasks import READING, Task
 from absa_demo.server.storage.workspace import Workspace
 
 MAX_ROWS = 500_000
 UPLOADING = "reading reviews"  # the kind of its task
+_OVERTAKEN = "Another file has taken this one's place. Please try again."
+
+
+def is_ready_list(aspects: tuple[str, ...]) -> bool:
+    return any(aspects == tuple(map(str, ready.aspects)) for ready in ready_lists().values())
 
 
 class ReviewFiles:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, models: Models) -> None:
+        self._workspace, self._models = workspace, models
+
+    def current(self) -> Reviews:
+        return self.open(self._file())
+
+    def open(self, file: ReviewFile) -> Reviews:
+        def read() -> Reviews:
+            return open_reviews(self._table(file), file.options)
+
+        return self._workspace.cached("reviews", file, read)
 
     def upload(self, path: Path) -> None:
-        """Read a file and guess its columns. If it is refused, the earlier file stays."""
+        """Read a file, and pick a model for it. If it is refused, the earlier file stays."""
 
         def read(task: Task) -> None:
             with self._workspace.receive([path]) as [upload]:
                 file = ReviewFile(upload)
                 table = self._table(file)
                 try:
-                    self._open(file, "offered")
+                    self.open(file)
                 except InputError as error:  # no column looks like text: let the visitor choose
-                    task.error = str(error)
+                    task.error = f"{error} Choose one under “Change”."
                     file = ReviewFile(upload, ReviewOptions(text=(table.frame.columns[0],)))
-                self._workspace.change(offered=file)
+                self._adopt(file, task)
 
-        self._workspace.tasks.start(UPLOADING, Task(f"Reading {path.name}"), read)
+        self._start(f"Reading {path.name}", read)
 
     def use_sample(self) -> None:
-        self._workspace.change(offered=ReviewFile(None))
-        self.confirm()
+        self._start("Reading the sample", partial(self._adopt, ReviewFile(None)))
 
-    def correct(self, options: ReviewOptions) -> None:
-        """Overrule the guesses. Another encoding may rename the columns, which are guessed anew."""
-        file = self._offered()
-        if options.encoding == self.offered().encoding:
-            options = replace(options, encoding=file.options.encoding)
+    def correct(self, **changes: Any) -> None:
+        """Overrule guesses, which are fields of ReviewOptions."""
+        earlier = self._file()
+        # Another encoding may rename the columns, which are then guessed anew.
+        is_guessed = "encoding" in changes and not earlier.additions
+        options = ReviewOptions() if is_guessed else named_columns(self.current())
+        file = replace(earlier, options=replace(options, **changes))
+        self.open(file)
+        if changes.keys() & {"text", "encoding"}:  # other text may need another model
+            self._start("Reading the columns", partial(self._adopt, file))
         else:
-            named = file.options if file.additions else ReviewOptions()  # they join the exports
-            options = replace(named, encoding=options.encoding)
-        file = replace(file, options=options)
-        self._open(file, "offered")
-        self._workspace.tasks.clear(UPLOADING)
-        self._workspace.change(offered=file)
-
-    def confirm(self) -> None:
-        """Make the offered file the one that is analyzed. Its results stay if nothing changed."""
-        reviews, file = self.offered(), self._offered()
-        file = replace(file, options=named_columns(reviews))
-        for slot in ("offered", "analyzed"):
-            self._workspace.cached(slot, file, lambda: reviews)
-        self._workspace.tasks.clear(UPLOADING)
-        self._workspace.update(lambda state: _analyzing(state, file))
+            self._workspace.tasks.clear(UPLOADING)
+            self._change(earlier, file, filter=ReviewFilter())
 
     def add(self, path: Path) -> None:
-        """Add a later export to the analysis. All settings stay, and only its new rows are run."""
+        """Add a later export. All settings stay, and only its new rows are run."""
 
         def read(task: Task) -> None:
-            if (earlier := self._workspace.state.analyzed) is None:
-                raise InputError("Analyze a file first. Later exports can then be added to it.")
-            known = self.analyzed(earlier).rows
+            earlier, known = self._file(), self.current()
+            if earlier.upload is None:
+                raise InputError("Nothing can be added to the sample. Use your file in its place.")
             with self._workspace.receive([path]) as [upload]:
-                file = replace(earlier, additions=(*earlier.additions, upload))
-                reviews = open_reviews(self._table(file), file.options)
-                if not (new := len(reviews.rows) - len(known)):
+                additions = (*earlier.additions, upload)
+                file = ReviewFile(earlier.upload, named_columns(known), additions)
+                rows = self.open(file).rows
+                if not (new := len(rows) - len(known.rows)):
                     raise InputError(f"Every row of {path.name} is in the analysis already.")
-                if len(reviews.rows) > MAX_ROWS:
+                if len(rows) > MAX_ROWS:
                     raise InputError(f"With {path.name} there would be over {MAX_ROWS:,} rows.")
-                if not reviews.rows["date"][: len(known)].equals(known["date"]):
+                if not rows["date"][: len(known.rows)].equals(known.rows["date"]):
                     raise InputError(
                         f"The dates of {path.name} would change how the earlier ones are read. "
-                        "Under Columns, say whether the day or the month comes first."
+                        "Under “Change”, say whether the day or the month comes first."
                     )
-                self._workspace.cached("analyzed", file, lambda: reviews)
-                self._workspace.update(lambda state: _extended(state, earlier, file))
-            task.outcome = f"{path.name} added {counted(new, 'new row')}."
+                if not task.stopping.is_set():
+                    self._change(earlier, file)
+                    task.outcome = f"{path.name} added {counted(new, 'new row')}."
 
-        self._workspace.tasks.start(UPLOADING, Task(f"Reading {path.name}"), read)
+        self._start(f"Reading {path.name}", read)
 
-    def offered(self) -> Reviews:
-        file = self._offered()
-        return self._open(file, "analyzed" if file == self._workspace.state.analyzed else "offered")
+    def remove_addition(self, item: str) -> None:
+        earlier = self._file()
+        kept = tuple(upload for upload in earlier.additions if upload.item != item)
+        self._workspace.tasks.clear(UPLOADING)
+        self._change(earlier, replace(earlier, additions=kept))
 
-    def analyzed(self, file: ReviewFile) -> Reviews:
-        return self._open(file, "analyzed")
+    def go_back(self) -> None:
+        """Swap the file with the one that it replaced."""
+        self._workspace.tasks.clear(UPLOADING)
+        self._workspace.update(lambda s: _restored(s, _as_replaced(s)) if s.replaced else s)
 
-    def _offered(self) -> ReviewFile:
-        if (file := self._workspace.state.offered) is None:
-            raise InputError("Upload a file first.")
+    @property
+    def is_new(self) -> bool:
+        """Whether the file has yet to be analyzed to its end for the first time."""
+        state = self._workspace.state
+        file, finished = state.file, (r.file for r in state.results if r.is_complete)
+        return file is not None and not any(map(file.includes, finished))
+
+    def cancel(self) -> None:
+        """Give up the file that is being read or first analyzed, and return to the one before."""
+        if task := self._workspace.tasks.running(UPLOADING):
+            task.stopping.set()
+            task.doing = "Cancelling"
+        elif self.is_new:
+            self._workspace.tasks.clear(UPLOADING)
+            self._workspace.update(lambda state: _restored(state, None))
+
+    def _start(self, doing: str, work: Callable[[Task], None]) -> None:
+        self._workspace.tasks.start(UPLOADING, Task(doing), work)
+
+    def _file(self) -> ReviewFile:
+        if (file := self._workspace.state.file) is None:
+            raise InputError("Upload reviews in the Reviews tab first.")
         return file
 
-    def _open(self, file: ReviewFile, slot: str) -> Reviews:
-        return self._workspace.cached(
-            slot, file, lambda: open_reviews(self._table(file), file.options)
-        )
+    def _adopt(self, file: ReviewFile, task: Task) -> None:
+        """Make this the visitor's file, with a model and aspects that fit it."""
+        task.doing = "Choosing a model that fits these reviews"
+        found = pick(self.open(file).sample, self._models.bundled)
+        if found.aspects:
+            found = replace(found, model=self._models.served_name(found.model))
+        else:  # no model that takes names could be used
+            found = replace(found, model=self._models.store.default, subject="")
+        picked = Picked(found.model, found.aspects or "", found.subject, found.note)
+
+        def adopt(state: State) -> State:
+            if state.file and state.file.upload != file.upload:
+                state = replace(state, replaced=_as_replaced(state), filter=ReviewFilter())
+            state = replace(_with_aspects_for(state, picked), file=file, picked=picked)
+            return replace(_without_stale_results(state), analysis_stopped=bool(task.error))
+
+        if not task.stopping.is_set():
+            self._workspace.update(adopt)
+
+    def _change(self, earlier: ReviewFile, file: ReviewFile, **fields: Any) -> None:
+        def change(state: State) -> State:
+            if state.file != earlier:
+                raise InputError(_OVERTAKEN)
+            state = replace(state, file=file, analysis_stopped=False, **fields)
+            return _without_stale_results(state)
+
+        self._workspace.update(change)
 
     def _table(self, file: ReviewFile) -> Table:
         encoding = file.options.encoding
@@ -121,19 +180,32 @@ class ReviewFiles:
         return add_exports(first, later, file.options) if later else first
 
 
-def _analyzing(state: State, file: ReviewFile) -> State:
-    """Keep the results if nothing changed, and the work on issues while the upload is the same."""
-    state = replace(state, offered=file, analysis_stopped=False, issues_skipped=False)
-    if file == state.analyzed:
+def _with_aspects_for(state: State, picked: Picked) -> State:
+    """Take the list that fits. The visitor's own stays until reviews of another kind arrive."""
+    is_own = state.aspects and not is_ready_list(state.aspects)
+    is_same_kind = state.picked is None or state.picked.ready_list == picked.ready_list
+    if not picked.ready_list or (is_own and is_same_kind):
         return state
-    if state.analyzed is None or file.upload != state.analyzed.upload:
-        state = replace(state, issues=None, issue_edits=())
-    return replace(state, analyzed=file, results=(), filter=ReviewFilter())
+    earlier = state.aspects if is_own else state.earlier_aspects
+    aspects = tuple(map(str, parse_aspects(picked.ready_list)))
+    return replace(state, aspects=aspects, earlier_aspects=earlier)
 
 
-def _extended(state: State, earlier: ReviewFile, file: ReviewFile) -> State:
-    if state.analyzed != earlier:
-        raise InputError("Another file has taken this one's place. Please try again.")
-    results = tuple(replace(result, is_complete=False) for result in state.results)
-    state = replace(state, analysis_stopped=False, issues_skipped=False)
-    return replace(state, offered=file, analyzed=file, results=results)
+def _as_replaced(state: State) -> Replaced | None:
+    return state.file and Replaced(state.file, state.picked, state.aspects, state.filter)
+
+
+def _restored(state: State, replaced: Replaced | None) -> State:
+    """Return the state with the replaced file back, or with none if there was none."""
+    if old := state.replaced:
+        state = replace(state, **vars(old))
+    else:
+        state = replace(state, file=None, picked=None, filter=ReviewFilter())
+    return _without_stale_results(replace(state, replaced=replaced, analysis_stopped=False))
+
+
+def _without_stale_results(state: State) -> State:
+    """Results hold the reviews' text, so they go with their exports."""
+    files = list(filter(None, [state.file, state.replaced and state.replaced.file]))
+    kept = (result for result in state.results if any(f.includes(result.file) for f in files))
+    return replace(state, results=tuple(kept))

@@ -46,7 +46,7 @@ class Workspaces:
             self._recent[workspace] = time.monotonic()
             self._recent.move_to_end(workspace)
             if len(self._recent) > MAX_IN_MEMORY:
-                self._recent.popitem(last=False)
+                self._put_away(next(iter(self._recent)))
         workspace.touch()
         return workspace
 
@@ -68,13 +68,18 @@ class Workspaces:
                     workspace.touch()
             for workspace, used in list(self._recent.items()):
                 if time.monotonic() - used > SECONDS_IN_MEMORY:
-                    del self._recent[workspace]
+                    self._put_away(workspace)
             for folder in filter(self._has_expired, list(self.disk.root.iterdir())):
                 if expired := self._alive.get(folder.name):
                     with suppress(InputError):  # the next sweep tries again
                         self.delete(expired)
                 self.disk.remove(folder)
             self.disk.forget_missing_copies()
+
+    def _put_away(self, workspace: Workspace) -> None:
+        del self._recent[workspace]
+        if not workspace.tasks.busy:
+            workspace.clear_cache()  # which is in a cycle with it, and would be freed late
 
     def _has_expired(self, folder: Path) -> bool:
         if self.keep_seconds is None or not folder.exists():

@@ -8,14 +8,15 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
-from absa_demo.analysis.checks import Check
-from absa_demo.analysis.filters import ReviewFilter
+from absa_demo.corpus.corrections import Correction
+from absa_demo.corpus.filters import ReviewFilter
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.reviews.options import ReviewOptions
-from absa_demo.issues.edits import Edits
+from absa_demo.issues.edits import IssueEdit
 from absa_demo.schema import InputError
+from absa_demo.server.storage.migration import from_format_1
 
-FORMAT, FORMAT_VERSION = "absa-demo-workspace", 1
+FORMAT, FORMAT_VERSION = "absa-demo-workspace", 2
 
 Item = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]  # the name of a folder under items/
 
@@ -33,24 +34,36 @@ class ReviewFile:
     options: ReviewOptions = field(default_factory=ReviewOptions)
     additions: tuple[Upload, ...] = ()  # later exports, whose new rows follow the upload's
 
+    @property
+    def name(self) -> str:
+        return self.upload.name if self.upload else "Invented sample"
+
+    def includes(self, other: "ReviewFile") -> bool:
+        """Whether this file has all the other's exports, however their columns are read."""
+        return self.upload == other.upload and set(other.additions) <= set(self.additions)
+
 
 @dataclass(frozen=True)
 class Result:
-    """One model's analysis of the reviews."""
+    """One model's analysis of one file, without the visitor's edits."""
 
     item: Item
+    file: ReviewFile
     model: str  # a served model's name, or the `version` of an own one
     aspects: tuple[str, ...]  # those that the visitor named; empty if the model has its own
     is_complete: bool
 
 
 @dataclass(frozen=True)
-class IssueResult:
-    """The reviews as they were read for issues."""
+class Step:
+    """All that one press of a button has corrected or edited. Undo takes it back as a whole."""
 
-    item: Item
-    file: str  # a digest of the file whose every sentence it has; "" if it was stopped before
-    order: str  # a digest of all that it answers: that file, and the visitor's aspects and issues
+    edits: tuple[Correction | IssueEdit, ...]
+    id: str = field(default_factory=lambda: token_hex(8))
+
+    def describe(self) -> str:
+        more = len(self.edits) - 1
+        return self.edits[0].describe() + f", and {more:,} more likewise" * bool(more)
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,16 @@ class Picked:
     ready_list: str  # "" if the model has fixed aspects
     subject: str  # "app reviews"
     note: str  # the choice, as a sentence
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """The file that the last upload replaced, with the settings that going back restores."""
+
+    file: ReviewFile
+    picked: Picked | None = None
+    aspects: tuple[str, ...] = ()
+    filter: ReviewFilter = field(default_factory=ReviewFilter)
 
 
 @dataclass(frozen=True)
@@ -101,21 +124,18 @@ class State:
     models: tuple[OwnModel, ...] = ()
     aspects: tuple[str, ...] = ()  # for a model that takes any, each as `name: hint, hint`
     earlier_aspects: tuple[str, ...] = ()  # for Undo
-    offered: ReviewFile | None = None  # uploaded, with its columns still open to correction
-    analyzed: ReviewFile | None = None
-    results: tuple[Result, ...] = ()  # of `analyzed`, the latest last
+    file: ReviewFile | None = None
+    replaced: Replaced | None = None
+    results: tuple[Result, ...] = ()  # of those two files, the latest last
     analysis_stopped: bool = False
     filter: ReviewFilter = field(default_factory=ReviewFilter)
-    issues: IssueResult | None = None
-    issues_skipped: bool = False
-    issue_edits: tuple[Edits, ...] = ()  # the present ones last, and before them those for Undo
+    steps: tuple[Step, ...] = ()  # in the order in which they were made
     training_files: LabelledFiles | None = None
     vectors: Upload | None = None
     training_failure: str = ""  # why the last training left no model
     trained: Scores | None = None
     scoring_files: LabelledFiles | None = None
     scored: Scores | None = None
-    checks: tuple[Check, ...] = ()  # in the order in which they were made
 
 
 _ADAPTER = TypeAdapter(State)
@@ -145,6 +165,11 @@ def load_state(content: bytes) -> State:
     stored = json.loads(content)
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise ValueError("it is not a workspace")
-    if stored.get("format_version") != FORMAT_VERSION:
+    if stored.get("format_version") == 1:
+        try:
+            stored = from_format_1(stored)
+        except (KeyError, TypeError, AttributeError) as error:
+            raise ValueError("it is not of format 1") from error
+    elif stored.get("format_version") != FORMAT_VERSION:
         raise InputError("It was saved by a newer release of absa-demo.")
     return _ADAPTER.validate_python(stored)

@@ -10,13 +10,14 @@ from typing import Any
 from absa_demo.schema import InputError
 
 READING = threading.Semaphore(2)  # turns at parsing a file, among all visitors: it takes memory
+TURNS = threading.Semaphore(8)  # turns at running a model over a file, likewise
 _log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
 class Task:
     doing: str  # in a visitor's words: "Reading march.csv"
-    subject: Any = None  # what it works on, for those who decide whether it is still wanted
+    subject: Any = None  # what it works on
     share: float | None = None  # done so far, where that is known
     outcome: str = ""  # what to tell the visitor when it has succeeded
     error: str = ""
@@ -29,7 +30,7 @@ class Task:
 
     @property
     def report(self) -> tuple[object, ...]:
-        """All that a page shows of it."""
+        """A key that changes whenever the page would show the task differently."""
         return self.is_running, self.doing, self.share, self.outcome, self.error
 
 

@@ -181,6 +181,9 @@ class Workspace:
         value: _T = found[1]
         return value
 
+    def clear_cache(self) -> None:
+        self._cache.clear()
+
     def add_copy(self, path: Path) -> None:
         """Note a file elsewhere that holds the visitor's data, to delete it with the workspace."""
         with self._lock:
@@ -215,7 +218,7 @@ class Workspace:
         with self._lock:
             self._erased, self.state = True, State()
             self.tasks.stop_all()
-            self._cache.clear()
+            self.clear_cache()
             self._views = {}
             self.close()
             folders = [self.folder, *self._disk.root.glob(f"{self.folder.name}-damaged-*")]

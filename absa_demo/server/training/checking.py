@@ -1,59 +1,51 @@
-"""A visitor's checks and corrections of sentences, and the models that are updated from them."""
+"""The sentences that a visitor is asked to check, and the models that learn from the answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
-from absa_demo.analysis.check_queue import Question, build_queue
-from absa_demo.analysis.check_scores import Agreement, agreement
-from absa_demo.analysis.checks import Check, settled
+from absa_demo.analysis.checking import Agreement, Question, agreement, build_queue
+from absa_demo.corpus.corrections import Correction, settled
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError
+from absa_demo.schema import InputError
 from absa_demo.server.models.selection import Models, checkpoint_in, model_name
-from absa_demo.server.reviews.analyses import TURNS
+from absa_demo.server.reviews.edits import Edits
 from absa_demo.server.reviews.files import ReviewFiles
-from absa_demo.server.storage.state import OwnModel, State
-from absa_demo.server.storage.tasks import Task
+from absa_demo.server.storage.state import OwnModel
+from absa_demo.server.storage.tasks import TURNS, Task
 from absa_demo.server.storage.workspace import Workspace
-from absa_demo.text.tokens import has_words
 from absa_demo.training.progress import Progress
 from absa_demo.training.update import update
 
-MAX_CHECKS, MAX_CHECKED_CHARACTERS = 3000, 1_000_000
 CHOOSING, UPDATING = "choosing sentences", "updating a model"  # the kinds of their tasks
 
 
 class Checking:
-    def __init__(self, workspace: Workspace, models: Models, files: ReviewFiles) -> None:
-        self._workspace, self._models, self._files = workspace, models, files
+    def __init__(
+        self, workspace: Workspace, models: Models, files: ReviewFiles, edits: Edits
+    ) -> None:
+        self._workspace, self._models, self._files, self._edits = workspace, models, files, edits
 
     @property
-    def checks(self) -> list[Check]:
-        return settled(self._workspace.state.checks)
+    def checks(self) -> list[Correction]:
+        """Each checked or corrected sentence, with its latest labels."""
+        return settled(self._edits.aspect_corrections)
 
     @property
     def model(self) -> Analyzer:
         return self._models.prepared(self._models.selected[0])
 
-    def _subject(self) -> tuple[object, ...]:
-        """Return what the queue of sentences depends on."""
-        name = self._models.selected[0]
-        file = self._workspace.state.analyzed
-        return file, self._models.version(name), self._models.aspects_for(name)
-
     def choosing(self) -> Task:
-        """Return the task that chooses sentences, whose subject ends with the queue."""
-        task, subject = self._workspace.tasks.get(CHOOSING), self._subject()
-        if task and task.subject[0] == subject:
+        """Return the background task that picks the next sentences to check."""
+        task = self._workspace.tasks.get(CHOOSING)
+        key = self._workspace.state.file, self._models.selection_key[0]
+        if task and task.subject[0] == key:
             return task
-        if (file := self._workspace.state.analyzed) is None:
-            raise InputError("Upload reviews in the Reviews tab first.")
-        queue: list[Question] = []
+        reviews, queue = self._files.current(), list[Question]()
 
         def choose(_: Task) -> None:
-            earlier = self._workspace.state.checks
-            queue.extend(build_queue(self.model, self._files.analyzed(file), earlier))
+            queue.extend(build_queue(self.model, reviews, self._edits.aspect_corrections))
 
-        task = Task("Choosing the sentences that teach most", subject=(subject, queue))
+        task = Task("Choosing the sentences that teach most", subject=(key, queue))
         return self._workspace.tasks.start(CHOOSING, task, choose, TURNS)
 
     def choose_more(self) -> None:
@@ -61,7 +53,7 @@ class Checking:
 
     def question(self) -> Question | None:
         """Return the next sentence to check."""
-        done = {check.text for check in self._workspace.state.checks}
+        done = {correction.text for correction in self._edits.aspect_corrections}
         queue: list[Question] = self.choosing().subject[1]
         return next((each for each in queue if each.answer.text not in done), None)
 
@@ -69,33 +61,7 @@ class Checking:
         """Record the labels of the sentence that is asked about. With none, it is skipped."""
         asked = self.question()
         if asked and asked.answer.text == text:  # or it was pressed twice, or in another tab
-            self._add([replace(asked.answer, labels=labels)])
-
-    def correct(self, texts: Sequence[str], column: str, aspect: str, polarity: str) -> None:
-        """Judge one aspect of these sentences, and say nothing of the others."""
-        self._add([Check(text, {aspect: polarity}, column) for text in texts])
-
-    def _add(self, checks: Sequence[Check]) -> None:
-        infos = self._models.infos()
-        for check in checks:
-            if not has_words(check.text[:MAX_TEXT_CHARACTERS]) or len(check.column) > 1000:
-                raise InputError("There is no sentence to correct.")
-            if not any(check.labels_for(info) == check.labels for info in infos):
-                raise InputError("The model or its aspects have changed. Please try again.")
-
-        def add(state: State) -> State:
-            every = (*state.checks, *checks)
-            if len(every) > MAX_CHECKS or sum(len(c.text) for c in every) > MAX_CHECKED_CHARACTERS:
-                raise InputError(
-                    f"The page keeps up to {MAX_CHECKS:,} checks, of {MAX_CHECKED_CHARACTERS:,} "
-                    "characters in all. Download your labels, and go on with `absa-demo train`."
-                )
-            return replace(state, checks=every)
-
-        self._workspace.update(add)
-
-    def undo(self) -> None:
-        self._workspace.update(lambda state: replace(state, checks=state.checks[:-1]))
+            self._edits.correct([replace(asked.answer, labels=labels)])
 
     @property
     def _updated(self) -> OwnModel | None:
@@ -153,6 +119,7 @@ class Checking:
                     previous=models.version(previous),
                 )
                 [name, *_] = workspace.update(lambda state: models.with_new(state, new)).selected
+            task.subject = name
             task.outcome = (
                 f"{name} has learned from {len(taught):,} sentences, and every tab now uses it."
             )

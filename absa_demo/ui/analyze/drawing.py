@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from absa_demo.analysis.checks import Check, overrule
+from absa_demo.corpus.corrections import Correction, overrule
 from absa_demo.explain.heatmap import heatmap, parts
 from absa_demo.explain.removal import Removal
 from absa_demo.explain.verdicts import disagreements, ranked
@@ -45,7 +45,9 @@ class Drawing:
     attention: str | None  # None: topic and opinion in the text, and all in the heatmap
     focus: Focus
     can_name: bool
-    checks: Sequence[Check] = ()  # they overrule a verdict, but not the charts of what a model did
+    checks: Sequence[
+        Correction
+    ] = ()  # they overrule a verdict, but not the charts of what a model did
 
     def answer(self, place: int) -> Html:
         """Return one model's verdict and its highlighted text."""

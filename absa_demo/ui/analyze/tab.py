@@ -6,7 +6,6 @@ from typing import Any
 
 import gradio as gr
 
-from absa_demo.analysis.checks import checks_key
 from absa_demo.aspects.ready import find_ready_list, ready_lists
 from absa_demo.checkpoint.config import Config
 from absa_demo.schema import InputError, ModelInfo
@@ -14,6 +13,7 @@ from absa_demo.server.models.answers import Reading, at_threshold, read, reading
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.analyze.drawing import Drawing, Shown
 from absa_demo.ui.analyze.focus import Focus
+from absa_demo.ui.aspects.editor import add_aspect_editor
 from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.highlight import ATTENTION_HELP, ATTENTION_NAMES
@@ -67,6 +67,7 @@ def _choices(infos: list[ModelInfo]) -> list[Choices]:
 
 class AnalyzeTab:
     def __init__(self, events: Events) -> None:
+        add_aspect_editor(events, "analyze")
         store = events.services.store
         model, self._can_name = store.served[store.default], store.any_aspect is not None
         example, threshold = _examples(model.config)[0], model.config.threshold
@@ -114,7 +115,7 @@ class AnalyzeTab:
             View(
                 "analyze",
                 "#analyze",
-                lambda visitor: (visitor.models.selection_key, checks_key(visitor.state.checks)),
+                lambda visitor: (visitor.models.selection_key, visitor.edits.aspect_steps),
                 self.lay_out,
                 [*answer, *layout],
                 controls,
@@ -198,7 +199,10 @@ class AnalyzeTab:
             return {}
         if "aspects" in sent:
             ready = find_ready_list(str(sent["aspects"]))
-            visitor.aspects.switch_to(ready.name if ready else None)
+            if ready:
+                visitor.aspects.set(ready.name)
+            if not models.takes_names(models.selected[0]):
+                models.select([models.served_name("any-aspect"), *models.selected[1:]])
             if not (ready and sent.get("example")):
                 return {}
             return {self.text: ready.example} | self.analyze(

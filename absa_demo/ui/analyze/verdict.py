@@ -3,17 +3,17 @@
 import math
 from collections.abc import Container, Mapping
 
+from absa_demo.aspects.domains import Misfit
 from absa_demo.checkpoint.config import Config
 from absa_demo.explain.verdicts import evidence
 from absa_demo.schema import AspectResult, Prediction
 from absa_demo.server.models.answers import Reading
 from absa_demo.text.names import plain_names
-from absa_demo.ui.aspects.offer import offer
 from absa_demo.ui.shared.markup import Html, badge, join, notices, tag
 from absa_demo.ui.shared.model_titles import model_title
 from absa_demo.ui.shared.palette import PLAIN, colour
+from absa_demo.ui.shared.templates import macros
 from absa_demo.ui.shared.widgets import pick
-from absa_demo.ui.shared.wrong import wrong
 
 _ROUGH = 0.5  # joint accuracy
 _OVERLOOKED = 6
@@ -40,6 +40,17 @@ def _caveat(config: Config) -> Html:
     return tag("p.muted", f"A rough model: {text}")
 
 
+def offer(misfit: Misfit | None, is_served: bool) -> Html:
+    """The button is there only if the model that takes any aspects `is_served`."""
+    if misfit is None:
+        return Html()
+    sent = pick(aspects=misfit.ready_list.name if misfit.ready_list else "")
+    button = tag("button.accept", misfit.offer, data_pick=sent)
+    return tag(
+        "div.notice.misfit", tag("p", misfit.finding), button if is_served else "", role="status"
+    )
+
+
 def _offer(name: str, config: Config) -> Html:
     size = f" (downloads {config.base.megabytes:,} MB once)" if config.base else ""
     return tag(
@@ -57,7 +68,8 @@ def _wrong(prediction: Prediction, result: AspectResult, is_checked: bool) -> Ht
     ranked = sorted(prediction.sentences, key=lambda sentence: -sentence.probabilities[at])
     behind = [each for each in ranked if at in prediction.detected_in(each)] or ranked[:1]
     texts = [prediction.text[each.start : each.end] for each in behind]
-    return wrong(prediction.info, texts, result.aspect, result.polarity, is_checked=is_checked)
+    wrong = macros("reviews/passages.html").wrong
+    return Html(wrong(prediction.info, texts, result.aspect, result.polarity, "", is_checked))
 
 
 def _overlooked(
@@ -122,7 +134,7 @@ def verdict(
             offer(reading.misfit, can_name),
             tag("div.chips", *offers) if offers else "",
             "" if cards else tag("p.empty", blank),
-            tag("ul.cards", *cards, *missed),
+            tag("ul.verdicts", *cards, *missed),
             _overlooked(prediction, results, checked),
         ]
     )

@@ -1,1 +1,1 @@
-"""The aspects that a visitor names, and the offer to name them."""
+"""The aspects that a visitor names."""

@@ -1,52 +1,88 @@
 """The panel that opens over the page with all the sentences behind a count."""
 
-from absa_demo.analysis.filters import ReviewFilter
+from typing import NamedTuple
+
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.corpus.aspects import Selection
+from absa_demo.corpus.corpus import Passage
 from absa_demo.issues.findings import Findings
 from absa_demo.report.wording import period_label
-from absa_demo.ui.shared.events import Pick
-from absa_demo.ui.shared.markup import Html, tag
-from absa_demo.ui.shared.passages import PAGE, offset_of, passage_list
-from absa_demo.ui.shared.widgets import pick
+from absa_demo.server.visitor import Visitor
+from absa_demo.text.names import plain_names
+from absa_demo.ui.reviews.choices import Opened
+from absa_demo.ui.reviews.findings import searched
+from absa_demo.ui.reviews.status import results_key
+from absa_demo.ui.shared.page import Page
+from absa_demo.ui.shared.templates import render
+
+_PAGE = 50
+_SIDES = {1: "praise", 0: "neutral", -1: "complaints"}
 
 
-def drawer(findings: Findings, sent: Pick) -> Html:
-    offset, index = offset_of(sent), findings.index
-    if sent.get("disagreements"):
-        passages, total = findings.disagreeing(offset, PAGE), len(findings.disagreements)
-        return _panel(
-            "Words and stars disagree", passage_list(index.corpus, passages, total, sent, "review")
-        )
-    name = None if sent.get("issue") is None else str(sent["issue"])
-    narrowed, places = _narrow(findings, sent)
-    sentences = narrowed.sentences(name)
-    listed = passage_list(
-        index.corpus, index.passages(sentences[offset : offset + PAGE]), len(sentences), sent
+class _Listed(NamedTuple):
+    title: list[str | None]  # its parts
+    passages: list[Passage]  # of this page
+    total: int
+    reviews: int | None = None  # that the sentences are from; None if whole reviews are listed
+
+
+def add_drawer(page: Page) -> None:
+    page.view("drawer", _key, _draw)
+
+
+def _key(visitor: Visitor) -> object:
+    opened = Opened.of(visitor)
+    return opened.is_open and (opened, results_key(visitor))
+
+
+def _draw(visitor: Visitor) -> str:
+    opened = Opened.of(visitor)
+    if not opened.is_open or (analysis := visitor.analyses.shown()) is None:
+        return ""
+    found, siblings = analysis.findings, []
+    if opened.unmatched:
+        passages = analysis.summaries.unmatched_passages(_PAGE, opened.offset)
+        listed = _Listed(["Reviews that match no aspect"], *passages)
+    elif opened.disagreements:
+        reviews = found.disagreeing(opened.offset, _PAGE)
+        listed = _Listed(["Words and rating disagree"], reviews, len(found.disagreements))
+    elif opened.aspect:
+        listed = _of_aspect(analysis, opened)
+    elif opened.is_search:
+        listed = _of_finding(searched(visitor, opened.name or "").findings, opened)
+    else:
+        listed = _of_finding(found, opened)
+        lists = ([e.name for e in each] for each in (found.commonest, found.loved, found.harms))
+        siblings = next((names for names in lists if opened.name in names), [])
+    return render(
+        "reviews/drawer.html",
+        listed=listed,
+        opened=opened,
+        size=_PAGE,
+        info=analysis.info,
+        siblings=siblings,
+        dates="%b %Y" if found.is_monthly else "%Y-%m-%d",
     )
-    return _panel(" · ".join([name or "Complaints", *places]), listed)
 
 
-def _narrow(findings: Findings, sent: Pick) -> tuple[Findings, list[str]]:
-    """Return the findings of the group and the time that a click names, and those in words."""
-    rows, places = findings.rows, []
-    kept = rows["status"].notna()
-    days = ReviewFilter.of(sent.get("start"), sent.get("before"), (), (), None)
-    if group := sent.get("group"):
-        kept &= rows["group"] == str(group)
-        places.append(str(group))
-    if start := ReviewFilter.of(sent.get("period"), None, (), (), None).start:
-        kept &= findings.period_starts == start
-        places.append(period_label(start, findings.by_period.period_name))
-    if days.start:
-        kept &= (rows["date"] >= days.start) & (rows["date"] < days.end if days.end else True)
-        places.append(f"from {days.start}" + f" until {days.end}" * bool(days.end))
-    return findings.among(kept), places
+def _of_finding(found: Findings, opened: Opened) -> _Listed:
+    narrowed = found.within(opened.group, opened.start, opened.end, opened.period)
+    when = opened.period and period_label(opened.period, found.by_period.period_name)
+    days = opened.start and f"from {opened.start}" + f" to {opened.end}" * bool(opened.end)
+    title = [opened.name or "All complaints", opened.part, opened.group, when, days]
+    return _Listed(title, *narrowed.passages(opened.name, opened.part, opened.offset, _PAGE))
 
 
-def _panel(title: str, listed: Html) -> Html:
-    close = tag("button.chip", "Close", data_pick=pick(close=True))
-    return tag(
-        "aside.drawer.evidence",
-        tag("div.byline", tag("h3", title), close),
-        listed,
-        aria_label=title,
-    )
+def _of_aspect(analysis: Analysis, opened: Opened) -> _Listed:
+    summary, value = analysis.summaries, opened.value
+    fields = opened.model_dump(include={"aspect", "side", "by", "value", "role", "word"})
+    selection = Selection(**fields, mixed_complains=True)
+    places = {"rating": f"{value} ★", "period": f"the {summary.period_name} from {value}"}
+    title = [
+        plain_names([*analysis.info.aspects, opened.aspect])[opened.aspect],
+        None if opened.side is None else _SIDES.get(opened.side),
+        places.get(opened.by or "", value),
+        opened.word and f"“{opened.word}”",
+    ]
+    passages = summary.passages(selection, _PAGE, opened.offset)
+    return _Listed(title, *passages, summary.reviews_of(selection))

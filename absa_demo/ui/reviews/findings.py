@@ -1,113 +1,140 @@
-"""The top of the Reviews tab: what to fix, what changed, the groups, and the report."""
+"""The answer: a summary, a search by meaning, and the sections of the findings."""
 
-from functools import partial
+from functools import cache
+from typing import Any
 
-import gradio as gr
-
-from absa_demo.server.reviews.issues import FINDING
+from absa_demo.analysis.analysis import Analysis
+from absa_demo.corpus.filters import PERIOD_CODES, iso_day
+from absa_demo.issues.findings import Search
+from absa_demo.issues.search import tidy_query
+from absa_demo.report.cards import cards
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.reviews.cards import over_time, overview, tiles
-from absa_demo.ui.reviews.drawer import drawer
-from absa_demo.ui.reviews.editor import IssueEditor
-from absa_demo.ui.reviews.exports import export_report
-from absa_demo.ui.reviews.groups import group_table
-from absa_demo.ui.shared.events import Events, Pick, Updates, View
-from absa_demo.ui.shared.opened import Opened
-from absa_demo.ui.shared.passages import offset_of
-from absa_demo.ui.shared.results import account_of, results_key
-from absa_demo.ui.shared.widgets import html_block, shown, task_status
+from absa_demo.ui.reviews.aspects import draw_aspects
+from absa_demo.ui.reviews.choices import FilePanel, Section
+from absa_demo.ui.reviews.filter_bar import group_title
+from absa_demo.ui.reviews.status import results_key
+from absa_demo.ui.shared.page import Page
+from absa_demo.ui.shared.templates import macros, render
 
 
-class FindingsView:
-    def __init__(self, events: Events) -> None:
-        message, self._account = html_block(), html_block()
-        self._opened = Opened("findings-opened", _drawer)
-        IssueStatus(events)
-        with gr.Column(visible=False, elem_id="findings") as self._box:
-            with gr.Row(elem_classes="headline"):
-                self._tiles = html_block(scale=1, min_width=320)
-                write = partial(export_report, ending="report.html")
-                events.download_button(
-                    "Download the report", write, variant="primary", elem_classes="fit"
-                )
-            self._overview = html_block()
-            IssueEditor(events)
-            self._time = html_block()
-            self._groups = html_block(elem_id="groups")
-            self._drawer = html_block(elem_id="drawer")
-        outputs = [
-            self._box,
-            self._account,
-            self._tiles,
-            self._overview,
-            self._time,
-            self._groups,
-            self._drawer,
-        ]
-        self.view = events.follow(
-            View("findings", "#reviews", _key, self.draw, outputs, message=message)
-        )
-        events.on_pick("#findings", self.open_finding, outputs=[self._drawer, self._groups])
+def add_search_box(page: Page) -> None:
+    def key(visitor: Visitor) -> tuple[bool, str]:
+        return visitor.analyses.has_results, Section.of(visitor).query
 
-    def draw(self, visitor: Visitor) -> Updates:
-        results = visitor.analyses.results(visitor.models.selected[:1])
-        updates: Updates = {
-            self._account: account_of(visitor, results) if results else "",
-            self._drawer: "",
-        }
-        analysis = visitor.issues.current()
-        if analysis is None or not (findings := analysis.findings).reviews:
-            return updates | {self._box: shown(False)}
-        return updates | {
-            self._box: shown(True),
-            self._tiles: tiles(findings),
-            self._overview: overview(findings),
-            self._time: over_time(findings),
-            self._groups: group_table(findings),
-            self._drawer: self._opened.again(visitor),
-        }
+    def draw(visitor: Visitor) -> str:
+        has_results, query = key(visitor)
+        return render("reviews/search_box.html", query=query) if has_results else ""
 
-    def open_finding(self, visitor: Visitor, sent: Pick) -> Updates:
-        if sent.get("close"):
-            self._opened.close(visitor)
-            return {self._drawer: ""}
-        if "sort" in sent:
-            findings = visitor.issues.required().findings
-            order = str(sent["sort"]), bool(sent.get("reverse"))
-            return {self._groups: group_table(findings, *order, offset_of(sent))}
-        return {self._drawer: self._opened.open(visitor, sent)}
+    page.view("search-box", key, draw)
+    page.actions(search)
 
 
-def _drawer(visitor: Visitor, sent: Pick) -> str:
-    return drawer(visitor.issues.required().findings, sent)
+def add_summary(page: Page) -> None:
+    page.view("summary", _key, _draw_summary)
+
+
+def add_findings(page: Page) -> None:
+    page.view("findings", _key, _draw_section)
+    page.actions(compare_since, edit_aspects)
+
+
+def search(visitor: Visitor, query: str = "") -> None:
+    Section.change(visitor, query=query.strip() and tidy_query(query))
+
+
+def compare_since(visitor: Visitor, since: str = "") -> None:
+    Section.change(visitor, since=iso_day(since))
+
+
+def edit_aspects(visitor: Visitor) -> None:
+    FilePanel.change(visitor, is_open=False)
+    Section.change(visitor, name="aspects", query="")
+
+
+def searched(visitor: Visitor, query: str) -> Search:
+    analysis = visitor.analyses.current()
+    return visitor.workspace.cached("search", (analysis, query), lambda: analysis.search(query))
+
+
+@cache
+def _cards(is_search: bool = False) -> Any:
+    """Return the report's cards, with a click on each count and "wrong?" on each quote."""
+    own = macros("reviews/passages.html")
+
+    def link(text: str, **selection: object) -> Any:
+        return own.opener(text, selection | {"is_search": is_search})
+
+    return cards(link, own.wrong_issue)
 
 
 def _key(visitor: Visitor) -> object:
-    return results_key(visitor, models=1), visitor.issues.key()
+    return results_key(visitor), Section.of(visitor), visitor.models.is_auto
 
 
-class IssueStatus:
-    """Starts the reading for issues when it is due, and shows how it goes."""
+def _sections(analysis: Analysis) -> dict[str, str]:
+    """Return the titles of the sections that this file can fill."""
+    findings, file = analysis.findings, analysis.file
+    harmed = findings.corpus.of_kind("harm")["row"].nunique()
+    titles = {
+        "issues": "Issues",
+        "loved": "Loved",
+        "aspects": "Aspects",
+        "groups": file.has("group") and f"By {group_title(analysis)}",
+        "time": file.has("date") and "Over time",
+        "harm": analysis.issue_model and "Possible harm" + f" ({harmed:,})" * bool(harmed),
+    }
+    return {name: title for name, title in titles.items() if title}
 
-    def __init__(self, events: Events) -> None:
-        with gr.Row(visible=False, elem_classes="status") as self._row:
-            self._bar = html_block(scale=5)
-            self._skip = gr.Button("Skip", scale=0, min_width=110)
-            self._resume = gr.Button("Find finer issues", scale=0, min_width=170)
-        outputs = [self._row, self._bar, self._skip, self._resume]
-        events.follow(View("issues-run", "#reviews", self._key, self.draw, outputs))
-        events.on([self._skip.click], lambda visitor: visitor.issues.skip())
-        events.on([self._resume.click], lambda visitor: visitor.issues.resume())
 
-    def _key(self, visitor: Visitor) -> object:
-        return visitor.issues.key(), visitor.tasks.report(FINDING)
+def _shown(visitor: Visitor, analysis: Analysis) -> str:
+    section = Section.of(visitor)
+    if section.query:
+        return "search"
+    return section.name if section.name in _sections(analysis) else "issues"
 
-    def draw(self, visitor: Visitor) -> Updates:
-        task = visitor.issues.ensure()
-        is_running = bool(task and task.is_running)
-        return {
-            self._row: shown(visitor.issues.is_unfinished),
-            self._bar: task_status(task) if is_running else "",  # the findings say why it failed
-            self._skip: shown(is_running),
-            self._resume: shown(not is_running),
-        }
+
+def _draw_summary(visitor: Visitor) -> str:
+    if (analysis := visitor.analyses.shown()) is None:
+        return ""
+    return render(
+        "reviews/summary.html",
+        analysis=analysis,
+        whole=analysis.whole or analysis,
+        cards=_cards(),
+        misfit=visitor.aspects.misfit(),
+        models=visitor.models,
+        section=Section.of(visitor),
+        sections=_sections(analysis),
+        shown=_shown(visitor, analysis),
+    )
+
+
+def _draw_section(visitor: Visitor) -> str:
+    analysis, section = visitor.analyses.shown(), Section.of(visitor)
+    if analysis is None or not analysis.findings.reviews:
+        return ""
+    found, shown = analysis.findings, _shown(visitor, analysis)
+    if shown == "aspects":
+        misfit = visitor.aspects.misfit()  # which the summary tells, in the page's own words
+        notes = [note for note in analysis.reading.notes if not (misfit and note == misfit.note)]
+        return draw_aspects(analysis.summaries, section, notes)
+    if shown == "search":
+        result = searched(visitor, section.query)
+        listed = (each.name.casefold() for each in (*found.commonest, *found.loved))
+        return render(
+            "reviews/search.html",
+            result=result,
+            cards=_cards(is_search=True),
+            is_listed=result.query.casefold() in listed,
+            by_meaning=bool(analysis.issue_model),
+        )
+    return render(
+        "reviews/findings.html",
+        found=found,
+        shown=shown,
+        section=section,
+        cards=_cards(),
+        steps=visitor.edits.visible_steps,
+        periods=[("Automatic", ""), *((f"{name.title()}s", name) for name in PERIOD_CODES)],
+        period=visitor.state.filter.period,
+    )

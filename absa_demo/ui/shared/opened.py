@@ -35,4 +35,4 @@ class Opened:
 
 
 def _subject(visitor: Visitor, controls: tuple[Any, ...]) -> str:
-    return ascii((visitor.state.analyzed, visitor.models.selected, visitor.state.filter, controls))
+    return ascii((visitor.state.file, visitor.models.selected, visitor.state.filter, controls))

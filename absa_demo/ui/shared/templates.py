@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from absa_demo import report
 from absa_demo.data.reviews.rows import counted
+from absa_demo.report import wording
 from absa_demo.report.wording import percent
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.highlight import weighted_pieces
@@ -21,6 +22,11 @@ def render(template: str, /, **values: Any) -> Markup:
     """Fill a template, whose name is its path under `ui/`."""
     html = _environment().get_template(template).render(values)
     return Markup(html.encode(errors="replace").decode().strip())  # JSON has no lone surrogates
+
+
+def macros(template: str) -> Any:
+    """Return a template's macros, for Python to call."""
+    return _environment().get_template(template).module
 
 
 def action(name: str, /, **fields: Any) -> Markup:
@@ -53,5 +59,6 @@ def _environment() -> jinja2.Environment:
     helpers = action, download, counted, colour, labelled, plain_names, weighted_pieces
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.filters |= {each.__name__: each for each in (percent, shortened, model_title)}
-    environment.filters["number"] = "{:,}".format
+    environment.filters |= {"number": "{:,}".format, "zip": zip}
+    environment.globals["say"] = wording
     return environment

@@ -4,18 +4,18 @@ const shownState = (verdict) => verdict.querySelector(".state:not([hidden])");
 document.addEventListener("click", ({ target, detail }) => {
   const card = document.querySelector("#check-card .check");
   // After a click with the mouse, Enter must accept, and not press the same button again.
-  if (detail && target.closest("#checking button")) card?.focus({ preventScroll: true });
+  if (detail && target.closest(":is(#check-card, #check-progress) button")) card?.focus({ preventScroll: true });
   const verdict = target.closest("#check-card .verdict");
   if (!verdict) return;
   const state = shownState(verdict);
   state.hidden = true;
   (state.nextElementSibling ?? verdict.querySelector(".state")).hidden = false;
-  const accept = card.querySelector(".accept"), sent = JSON.parse(accept.dataset.pick);
+  const accept = card.querySelector(".accept"), sent = JSON.parse(accept.dataset.fields);
   const labels = [...card.querySelectorAll(".verdict")].map((each) => [
     each.dataset.judges,
     shownState(each).dataset.label,
   ]);
-  accept.dataset.pick = JSON.stringify({ ...sent, labels: Object.fromEntries(labels) });
+  accept.dataset.fields = JSON.stringify({ ...sent, labels: Object.fromEntries(labels) });
 });
 
 document.addEventListener("keydown", (event) => {

@@ -13,7 +13,6 @@ from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.label_form import LabelForm
 from absa_demo.ui.shared.markup import heading, join, notices, problem, tag
-from absa_demo.ui.shared.results import INVENTED
 from absa_demo.ui.shared.widgets import html_block, plot, shown, task_status
 from absa_demo.ui.train.charts import labels_chart
 
@@ -75,7 +74,11 @@ class TrainData:
             return updates
         except InputError as error:
             return updates | {self._message: status or problem(error)}
-        invented = [f"{INVENTED} It labelled them too."] if split.is_invented else []
+        invented = (
+            ["These reviews are invented: a language model wrote and labelled them."]
+            if split.is_invented
+            else []
+        )
         report = [
             heading("What it will train on", ", ".join(split.files)),
             notices([*invented, *(doubt.message for doubt in split.warnings)]),

@@ -7,7 +7,7 @@ from absa_demo.ui.shared.events import Events, Updates, View
 from absa_demo.ui.shared.markup import tag
 from absa_demo.ui.shared.own_models import OwnModels
 from absa_demo.ui.shared.widgets import html_block, shown
-from absa_demo.ui.train.checking import Checker
+from absa_demo.ui.train.checking import add_checking
 from absa_demo.ui.train.from_files import Trainer
 
 _FILES, _CHECKS = "I have labelled data", "Check some of my reviews"
@@ -34,7 +34,7 @@ class TrainTab:
         with gr.Column() as above:
             trainer = Trainer(events)
         with gr.Column(visible=False, elem_id="checking") as checking:
-            Checker(events)
+            add_checking(events)
         OwnModels(events, "train")
         with gr.Column() as below:
             trainer.add_scores(events)

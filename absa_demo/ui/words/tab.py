@@ -13,15 +13,14 @@ from absa_demo.data.files.export import write_table
 from absa_demo.schema import InputError
 from absa_demo.server.models.nearest import nearest_words
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.aspects.offer import FileOffer
+from absa_demo.ui.reviews.filter_bar import add_filter_bar
+from absa_demo.ui.reviews.status import add_run_status, results_key
 from absa_demo.ui.shared.aspect_choices import GROUPED, aspect_choices
 from absa_demo.ui.shared.events import Events, Pick, Updates, View
 from absa_demo.ui.shared.figures import saveable
-from absa_demo.ui.shared.filter_bar import FilterBar
 from absa_demo.ui.shared.markup import Html, heading, join, tag
 from absa_demo.ui.shared.opened import Opened
 from absa_demo.ui.shared.palette import colour, labelled
-from absa_demo.ui.shared.results import RunStatus, account_of, results_key
 from absa_demo.ui.shared.widgets import Choices, among, html_block, shown
 from absa_demo.ui.words.charts import MAX_POINTS, words_chart
 from absa_demo.ui.words.detail import word_detail
@@ -77,12 +76,10 @@ class WordsTab:
         with gr.Column(elem_classes="invitation") as self.invitation:
             html_block(heading(*_INVITATION))
             sample = gr.Button("Explore 150 invented reviews", variant="primary")
-        FileOffer(events, "words")
-        RunStatus(events, "words", models=2)
-        bar = FilterBar(events, "words")
+        add_run_status(events, "words", models=2)
+        add_filter_bar(events, "words")
         message = html_block()
         with gr.Column(visible=False) as self.box:
-            self.account = html_block()
             self._add_filters()
             with gr.Row():
                 with gr.Column(scale=7, min_width=340):
@@ -94,10 +91,10 @@ class WordsTab:
             label = "Download these words as a lexicon (CSV)"
             events.download_button(label, _lexicon, self.filters, elem_classes="fit")
 
-        outputs = [self.invitation, self.box, self.account, self.chart, self.lists, self.evidence]
+        outputs = [self.invitation, self.box, self.chart, self.lists, self.evidence]
         view = View("words", "#words", _key, self.draw, outputs, self.filters, message)
-        bar.governs(events.follow(view))
-        events.on([sample.click], lambda visitor: visitor.reviews.use_sample())
+        events.follow(view)
+        events.on([sample.click], lambda visitor: visitor.files.use_sample())
         # A text box sends no `input` for a deletion or a paste.
         changes = [c.change if isinstance(c, gr.Textbox) else c.input for c in self.filters]
         # A word's detail takes longest, so the lists and the chart do not wait for it.
@@ -141,7 +138,7 @@ class WordsTab:
     ) -> Updates:
         """Keep the filters where they still apply. At first, take the commonest aspect."""
         results = _results(visitor)
-        boxes = {self.invitation: shown(not visitor.state.analyzed), self.box: shown(results)}
+        boxes = {self.invitation: shown(not visitor.state.file), self.box: shown(results)}
         if not results:
             return boxes
         first = next(iter(results.values()))
@@ -152,7 +149,6 @@ class WordsTab:
         chosen = _filter(aspect, attention, polarity, *rest)
         return {
             **boxes,
-            self.account: account_of(visitor, results),
             self.aspect: gr.update(choices=aspects, value=aspect),
             self.polarity: gr.update(choices=[("Any", _ALL), *polarities], value=polarity),
             **self._draw_lists(results, chosen),
@@ -190,14 +186,14 @@ def _key(visitor: Visitor) -> object:
 
 def _results(visitor: Visitor) -> dict[str, Analysis]:
     """Return nothing until the first model has results."""
-    results = visitor.filters.results(visitor.models.selected)
+    results = visitor.analyses.results(visitor.models.selected)
     return results if visitor.models.selected[0] in results else {}
 
 
 def _show_word(visitor: Visitor, sent: Pick, *filters: Any) -> str:
     results, model = _results(visitor), str(sent.get("model"))
     model = model if model in results else visitor.models.selected[0]
-    result = results.get(model) or visitor.filters.current()
+    result = results.get(model) or visitor.analyses.current()
     near = nearest_words(visitor, model, result, str(sent.get("word")))
     return word_detail(result, sent, _filter(*filters), near)
 
@@ -239,6 +235,6 @@ def _chart(model: str, result: Analysis, words: pd.DataFrame, chosen: WordFilter
     hue = colour(chosen.polarity, result.info.side(chosen.polarity))
     about = next(name for name, value in _aspects(result) if value == (chosen.aspect or _ALL))
     shown = ", ".join(filter(None, [about, _KINDS[chosen.attention].lower(), chosen.polarity]))
-    source = f"{shown}. {result.reviews.name}, by {model}."
+    source = f"{shown}. {result.file.name}, by {model}."
     drawn = words_chart(strongest_words(words, MAX_POINTS), hue)
     return saveable("scatter", _CHART_TITLE, source, drawn)

@@ -85,12 +85,17 @@ function takeReply(reply) {
 }
 watch("value", () => takeReply(props.value));
 
-async function saveFile(sent) {
+// A browser gives its clipboard only to a secure page. Elsewhere the text is saved as a file.
+async function saveFile(sent, isCopied) {
   const answer = await request("/download", { method: "POST", body: JSON.stringify(sent) });
-  const href = URL.createObjectURL(await answer.blob());
+  const file = await answer.blob();
+  const copy = async () => navigator.clipboard.writeText(await file.text());
+  if (isCopied && (await copy().then(() => true, () => false))) return { done: "Copied." };
+  const href = URL.createObjectURL(file);
   const download = decodeURIComponent(answer.headers.get("X-File-Name"));
   Object.assign(document.createElement("a"), { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
+  return {};
 }
 
 // Actions go one at a time, so that they arrive in the order of the clicks.
@@ -104,7 +109,7 @@ async function send(source, fields = []) {
   dispatchEvent(new CustomEvent("absa-action", { detail: !named.length }));
   const isDownload = "download" in source.dataset;
   const answer = lastAction
-    .then(() => (isDownload ? saveFile(sent).then(() => ({})) : server.act({ ...sent, secret: secret() })))
+    .then(() => (isDownload ? saveFile(sent, "copy" in source.dataset) : server.act({ ...sent, secret: secret() })))
     .catch((error) => (isDownload ? { problem: error.message } : null));
   if (!isDownload) lastAction = answer;
   const reply = await answer;

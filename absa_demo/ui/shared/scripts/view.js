@@ -47,7 +47,7 @@ element.addEventListener("focusout", ({ target }) => {
   setTimeout(show);
 });
 element.addEventListener("click", ({ target }) => {
-  const fold = target.closest("summary")?.parentNode;
+  const fold = !target.closest("summary [data-action]") && target.closest("summary")?.parentNode;
   if (fold?.id) unfolded.set(fold.id, !fold.open);
 });
 addEventListener("absa-action", ({ detail: isClick }) => (followsClick = isClick));

@@ -1,0 +1,139 @@
+"""The top of Reviews: the file, how it was read, and the ways to change both."""
+
+from pathlib import Path
+from typing import Literal
+
+import gradio as gr
+
+from absa_demo.data.files.formats import FORMATS
+from absa_demo.data.files.source import MAX_FILE_BYTES, MEGABYTE
+from absa_demo.data.reviews.columns import as_text
+from absa_demo.data.reviews.reviews import Reviews
+from absa_demo.data.reviews.rows import describe_account
+from absa_demo.schema import ANALYZED, InputError
+from absa_demo.server.models.selection import AUTO
+from absa_demo.server.reviews.files import MAX_ROWS
+from absa_demo.server.visitor import Visitor
+from absa_demo.ui.reviews.choices import FilePanel, close_all
+from absa_demo.ui.reviews.exports import export_findings, export_rows
+from absa_demo.ui.shared.page import Page
+from absa_demo.ui.shared.templates import render
+
+_LIMITS = f"{FORMATS}. Up to {MAX_FILE_BYTES // MEGABYTE} MB and {MAX_ROWS:,} rows."
+_ROLES = {"text": "Review text", "date": "Date", "rating": "Rating", "group": "Branch or product"}
+_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+
+
+def add_file(page: Page) -> None:
+    page.view("file", _key, _draw)
+    with gr.Row(elem_id="uploads"):  # reviews.css folds it away with the file's panel
+        first = gr.File(label="A file of reviews", height=180, elem_id="reviews-file")
+        later = gr.File(label="Add a later export to this one", height=180, elem_id="later-file")
+    page.on_upload(first, _upload)
+    page.on_upload(later, _add)
+    page.actions(use_sample, set_column, toggle_text_column, remove_export, go_back, choose_model)
+    page.downloads(export_rows, export_findings)
+
+
+def _upload(visitor: Visitor, path: Path) -> None:
+    close_all(visitor)
+    visitor.files.upload(path)
+
+
+def _add(visitor: Visitor, path: Path) -> None:
+    FilePanel.change(visitor, is_open=False)
+    visitor.files.add(path)
+
+
+def use_sample(visitor: Visitor) -> None:
+    close_all(visitor)
+    visitor.files.use_sample()
+
+
+def go_back(visitor: Visitor) -> None:
+    close_all(visitor)
+    visitor.files.go_back()
+
+
+def remove_export(visitor: Visitor, item: str) -> None:
+    visitor.files.remove_addition(item)
+
+
+def set_column(
+    visitor: Visitor, role: Literal["date", "rating", "group", "date_order", "encoding"], value: str
+) -> None:
+    is_column = role in _ROLES  # for a column, "" means none
+    visitor.files.correct(**{role: value if is_column else value or None})
+
+
+def toggle_text_column(visitor: Visitor, column: str, is_read: bool = True) -> None:
+    reviews = visitor.files.current()
+    text = [name for name in reviews.columns.text if name != column] + [column] * is_read
+    if not text:
+        raise InputError("A review needs a column of text. Add another before you remove this one.")
+    visitor.files.correct(text=tuple(text))
+
+
+def choose_model(visitor: Visitor, model: str = AUTO) -> None:
+    visitor.models.select([model, *visitor.models.selected[1:]])
+
+
+def _key(visitor: Visitor) -> object:
+    state, models = visitor.state, visitor.models
+    chosen = models.is_auto, models.selected[0], models.own, state.aspects, state.picked
+    return state.file, state.replaced, chosen, visitor.analyses.has_results, FilePanel.of(visitor)
+
+
+def _draw(visitor: Visitor) -> str:
+    state, models = visitor.state, visitor.models
+    if state.file is None:
+        return render("reviews/welcome.html", limits=_LIMITS, problem_text="")
+    try:
+        reviews = visitor.files.current()
+    except InputError as error:  # its stored copy is damaged
+        return render("reviews/welcome.html", limits=_LIMITS, problem_text=str(error))
+    found = reviews.encoding or ""
+    return render(
+        "reviews/file.html",
+        state=state,
+        models=models,
+        reviews=reviews,
+        count=reviews.account[ANALYZED],
+        account=describe_account(reviews.account).replace(ANALYZED, "read"),
+        panel=FilePanel.of(visitor),
+        has_results=visitor.analyses.has_results,
+        has_own_aspects=visitor.aspects.is_changed,
+        roles=_ROLES,
+        encodings=[(label, name) for name, label in ({found: found} | _ENCODINGS).items()],
+        preview=lambda: _preview(reviews),
+    )
+
+
+def _preview(reviews: Reviews) -> dict[str, list[str]]:
+    """Return the first rows as they were understood, by role, so that a wrong guess shows."""
+    rows, columns = reviews.preview(3), reviews.columns
+    cells = {
+        "text": list(rows["text"]),
+        "date": as_text(rows["date"].dt.strftime("%d %b %Y")),
+        "rating": [text.removesuffix(".0") for text in as_text(rows["rating"])],
+        "group": as_text(rows["group"]),
+    }
+    if reviews.date_question:
+        cells["date"] = as_text(reviews.table.frame[columns.date][rows.index])
+    return {role: texts for role, texts in cells.items() if getattr(columns, role)}
