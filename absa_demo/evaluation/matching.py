@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from absa_demo.data.files.headers import name_words, spelling_key
+from absa_demo.data.files.header_words import name_words
+from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.labels.codes import polarity_name
 from absa_demo.schema import CONFLICT, MIXED, Example, InputError, ModelInfo, Sides
 from absa_demo.text.names import plain_names

@@ -6,7 +6,7 @@ from itertools import islice
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-_NAMES = {
+LANGUAGE_NAMES = {
     "am": "Amharic",
     "ar": "Arabic", "cs": "Czech", "da": "Danish", "de": "German", "el": "Greek", "en": "English",
     "es": "Spanish", "fi": "Finnish", "fr": "French", "he": "Hebrew", "hi": "Hindi",
@@ -36,9 +36,9 @@ def _identifier() -> LanguageIdentifier:
 
 
 def identify(text: str) -> tuple[str, float]:
-    """A language code and its probability."""
+    """Return the code of the likeliest language, and its probability."""
     odds = {
-        code: float(probability) * (1 if code in _NAMES else _RARE_PRIOR)
+        code: float(probability) * (1 if code in LANGUAGE_NAMES else _RARE_PRIOR)
         for code, probability in _identifier().rank(text[:5000])
     }
     code = max(odds, key=odds.__getitem__)
@@ -54,4 +54,4 @@ def language_names(codes: Iterable[str]) -> str:
 
 
 def language_name(code: str) -> str:
-    return _NAMES.get(code, f"the language with code '{code}'")
+    return LANGUAGE_NAMES.get(code, f"the language with code '{code}'")

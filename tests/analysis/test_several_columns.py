@@ -66,8 +66,8 @@ def test_a_column_ends_a_sentence_and_offsets_follow_the_joined_text(command, wr
 
 
 def test_the_limit_and_duplicates_concern_the_whole_review(analyzer):
-    half = "Good pie. " * 2600
-    frame = pd.DataFrame({"a": [half, "Good.", "Good.", "Good."], "b": [half, "x", "y", "x"]})
+    half, ends = "Good pie. " * 2600, [f"{word} " * 20 for word in ("tart", "cake", "tart")]
+    frame = pd.DataFrame({"a": [half, "Good.", "Good.", "Good."], "b": [half, *ends]})
     analysis = analyze(analyzer, frame, text_column=["a", "b"])
     assert list(analysis.table()["status"]) == ["too long", "analyzed", "analyzed", "duplicate"]
     assert "read from 'a' and 'b' together" in analysis.notes[0]

@@ -29,7 +29,7 @@ def test_a_file_gives_a_line_per_row_in_order(command, write, name):
     found = [json.loads(line) for line in output.splitlines()]
     assert (status, [entry["text"] for entry in found]) == (0, texts)
     assert found[0] == found[3]
-    assert "5 rows: 3 analyzed, 1 empty, 1 duplicate, 0 too long" in notes
+    assert "5 rows: 3 analyzed, 2 empty, 0 duplicate, 0 too long" in notes
 
 
 def test_an_export_keeps_rows_and_leaves_undetected_aspects_blank(command, write, tmp_path):

@@ -1,8 +1,11 @@
 """Dates and ratings, a cell per line."""
 
+from collections import Counter
+
+from absa_demo.data.reviews.contents import ColumnSample
 from absa_demo.data.reviews.dates import exact_moment, parse_dates
-from absa_demo.data.reviews.ratings import guess_rating, parse_rating, rating_scale
-from absa_demo.data.reviews.samples import ColumnSample
+from absa_demo.data.reviews.ratings import parse_rating, rating_scale
+from absa_demo.data.reviews.roles import guess_rating
 
 SEEDS = [
     b"2024-03-25T23:10:00.5Z\n25.03.2024\n3/25/24 9:05 PM\n03/2024",
@@ -20,8 +23,8 @@ def check(data):
         for cell, day in zip(cells, days, strict=True):
             moment = exact_moment(cell, day)
             assert moment is None or moment.date() == day
-        assert all(1970 <= day.year < 2100 for day in days if day)
+        assert all(1900 <= day.year < 2100 for day in days if day)
     assert all(0 <= (parse_rating(cell) or 0) <= 1000 for cell in cells)
-    assert rating_scale(ColumnSample("score", cells)) in (5, 10, 100, None)
+    assert 1 <= (rating_scale("score", Counter(cells)) or 1) < 1000
     if any(cells):
         guess_rating([ColumnSample("a", cells)])

@@ -1,9 +1,11 @@
 """The files in a zip or a folder, without the clutter that comes with them."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from absa_demo.data.files.source import (
@@ -17,7 +19,7 @@ from absa_demo.schema import InputError
 
 MAX_ARCHIVE_FILES = 1000
 _CLUTTER = (".", "~$", "Thumbs.db", "__MACOSX")
-_PAPERWORK = ("readme", "read_me", "license", "licence")
+_PAPERWORK = re.compile(r"(?i)(read[ _-]?me|licen[sc]e)([-_][a-z0-9]{2,6})?(\.(md|txt|rst))?")
 
 
 def read_sources(path: StrPath, encoding: str | None = None) -> list[Source]:
@@ -28,17 +30,21 @@ def is_zip(source: Source) -> bool:
     return source.has_suffix(".zip")
 
 
+def is_paperwork(name: str) -> bool:
+    """Say if a file is a read-me or a licence. "Licensed bar.csv" is neither."""
+    return _PAPERWORK.fullmatch(PurePosixPath(name).name) is not None
+
+
 def unpack(source: Source) -> list[Source]:
-    """Return the file itself or, for a zip, the files in it other than a read-me or licence."""
+    """Return the file itself or, for a zip, the files in it."""
     if not is_zip(source):
         return [source]
     with open_archive(source) as archive:
         members = [
-            Source(member.filename, archive.read(member), source.given_encoding)
+            replace(source, name=member.filename, content=archive.read(member))
             for member in archive_files(archive)
         ]
-    members = [m for m in members if not PurePosixPath(m.name.lower()).name.startswith(_PAPERWORK)]
-    if not members:
+    if all(is_paperwork(member.name) for member in members):
         raise InputError(f"{source.name} holds no files with data.")
     if nested := [member.name for member in members if is_zip(member)]:
         raise InputError(f"{source.name} holds another zip, {nested[0]}. Unpack it first.")
@@ -67,22 +73,17 @@ def archive_files(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     return [
         member
         for member in archive.infolist()
-        if member.file_size
+        if not member.is_dir()
         and not member.filename.startswith("__MACOSX/")
         and not PurePosixPath(member.filename).name.startswith(_CLUTTER)
     ]
 
 
 def folder_files(folder: Path) -> list[Path]:
-    """Return the files with data in a folder and those below it, in order of name."""
-    paths = [
+    """Return the files that a person put in a folder and in those below it, in order of name."""
+    return [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file()
-        and path.stat().st_size
-        and not path.name.lower().startswith(_PAPERWORK)
         and not any(part.startswith(_CLUTTER) for part in path.relative_to(folder).parts)
     ]
-    if not paths:
-        raise InputError(f"{folder} holds no files with data.")
-    return paths

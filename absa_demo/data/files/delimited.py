@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from absa_demo.data.files.header_rows import holds_figures
-from absa_demo.data.files.headers import names_a_text_column
+from absa_demo.data.files.header_words import names_the_review
 from absa_demo.data.files.source import MAX_FILE_BYTES, Source
 from absa_demo.schema import InputError
 
@@ -34,12 +34,12 @@ def read_delimited(source: Source) -> Iterator[list[str]]:
     if separator is None:
         return _read_one_column(lines())
     if _ignores_quotes(lines, separator):
-        return (list(map(_unquote, x[:-1].split(separator))) for x in lines() if x != "\n")
+        return (list(map(unquote, x[:-1].split(separator))) for x in lines() if x != "\n")
     return _read_quoted(source.name, lines(), separator)
 
 
 def _ignores_quotes(lines: Callable[[], Iterator[str]], separator: str) -> bool:
-    """Say if every line is a whole row, so that a stray quote must not swallow the next lines."""
+    """Say if quotes are plain text: every line is a whole row, and quoting would merge some."""
     counts = (line.count(separator) for line in lines() if line != "\n")
     usual = next(counts, 0)
     if any(count != usual for count in counts):
@@ -68,7 +68,7 @@ def _read_quoted(name: str, lines: Iterator[str], separator: str) -> Iterator[li
         ) from error
 
 
-def _unquote(cell: str) -> str:
+def unquote(cell: str) -> str:
     quoted = _QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell
 
@@ -91,7 +91,7 @@ def _read_one_column(lines: Iterator[str]) -> Iterator[list[str]]:
                 cell = joined
             else:  # the quote was a stray one
                 ahead.extendleft(reversed(more))
-        yield [_unquote(cell[:-1])]
+        yield [unquote(cell[:-1])]
 
 
 def _find_separator(lines: Iterator[str]) -> str | None:
@@ -113,9 +113,9 @@ def _fit(sample: str, separator: str) -> tuple[bool, float]:
         return False, 0.0
     share = max(widths.values()) / len(rows)
     for row in rows[:20]:
-        if len(row) > 1 and any(names_a_text_column(cell, exactly=True) for cell in row):
+        if len(row) > 1 and any(map(names_the_review, row)):
             return True, share
-    # In prose a comma is followed by a space. A table that is typed so shows itself by its figures.
+    # A space after nearly every comma means prose, unless a column of figures shows a table.
     marks = sample.count(separator)
     is_prose = separator in ",;" and sample.count(separator + " ") > 0.9 * marks
     has_figures = len(rows) > 2 and any(holds_figures(rows, at) for at in range(min(widths)))

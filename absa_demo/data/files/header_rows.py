@@ -6,15 +6,22 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from absa_demo.data.files.headers import is_question, name_words, names_a_text_column
+from absa_demo.data.files.header_words import (
+    is_question,
+    name_words,
+    names_the_review,
+    other_words,
+    senses,
+)
 
 Row = Sequence[Any]  # cells in their order
 
-_ROWS_SEARCHED, _ROWS_COMPARED = 20, 30
+_ROWS_SEARCHED, _ROWS_COMPARED = 40, 30  # above any summary that was seen; enough for a majority
 _QUALTRICS_IDS = ('{"ImportId"', "{'ImportId'")
 _QUESTION_CODE = re.compile(r"[QV]\d+([_.]\w+)?")
 _KINDS_OF_ANSWER = ("Response", "Open-Ended Response")  # under a question of SurveyMonkey's
-_MISSING = frozenset("na n/a nan none null - ? unknown".split())
+# What R, pandas, databases and spreadsheets write in place of a missing value.
+_MISSING = frozenset(r"NA N/A n/a #N/A <NA> NaN nan NaT None null NULL (null) \N []".split())
 
 
 class Header(NamedTuple):
@@ -27,61 +34,17 @@ def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def find_header(rows: Sequence[Row]) -> Header | None:
-    """Return the header among a table's first rows, or None if they begin with data."""
-    kept = [at for at, row in enumerate(rows[:200]) if not all(map(is_blank, row))]
-    filled = [rows[at] for at in kept]
-    at = _first_header_row(filled)
-    # A survey's second row is the fuller or the better named, so it may be the one that was found.
-    for first in (at - 1, at) if at else (0,):
-        if found := _survey_header(filled[first:]):
-            names, height = found
-            return Header(names, kept[first], kept[first + height - 1] + 1)
-    return None if at is None else Header(filled[at], kept[at], kept[at] + 1)
+def is_missing(cell: str) -> bool:
+    """Say if a cell is blank, or a mark such as NA that a program wrote for a blank."""
+    cell = cell.strip()
+    return not cell or cell in _MISSING
 
 
-def _first_header_row(rows: Sequence[Row]) -> int | None:
-    sizes = [sum(not is_blank(cell) for cell in row) for row in rows]
-    counts = Counter(sizes)
-    if max(counts, default=0) < 2:
-        return next((at for at, row in enumerate(rows[:_ROWS_SEARCHED]) if _heads_texts(row)), None)
-    usual = max(2, max(counts, key=lambda size: (counts[size], size)))
-    wide = [at for at, size in enumerate(sizes[:_ROWS_SEARCHED]) if size > 1]
-    full = next((at for at in wide if sizes[at] >= usual), None)
-    is_full_a_header = full is not None and _is_header(rows[full], rows[full + 1 :])
-    for at in wide:
-        # "Review" may also be a cell of data, as under a column "kind".
-        is_data = (
-            is_full_a_header and at > (full or 0) and not all(map(_is_name, _filled(rows[at])))
-        )
-        if any(map(_is_text_name, rows[at])) and not is_data:
-            return at
-    if full is None or is_full_a_header:
-        return full
-    # A header with blank names is narrower than its data, but not as narrow as a title.
-    above = [at for at in range(full) if sizes[at] >= usual / 2 and _may_lack_names(rows[at])]
-    return next((at for at in reversed(above) if _is_header(rows[at], rows[at + 1 :])), None)
-
-
-def _filled(row: Row) -> list[Any]:
+def filled_cells(row: Row) -> list[Any]:
     return [cell for cell in row if not is_blank(cell)]
 
 
-def _may_lack_names(row: Row) -> bool:
-    return len(_filled(row)) > 1 or is_blank(row[0])
-
-
-def _is_text_name(cell: object) -> bool:
-    return isinstance(cell, str) and names_a_text_column(cell, exactly=True)
-
-
-def _heads_texts(row: Row) -> bool:
-    """Say if the one cell of a row is a name such as `Review` or `verified_reviews`."""
-    cell = str(_filled(row)[0]).strip()
-    return _is_text_name(cell) or (cell.isidentifier() and names_a_text_column(cell))
-
-
-def _is_figure(cell: object) -> bool:
+def is_figure(cell: object) -> bool:
     """Say if a filled cell is a number, a date or a time."""
     if not isinstance(cell, str):
         return True
@@ -89,59 +52,114 @@ def _is_figure(cell: object) -> bool:
     return not cell[0].isalpha() and sum(map(str.isdigit, cell)) > sum(map(str.isalpha, cell))
 
 
-def _is_name(cell: Any) -> bool:
-    """Say if a filled cell could name a column, whatever stands below it."""
-    if _is_figure(cell):
-        return False
-    cell = cell.strip()
-    is_sentence = " " in cell and cell.endswith((".", "!", "。"))
-    is_request = re.match(r"(?i)(please|tell us|describe|let us know)\b", cell) and is_question(
-        cell
-    )
-    return len(cell) <= 200 and (not is_sentence or bool(is_request))
-
-
-def _column(rows: Sequence[Row], at: int) -> list[Any]:
-    return _filled([row[at] for row in rows[:_ROWS_COMPARED] if at < len(row)])
-
-
 def holds_figures(rows: Sequence[Row], at: int) -> bool:
     """Say if a column starts with mostly numbers or dates."""
     cells = _column(rows, at)
-    return sum(map(_is_figure, cells)) > len(cells) / 2
+    return sum(map(is_figure, cells)) > len(cells) / 2
+
+
+def find_header(rows: Sequence[Row], given: int | None = None) -> Header | None:
+    """Return the header among a table's first rows, or None if they begin with data.
+
+    `given` overrules the search: the header's number among the rows that are not blank, or 0.
+    """
+    kept = [at for at, row in enumerate(rows[:200]) if filled_cells(row)]
+    filled = [rows[at] for at in kept]
+    if given is not None:
+        at = given - 1 if 0 < given <= len(kept) else None
+    else:
+        is_one_column = all(len(filled_cells(row)) == 1 for row in filled)
+        at = _header_of_one_column(filled) if is_one_column else _likeliest_header(filled)
+        # A survey's second row is the fuller or the better named, so it may be the one found.
+        for first in (at - 1, at) if at else (0,):
+            if found := _survey_header(filled[first:]):
+                names, height = found
+                return Header(names, kept[first], kept[first + height - 1] + 1)
+    return None if at is None else Header(filled[at], kept[at], kept[at] + 1)
+
+
+def _header_of_one_column(rows: Sequence[Row]) -> int | None:
+    """With no other column to compare, only its words can show that a cell is the header."""
+    cells = [str(filled_cells(row)[0]).strip() for row in rows[:_ROWS_SEARCHED]]
+    for at, cell in enumerate(cells):
+        if names_the_review(cell) or (cell.isidentifier() and "text" in senses(cell)):
+            return at
+    if not cells:
+        return None
+    asks_the_reader = {"you", "your", "us", "we"} & {*name_words(cells[0])}
+    is_asked = _is_request(cells[0]) and (asks_the_reader or "improve" in senses(cells[0]))
+    is_alone = sum(map(_is_request, cells[1:])) <= len(cells) / 3  # reviews may be questions too
+    return 0 if (is_asked and is_alone) or _is_usual_name(cells[0]) else None
+
+
+def _likeliest_header(rows: Sequence[Row]) -> int | None:
+    """Return the row that differs most from data. The earlier wins a tie."""
+    sizes = [len(filled_cells(row)) for row in rows]
+    counts = Counter(sizes)
+    usual = max(2, max(counts, key=lambda size: (counts[size], size)))
+    first_full = next(at for at, size in enumerate(sizes) if size >= usual)
+    used = {at for row in rows[-_ROWS_COMPARED:] for at, c in enumerate(row) if not is_blank(c)}
+    scores = {}
+    for at, row in enumerate(rows[:_ROWS_SEARCHED]):
+        # A header with blank names is narrower than its data, but not as narrow as a title.
+        if sizes[at] >= usual / 2 and (sizes[at] > 1 or is_blank(row[0])):
+            below = [other for other in rows[at + 1 :][:_ROWS_COMPARED] if other != row]
+            signs = [_sign_of_header(c, below, n) for n, c in enumerate(row) if n in used]
+            # Rows above the header are skipped, so a late one needs more than one sign.
+            needed = 2 if at > first_full else int(min(signs, default=0) < 0)
+            if sum(signs) >= needed:
+                scores[at] = sum(signs), -abs(sizes[at] - len(used))
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _sign_of_header(cell: Any, below: Sequence[Row], at: int) -> int:
+    """Return more than 0 for a cell that looks like a column's name, and less for one like data."""
+    if is_blank(cell):
+        return 0
+    if is_figure(cell) or is_missing(cell) or cell[0] in "-?{[" or cell in _column(below, at):
+        return -1
+    cell = cell.strip()
+    if holds_figures(below, at):
+        return -1 if re.match(r"\d+ \w+$", cell) else 1 + _is_usual_name(cell)  # "5 stars"
+    is_prose = len(cell) > 200 or (" " in cell and cell.endswith((".", "!"))) or cell[-1] == "。"
+    if is_prose and not _is_request(cell):
+        return -1
+    return _is_usual_name(cell) + names_the_review(cell)
+
+
+def _is_usual_name(cell: str) -> bool:
+    usual = ("text", "open answer", "title", "reply", "date", "rating", "person", "name", "id")
+    return bool(name_words(cell)) and not other_words(cell, *usual)
+
+
+def _is_request(cell: str) -> bool:
+    """Say if a cell asks for something, as "Why?" and "Please tell us more." do."""
+    opens = re.match(r"(?i)(please|tell us|describe|let us know)\b", cell)
+    return is_question(cell) and bool(opens or "?" in cell or "？" in cell)
+
+
+def _column(rows: Sequence[Row], at: int) -> list[Any]:
+    return filled_cells([row[at] for row in rows[:_ROWS_COMPARED] if at < len(row)])
 
 
 def _names_figures(row: Row, below: Sequence[Row]) -> bool:
-    """Say if a row has only words, and has one above a column of numbers or dates."""
-    return not any(map(_is_figure, _filled(row))) and any(
-        not is_blank(cell)
-        and cell.strip().lower() not in _MISSING
-        and not re.match(r"\s*\d+ \w+$", cell)  # "5 stars"
-        and holds_figures(below, at)
-        for at, cell in enumerate(row)
-    )
-
-
-def _is_header(row: Row, below: Sequence[Row]) -> bool:
-    if _names_figures(row, below):
-        return True
-    data = [other for other in below[:_ROWS_COMPARED] if other != row]
-    recurs = any(cell in _column(data, at) for at, cell in enumerate(row))
-    return all(map(_is_name, _filled(row))) and not recurs
+    """Say if a row has a name above a column of numbers or dates."""
+    figures = (at for at in range(len(row)) if holds_figures(below, at))
+    return any(_sign_of_header(row[at], below, at) > 0 for at in figures)
 
 
 def _survey_header(rows: Sequence[Row]) -> tuple[Row, int] | None:
     """Return the names and the height of a header of several rows, if the rows begin with one."""
-    if len(rows) < 2 or any(map(_is_figure, _filled(rows[0]) + _filled(rows[1]))):
+    if len(rows) < 2 or any(map(is_figure, filled_cells(rows[0]) + filled_cells(rows[1]))):
         return None
     first, second, below = rows[0], rows[1], rows[2:]
-    if below and all(str(cell).startswith(_QUALTRICS_IDS) for cell in _filled(below[0])):
+    if below and all(str(cell).startswith(_QUALTRICS_IDS) for cell in filled_cells(below[0])):
         return second, 3
-    if first == second or len(_filled(first)) < 2:
+    if first == second or len(filled_cells(first)) < 2:
         return None
     # Qualtrics has codes above the questions: "StartDate" above "Start Date", "Q1" above its text.
     has_codes = any(
-        _QUESTION_CODE.fullmatch(code) or name_words(code) == name_words(name or "") != []
+        _QUESTION_CODE.fullmatch(code) or name_words(code) == name_words(name or "") != ()
         for code, name in zip(first, second, strict=False)
         if code
     )

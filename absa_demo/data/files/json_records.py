@@ -6,25 +6,30 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from absa_demo.data.files.grid import Record
-from absa_demo.data.files.headers import names_a_text_column
+from absa_demo.data.files.grid import Record, read_grid
+from absa_demo.data.files.header_words import names_the_review
+from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import Source
 from absa_demo.schema import InputError
+from absa_demo.text.wording import listed
 
 MAX_NESTING = 20
-_REVIEW_LIST = re.compile(r"(.*\.)?(user_?|customer_?)?reviews(_?data|_?list)?", re.IGNORECASE)
+_REVIEW_LIST = re.compile(r"(?i)(.*\.)?(user_?|customer_?)?(reviews|feedback)(_?data|_?list)?")
+_HEADINGS = ("question", "heading", "section", "prompt", "title")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_json(source: Source) -> Iterator[Record]:
-    """Read a list of records, an object that holds such a list, or a record on each line."""
+def read_json(source: Source, notes: list[str]) -> Iterator[Record]:
+    """Read a record on each line, or the records wherever a document keeps them."""
     try:
         if _has_a_record_per_line(source):
             records = _json_lines(source)
         else:
-            records = iter(_records_in(_DECODER.decode(source.document("{[", "objects and lists"))))
+            document = _DECODER.decode(source.document("{[", "objects and lists"))
+            records = iter(_records_in(source.name, document, notes))
         for record in records:
-            yield from _reviews_in(source.name, dict(_flatten(source.name, record)))
+            for each in record if _is_list_of(dict, record) else [record]:  # a page of records
+                yield from _reviews_in(source.name, dict(_flatten(source.name, each)))
     except json.JSONDecodeError as error:
         raise InputError(
             f"{source.name} is not valid JSON. Line {error.lineno}, column {error.colno}: "
@@ -59,43 +64,75 @@ def _json_lines(source: Source) -> Iterator[Any]:
             raise
 
 
-def _records_in(document: Any, depth: int = 0) -> list[Any]:
-    if isinstance(document, list):
-        return document
-    if not isinstance(document, dict) or any(_is_a_text(*field) for field in document.items()):
-        return [document]
-    if _is_names_and_rows(document.get("columns"), document.get("data")):
-        return [dict(zip(document["columns"], row, strict=True)) for row in document["data"]]
-    for key, value in document.items():
-        if _REVIEW_LIST.fullmatch(key) and isinstance(value, list) and dict in map(type, value):
-            return value  # though the place's photos may be more
+def _records_in(name: str, value: Any, notes: list[str]) -> list[Any]:
+    """Return the records of a document, or of the part of it that has the most text."""
+    if _is_list_of(list, value) and not any(dict in map(type, row) for row in value):
+        return list(read_grid(name, value, notes))
+    if not isinstance(value, dict) or any(_is_a_text(*field) for field in value.items()):
+        return value if isinstance(value, list) else [value]
+    if records := _from_columns(value) or _from_keys(value):
+        return records
+    parts = {key: part for key, part in value.items() if isinstance(part, list | dict) and part}
+    names_reviews = any(map(_REVIEW_LIST.fullmatch, parts))
+    if not parts or (_own_spaces(value) > _spaces(parts) and not names_reviews):
+        return [value]
+    # Spaces count words, and leave out the links to a place's photos.
+    key = max(parts, key=lambda k: (bool(_REVIEW_LIST.fullmatch(k)), _spaces(parts[k])))
+    if others := [other for other, part in parts.items() if other != key and _spaces(part)]:
+        notes.append(f"Of {name}, '{key}' is read, and not {listed(others)}.")
+    records = _records_in(name, parts[key], notes)
+    return [value] if records == [parts[key]] else records
+
+
+def _from_columns(document: dict[str, Any]) -> list[Record]:
+    """Read the layouts in which pandas saves a table by column."""
+    values, names, rows = list(document.values()), document.get("columns"), document.get("data")
+    if _is_list_of(str, names) and _is_list_of(list, rows):
+        return [dict(zip(document["columns"], row, strict=False)) for row in document["data"]]
+    if any(_is_list_of(dict, [*v.values()] if isinstance(v, dict) else v) for v in values):
+        return []  # records, and not cells
+    if len(values) > 1 and _is_list_of(list, values) and len(set(map(len, values))) == 1:
+        return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+    if _is_list_of(dict, values) and all(v and all(map(str.isdigit, v)) for v in values):
+        return [{key: cells.get(row) for key, cells in document.items()} for row in values[0]]
+    return []
+
+
+def _from_keys(document: dict[str, Any]) -> list[Record]:
+    """Read like records that each stand under an id, or in lists under the names of groups."""
     values = list(document.values())
-    lists = [value for value in values if isinstance(value, list)]
-    are_columns = len(values) > 1 and len(lists) == len(values) and len(set(map(len, lists))) == 1
-    if are_columns and not any(isinstance(item, dict) for column in lists for item in column[:1]):
-        return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
-    if values and all(isinstance(v, dict) and v and all(map(str.isdigit, v)) for v in values):
-        # pandas' default layout: {column: {row number: value}}
-        return [{name: cells.get(row) for name, cells in document.items()} for row in values[0]]
-    if depth < 3:
-        lists += [_records_in(value, depth + 1) for value in values if isinstance(value, dict)]
-    return max(lists, key=len, default=[]) or [document]
+    if len(values) > 1 and _is_list_of(dict, values):
+        column, pairs = "key", list(document.items())
+    elif len(values) > 1 and _is_list_of(list, values):
+        column, pairs = "group", [(key, item) for key in document for item in document[key]]
+    else:
+        return []
+    if all(isinstance(item, str) for _, item in pairs):
+        pairs = [(key, {"text": item}) for key, item in pairs]
+    fields = [set(item) if isinstance(item, dict) else set() for _, item in pairs]
+    is_alike = all(2 * len(own & fields[0]) > min(len(own), len(fields[0])) for own in fields)
+    if not is_alike or any(map(_REVIEW_LIST.fullmatch, document)):
+        return []
+    return [{unused_name(column, item): key, **item} for key, item in pairs]
 
 
-def _is_names_and_rows(names: Any, rows: Any) -> bool:
-    """Say if these are the two parts of pandas' "split" layout."""
-    return (
-        isinstance(names, list)
-        and isinstance(rows, list)
-        and all(isinstance(name, str) for name in names)
-        and all(isinstance(row, list) and len(row) == len(names) for row in rows)
-    )
+def _is_list_of(kind: type, value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(x, kind) for x in value)
+
+
+def _spaces(value: Any) -> int:
+    if isinstance(value, list | dict):
+        return sum(map(_spaces, value.values() if isinstance(value, dict) else value))
+    return value.count(" ") + (not value.isascii()) if isinstance(value, str) else 0
+
+
+def _own_spaces(record: Record) -> int:
+    return _spaces([value for value in record.values() if isinstance(value, str)])
 
 
 def _reviews_in(name: str, record: Record) -> Iterator[Record]:
-    """Yield the record or, if it is a place with a list of its reviews, a record for each."""
-    lists = [key for key, value in record.items() if isinstance(value, list)]
-    key = next((key for key in lists if _REVIEW_LIST.fullmatch(key)), None)
+    """Yield the record or, if it is a place or a page with a list of reviews, a record for each."""
+    key = next((key for key in record if _lists_reviews(record, key)), None)
     if key is None or any(_is_a_text(*field) for field in record.items()):
         yield record
         return
@@ -103,16 +140,38 @@ def _reviews_in(name: str, record: Record) -> Iterator[Record]:
         yield record | dict(_flatten(name, review, (key,)))
 
 
+def _lists_reviews(record: Record, key: str) -> bool:
+    items = record[key]
+    if not isinstance(items, list) or _REVIEW_LIST.fullmatch(key):
+        return isinstance(items, list)
+    has_texts = _is_list_of(dict, items) and any(_is_a_text(*field) for field in items[0].items())
+    return has_texts and _spaces(items) > _own_spaces(record)
+
+
 def _is_a_text(key: str, value: Any) -> bool:
-    return isinstance(value, str) and names_a_text_column(key, exactly=True) and key != "message"
+    return isinstance(value, str) and names_the_review(key) and key != "message"
 
 
 def _flatten(name: str, value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
     if len(path) > MAX_NESTING:
         raise InputError(f"{name} is nested over {MAX_NESTING} levels deep.")
-    if isinstance(value, dict):
+    if isinstance(value := _sections(value, path) or value, dict):
         for key, inner in value.items():
             yield from _flatten(name, inner, (*path, key))
     else:
         # JSON can spell half a character, which pandas refuses in a column's name.
         yield ".".join(path).encode(errors="replace").decode() or "text", value
+
+
+def _sections(value: Any, path: tuple[str, ...]) -> dict[str, Any]:
+    """Return the parts of `[{"Pros": "Pay"}]` or `[{"question": "Why?", "answer": "Pay"}]`."""
+    if not _is_list_of(dict, value) or _REVIEW_LIST.fullmatch(".".join(path)):
+        return {}
+    sections = {}
+    for item in value:
+        rest = dict(item)
+        heading = next((rest.pop(key) for key in _HEADINGS if key in item and len(item) == 2), None)
+        if len(rest) != 1 or isinstance(answer := next(iter(rest.values())), list | dict):
+            return {}
+        sections[str(heading or next(iter(rest)))] = answer
+    return sections if len(sections) == len(value) else {}

@@ -1,14 +1,22 @@
 """Read Parquet as records, a batch at a time."""
 
+import io
 from collections.abc import Iterator
 from typing import Any
 
 from absa_demo.data.files.grid import Record
 from absa_demo.data.files.headers import distinct_names
-from absa_demo.data.files.source import MAX_UNPACKED_BYTES, MEGABYTE, Source
+from absa_demo.data.files.source import (
+    MAX_NODES,
+    MAX_UNPACKED_BYTES,
+    MEGABYTE,
+    Source,
+    require_unpacked_size,
+)
 from absa_demo.schema import InputError
 
 _BATCH_ROWS = 1000
+_BYTES_PER_ITEM = 4  # a large file may have as many items as it has room for floats
 
 
 def read_parquet(source: Source) -> Iterator[Record]:
@@ -20,13 +28,9 @@ def read_parquet(source: Source) -> Iterator[Record]:
             # As dictionaries, a string that repeats is held only once, however long it is.
             leaves = [column.path for column in parquet.read_metadata(raw).schema]
             file = parquet.ParquetFile(raw, read_dictionary=leaves, buffer_size=MEGABYTE)
-            for number in range(file.num_row_groups):
-                if file.metadata.row_group(number).total_byte_size > MAX_UNPACKED_BYTES:
-                    raise InputError(
-                        f"A row group of {source.name} unpacks to over "
-                        f"{MAX_UNPACKED_BYTES // MEGABYTE} MB. Save it with smaller ones."
-                    )
+            _require_size(source.name, file.metadata, raw.seek(0, io.SEEK_END))
             for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+                require_unpacked_size(source.name, sum(map(_spelled_out_bytes, batch.columns)))
                 yield from _records(pyarrow.Table.from_batches([batch]))
     except InputError:
         raise
@@ -34,8 +38,37 @@ def read_parquet(source: Source) -> Iterator[Record]:
         raise InputError(f"{source.name} cannot be read as Parquet: {error}") from error
 
 
+def _require_size(name: str, metadata: Any, file_bytes: int) -> None:
+    """Refuse a file by what it declares, since a few bytes can stand for millions of items."""
+    groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
+    if any(group.total_byte_size > MAX_UNPACKED_BYTES for group in groups):
+        raise InputError(
+            f"A row group of {name} unpacks to over {MAX_UNPACKED_BYTES // MEGABYTE} MB. "
+            "Save it with smaller ones."
+        )
+    columns = (group.column(at) for group in groups for at in range(group.num_columns))
+    items = sum(column.num_values for column in columns) - metadata.num_rows * metadata.num_columns
+    if items > (limit := max(MAX_NODES, file_bytes // _BYTES_PER_ITEM)):
+        raise InputError(
+            f"{name} has over {limit:,} items in lists. Save it without those columns."
+        )
+
+
+def _spelled_out_bytes(column: Any) -> int:
+    """Return the size of a column's strings, with each repeat counted."""
+    import pyarrow
+    from pyarrow import compute
+
+    if pyarrow.types.is_nested(column.type):
+        is_struct = pyarrow.types.is_struct(column.type)
+        return sum(map(_spelled_out_bytes, column.flatten() if is_struct else [column.values]))
+    if not hasattr(column, "dictionary"):
+        return 0
+    return compute.binary_length(column.dictionary).take(column.indices).sum().as_py() or 0
+
+
 def _records(table: Any) -> Iterator[Record]:
-    """Nested fields become columns such as `user.name`, as they do in JSON."""
+    """Yield the rows. Nested fields become columns such as `user.name`, as they do in JSON."""
     while (flatter := table.flatten()).schema != table.schema:
         table = flatter
     columns = {

@@ -1,9 +1,10 @@
 """One file's bytes and text, and the limits of size that every reader keeps to."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
 from os import PathLike
@@ -23,10 +24,11 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 16_384
 MAX_CELLS = 50_000_000
 MAX_NODES = 10_000_000  # in a JSON or XML document, where two bytes can cost a hundred in memory
+DAMAGED = "\ufffd"  # stands for a letter that could not be decoded
 _BLOCK = 65_536
 _ENCODING_START, _ENCODING_SAMPLE = 2000, 2 * MEGABYTE
 _BYTE_ORDER_MARK = "\ufeff"
-_FORMAT_SUFFIXES = frozenset(
+FORMAT_SUFFIXES = frozenset(
     """.csv .tsv .tab .txt .text .json .jsonl .ndjson .xml .parquet .xlsx .xlsm .xlsb .xls .ods
     .zip""".split()
 )
@@ -38,11 +40,13 @@ class Source:
 
     name: str
     content: Path | bytes
-    given_encoding: str | None = None  # by the user, to overrule the guess
+    # The user's choices, which overrule the guesses.
+    given_encoding: str | None = None
+    header_row: int | None = None
 
     def has_suffix(self, *suffixes: str) -> bool:
-        """The last suffix that names a format counts, since `test.xml.gold` is XML."""
-        known = [s for s in PurePosixPath(self.name.lower()).suffixes if s in _FORMAT_SUFFIXES]
+        """Say if the last suffix that names a format is one of these: `a.xml.gold` is XML."""
+        known = [s for s in PurePosixPath(self.name.lower()).suffixes if s in FORMAT_SUFFIXES]
         return bool(known) and known[-1] in suffixes
 
     def open(self) -> BinaryIO:
@@ -52,6 +56,9 @@ class Source:
     def start(self) -> bytes:
         with self.open() as file:
             return file.read(_BLOCK)
+
+    def is_empty(self) -> bool:
+        return len(start := self.start()) < _BLOCK and not start.strip()
 
     def require_size(self) -> None:
         """Refuse a file that is too large to be read whole."""
@@ -65,12 +72,17 @@ class Source:
     def encoding(self) -> str:
         if self.given_encoding:
             return self.given_encoding
-        # chardet is shown the start and then the lines that can tell: ASCII would drown them.
+        # The sample is the start, and then only lines with other letters than ASCII's.
         with self.open() as file:
             sample = bytearray(file.read(_ENCODING_START) + file.readline(_BLOCK))
             while len(sample) < _ENCODING_SAMPLE and (block := file.read(_BLOCK)):
                 if not (block := block + file.readline(_ENCODING_SAMPLE)).isascii():
                     sample += b"".join(line for line in io.BytesIO(block) if not line.isascii())
+        # One cut-off letter makes chardet take UTF-8 for a code page. Other encodings hardly ever
+        # spell a valid UTF-8 letter by chance.
+        letters = re.findall(r"[^\x00-\x7f]", sample.decode(errors="replace"))
+        if 0 < 2 * letters.count(DAMAGED) <= len(letters):
+            return "utf-8"
         encoding = chardet.detect(bytes(sample), max_bytes=len(sample) + 1)["encoding"]
         if encoding is None:
             raise InputError(f"{self.name} is not a text file. Save it as CSV, XLSX or JSON.")
@@ -93,7 +105,7 @@ class Source:
             return file.read().removeprefix(_BYTE_ORDER_MARK)
 
     def document(self, openers: str, nodes: str) -> str:
-        """Return JSON or XML text, unless its `openers`, such as "<", start too many `nodes`."""
+        """Return JSON or XML text. Its `nodes` are counted by their `openers`, such as "<"."""
         text = self.text()
         if sum(map(text.count, openers)) > MAX_NODES:
             raise InputError(f"{self.name} holds over {MAX_NODES:,} {nodes}. Split it first.")
@@ -120,17 +132,19 @@ class Source:
                 after_return = line[-1] == "\r"
 
 
-def read_source(path: StrPath, encoding: str | None = None) -> Source:
+def read_source(
+    path: StrPath, encoding: str | None = None, header_row: int | None = None
+) -> Source:
     path = Path(path)
     if not path.exists() or path.is_dir():
         raise InputError(f"There is no file named {path}.")
-    source = Source(path.name, path.absolute(), encoding)
+    source = Source(path.name, path.absolute(), encoding, header_row)
     if not path.is_file():  # a pipe can be read only once
         with path.open("rb") as pipe:
-            source = Source(path.name, content := pipe.read(MAX_FILE_BYTES + 1), encoding)
+            source = replace(source, content=(content := pipe.read(MAX_FILE_BYTES + 1)))
         if len(content) > MAX_FILE_BYTES:
             raise InputError(f"{path} gave over {MAX_FILE_BYTES // MEGABYTE} MB. Name a file.")
-    if len(start := source.start()) < _BLOCK and not start.strip():
+    if source.is_empty():
         raise InputError(f"{path.name} is empty.")
     return source
 

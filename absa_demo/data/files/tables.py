@@ -1,14 +1,14 @@
 """Read a file of any supported format whole, as one table of cells as they were typed."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from absa_demo.data.files.archives import unpack
-from absa_demo.data.files.formats import encoding_of, is_workbook, read_records
+from absa_demo.data.files.archives import is_zip, unpack
+from absa_demo.data.files.formats import data_files, encoding_of, is_workbook, read_records
 from absa_demo.data.files.grid import Record, read_grid
 from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import (
@@ -23,7 +23,7 @@ from absa_demo.data.files.source import (
 from absa_demo.data.files.workbooks import read_sheets
 from absa_demo.schema import InputError
 
-_Reader = Callable[[list[str]], Iterable[Record]]  # it adds to the list of notes that it is given
+_Reader = Callable[[list[str]], Iterable[Record]]  # takes the list of notes to add to
 
 
 @dataclass(frozen=True)
@@ -36,20 +36,35 @@ class Table:
     encoding: str | None = None  # None for a format that has none to guess, such as XLSX
 
 
-def read_table(path: StrPath, max_rows: int = MAX_ROWS, encoding: str | None = None) -> Table:
-    return unpack_table(read_source(path, encoding), max_rows)
+def read_table(
+    path: StrPath,
+    max_rows: int = MAX_ROWS,
+    encoding: str | None = None,
+    header_row: int | None = None,
+) -> Table:
+    return unpack_table(read_source(path, encoding, header_row), max_rows)
 
 
 def unpack_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
-    tables = (read_source_table(each, max_rows) for each in unpack(source))
-    return _stack(source.name, tables, "file", max_rows)
+    """Read a file or, for a zip, all the files in it."""
+    if not is_zip(source):
+        return read_source_table(source, max_rows)
+    members, notes = data_files(source.name, unpack(source))
+    tables = (read_source_table(member, max_rows) for member in members)
+    table = _stack(source.name, tables, "file", max_rows)
+    return replace(table, notes=[*notes, *table.notes])
 
 
 def read_source_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
     source.require_size()
     if is_workbook(source):
         sheets = (
-            _collect(source, title, partial(read_grid, title, rows), max_rows)
+            _collect(
+                source,
+                title,
+                partial(read_grid, title, rows, header_row=source.header_row),
+                max_rows,
+            )
             for title, rows in read_sheets(source).items()
         )
         table = _stack(source.name, sheets, "sheet", max_rows)

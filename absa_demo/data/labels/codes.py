@@ -14,7 +14,7 @@ from absa_demo.schema import CONFLICT, NEGATIVE, NEUTRAL, POSITIVE, InputError
 from absa_demo.text.polarities import guess_sides
 
 ABSENT = "absent"  # the meaning of a code for "not mentioned"
-UNJUDGED = "unjudged"  # and of one for "nobody looked"
+UNJUDGED = "unjudged"  # the meaning of a code for "nobody looked"
 BLANK = "blank"  # the name of the empty cell, as a code
 MAX_CODES = 12  # in a whole wide table
 

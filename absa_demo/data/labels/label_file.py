@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from absa_demo.data.files.formats import is_workbook, is_xml
+from absa_demo.data.files.header_words import senses
 from absa_demo.data.files.source import Source
 from absa_demo.data.files.tables import Table, read_source_table
 from absa_demo.data.labels.choices import (
@@ -34,6 +35,7 @@ from absa_demo.data.labels.table import Guess, LabelTable, Roles, chosen_roles, 
 from absa_demo.data.reviews.columns import guess_text_column
 from absa_demo.schema import Example, InputError, Level
 from absa_demo.text.tokens import split_sentences
+from absa_demo.text.wording import listed
 
 # Each has `guess`, `read` and NEEDS. Of equally sure guesses, the first is taken.
 _TABLE_LAYOUTS = {
@@ -44,7 +46,6 @@ _TABLE_LAYOUTS = {
     "doccano": doccano,
 }
 _SPLIT_CODES = frozenset("train training dev val valid validation test testing blank".split())
-_COLUMNS_NAMED = 30
 FROM_PYTHON = "Python"  # the name under which Examples are reported
 
 
@@ -111,9 +112,9 @@ def _read_texts(file: LabelFile, source: Source | Table, choices: LabelChoices) 
         None,
     )
     if file.layout == "tuples" and not is_xml(source):
-        file.texts, file.columns = tuples.read(source, choices)
+        file.texts, file.columns = tuples.read(source, choices, file.notes)
     elif file.layout == "acos" and not is_xml(source):
-        file.texts = acos.read(source)
+        file.texts = acos.read(source, file.notes)
     elif file.layout == "semeval" or is_xml(source):
         file.layout = "semeval"
         file.texts = read_semeval(source)
@@ -140,7 +141,7 @@ def _read_table(file: LabelFile, source: Table, choices: LabelChoices) -> None:
         if text is None:
             raise InputError(f"No column of {file.name} looks like text. {_found(file)}")
         settled[text] = TEXT
-    table = LabelTable(file.name, frame, choices, settled)
+    table = LabelTable(file.name, frame, choices, settled, file.notes)
     if not having(settled, SPLIT):
         settled |= {
             name: SPLIT for name in frame.columns if name not in settled and _is_split(table, name)
@@ -159,6 +160,9 @@ def _read_table(file: LabelFile, source: Table, choices: LabelChoices) -> None:
         raise InputError(f"{file.name} can have only one polarity column. {_found(file)}")
     file.texts = _TABLE_LAYOUTS[file.layout].read(table, roles)
     file.columns |= roles
+    overall = [name for name in having(file.columns, IGNORE) if wide.is_overall(name)]
+    if file.layout == "wide" and overall:
+        file.notes.append(f"Left out, as the overall sentiment and no aspect: {listed(overall)}.")
     for name in having(roles, SPLIT):
         for raw in file.texts:
             raw.is_test = table.cells(name)[int(raw.id) - 1].strip().lower().startswith(TEST)
@@ -198,7 +202,7 @@ def _apply_codes(file: LabelFile, codes: Codes) -> None:
         if len(file.code_counts) > MAX_CODES:
             file.code_counts, file.meanings = Counter(), {}
             raise InputError(
-                f"The columns {_listed(having(file.columns, LABELS))} of {file.name} hold over "
+                f"The columns {listed(having(file.columns, LABELS))} of {file.name} hold over "
                 f"{MAX_CODES} different codes. Ignore those that are not aspects."
             )
         guessed, file.unconfirmed = suggest_meanings(file.code_counts)
@@ -234,10 +238,7 @@ def _require_labels(file: LabelFile) -> None:
             f"and come with a script that fetches them: run that first. {_found(file)}".strip()
         )
     if labels and not any(polarity for _, polarity in labels):
-        raise InputError(
-            f"{file.name} names aspects, but their polarities are empty. "
-            f"Training and scoring need both. {_found(file)}".strip()
-        )
+        raise _no_polarities(file)
 
 
 def _refusal(file: LabelFile, table: LabelTable) -> InputError:
@@ -247,7 +248,10 @@ def _refusal(file: LabelFile, table: LabelTable) -> InputError:
             f"{file.name} does not fit the layout '{file.layout}', which needs {needs}. "
             f"{_found(file)}"
         )
-    return _terms_error(file) if long.labels_terms(table) else _no_labels(file)
+    if long.labels_terms(table):
+        return _terms_error(file)
+    has_aspects = any("aspect" in senses(name) for name in table.unsettled)
+    return _no_polarities(file) if has_aspects else _no_labels(file)
 
 
 def _terms_error(file: LabelFile) -> InputError:
@@ -261,6 +265,13 @@ def _terms_error(file: LabelFile) -> InputError:
     )
 
 
+def _no_polarities(file: LabelFile) -> InputError:
+    return InputError(
+        f"{file.name} names aspects, but their polarities are empty or missing. Training and "
+        f"scoring need both, as in 'food, positive'. {_found(file)}".strip()
+    )
+
+
 def _no_labels(file: LabelFile) -> InputError:
     needs = f" Labels need {long.NEEDS}; or {wide.NEEDS}." if file.columns else ""
     file.is_unlabelled = True
@@ -271,9 +282,4 @@ def _no_labels(file: LabelFile) -> InputError:
 
 
 def _found(file: LabelFile) -> str:
-    return f"Its columns are: {_listed(list(file.columns))}." if file.columns else ""
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _COLUMNS_NAMED:,} more" if len(names) > _COLUMNS_NAMED else ""
-    return ", ".join(name[:60] for name in names[:_COLUMNS_NAMED]) + more
+    return f"Its columns are: {listed(file.columns, quote='')}." if file.columns else ""

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from absa_demo.data.files.source import require_table_size
-from absa_demo.data.labels.choices import IGNORE, TEXT, LabelChoices
+from absa_demo.data.labels.choices import ASPECT, IGNORE, TEXT, LabelChoices
 from absa_demo.data.labels.codes import split_pair
 from absa_demo.data.labels.layouts import long
 from absa_demo.data.labels.raw import Label, RawText
@@ -79,6 +79,8 @@ def add_labels(
     table = LabelTable(name, frame, choices, chosen | {text_column: TEXT})
     roles = chosen | (guessed := long.guess(table, insist=True).roles)
     found = long.row_labels(table, roles) if guessed else ([] for _ in owners)
+    if not chosen and (category := long.lone_category(table)):
+        roles, found = {category: ASPECT}, ([(cell, "")] for cell in table.cells(category))
     for raw, labels in zip(owners, found, strict=True):
         raw.labels += labels
         raw.has_terms = True

@@ -1,9 +1,11 @@
 """Texts with their labels as a file spells them, before any is merged or dropped."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from absa_demo.schema import Level
+from absa_demo.data.files.source import Source, require_table_size
+from absa_demo.schema import InputError, Level
+from absa_demo.text.wording import listed
 
 Label = tuple[str, str]  # an aspect, and a polarity or a code for one
 
@@ -19,6 +21,30 @@ class RawText:
     left_out: str | None = None  # why the file itself rules this text out
     has_terms: bool = False
     is_test: bool = False  # as a column of the table says
+
+
+def good_lines(
+    source: Source, fits: Callable[[str], bool], form: str, notes: list[str]
+) -> list[tuple[int, str]]:
+    """Return the lines that fit a layout, with their numbers. `form` describes such a line."""
+    good, bad = [], []
+    for number, line in enumerate(source.lines(), 1):
+        require_table_size(source.name, number, 1)
+        if fits(line):
+            good.append((number, line))
+        elif line.strip():
+            bad.append(f"Line {number}")
+    skip_broken(source.name, bad, len(good) + len(bad), f"not {form}", notes)
+    return good
+
+
+def skip_broken(name: str, bad: list[str], total: int, fault: str, notes: list[str]) -> None:
+    """Name the broken lines or rows in a note. Over a tenth of them means a wrong layout."""
+    if bad:
+        where = f"{listed(bad, 10, quote='')} of {name} {'are' if bad[1:] else 'is'} {fault}."
+        if len(bad) > total / 10:
+            raise InputError(where)
+        notes.append(f"Left out: {where}")
 
 
 def by_row(texts: Sequence[str], labels: Iterable[list[Label]]) -> list[RawText]:

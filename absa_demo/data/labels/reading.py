@@ -1,6 +1,5 @@
-"""Labelled files or Examples in, and cleaned Examples for training and for testing out."""
+"""Read labelled files or Examples, and clean them for training and for testing."""
 
-import re
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +7,9 @@ from functools import cached_property
 from os import PathLike
 from pathlib import PurePath
 
-from absa_demo.data.files.archives import read_sources
-from absa_demo.data.files.headers import distinct_names, name_words, spelling_key
+from absa_demo.data.files.archives import is_paperwork, read_sources
+from absa_demo.data.files.header_words import name_words
+from absa_demo.data.files.headers import distinct_names, spelling_key
 from absa_demo.data.files.source import Source, StrPath, require_table_size
 from absa_demo.data.files.tables import Table
 from absa_demo.data.labels.choices import GUESS_ALL, IGNORE, TEST, TRAINING, LabelChoices
@@ -106,9 +106,10 @@ def open_labels(
     """Read labelled data. With `by_name`, a file of `data` is for testing if its name says so."""
     parts, test_parts = _parts(data), _parts(test) if test is not None else []
     names = distinct_names(_name(part) for part in parts + test_parts)
-    is_test = [by_name and _is_named_test(name) for name in names[: len(parts)]]
-    guesses = [TEST if flag and not all(is_test) else TRAINING for flag in is_test]
-    guesses += [TEST] * len(test_parts)
+    has_training = not all(_is_named_test(n) or is_paperwork(n) for n in names[: len(parts)])
+    guesses = [TEST if by_name and has_training and _is_named_test(n) else TRAINING for n in names]
+    guesses[len(parts) :] = [TEST] * len(test_parts)
+    guesses = [IGNORE if is_paperwork(n) else role for n, role in zip(names, guesses, strict=True)]
     chosen = {spelling_key(_base_name(name)): role for name, role in choices.files.items()}
     files: list[LabelFile] = []
     for part, name, guess in zip(parts + test_parts, names, guesses, strict=True):
@@ -142,7 +143,7 @@ def _base_name(name: str) -> str:
 def _is_named_test(name: str) -> bool:
     """Say if a name is like `test.xml` or `Restaurants_Test_Gold.xml`, or in a folder so named."""
     for part in reversed(PurePath(name).parts):
-        words = set(re.findall(r"[a-z]+", " ".join(name_words(part))))
+        words = set(name_words(part))
         if words & {"train", "training", "trainset", "dev", "val", "valid", "validation"}:
             return False
         if words & {"test", "testing", "testset", "testdata", "holdout"}:

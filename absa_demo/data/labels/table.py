@@ -1,4 +1,4 @@
-"""A table as the layouts see it, and what each layout guesses about its columns."""
+"""A labelled table, and a layout's guess at the roles of its columns."""
 
 import ast
 import json
@@ -34,6 +34,7 @@ class LabelTable:
     frame: pd.DataFrame
     choices: LabelChoices
     settled: Roles  # the roles that no layout may change: the text's, and the user's choices
+    notes: list[str] = field(default_factory=list)  # for a layout to add to
     _cells: dict[str, list[str]] = field(default_factory=dict, repr=False)
 
     def cells(self, column: str) -> list[str]:

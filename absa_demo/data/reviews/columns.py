@@ -1,30 +1,37 @@
-"""Which columns hold the text, the date, the rating and the group."""
+"""The role of each column of a table of reviews: as the user chose it, or else guessed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
+import regex
 
-from absa_demo.data.files.headers import REPLY_WORDS
 from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.dates import readings
-from absa_demo.data.reviews.groups import guess_group
-from absa_demo.data.reviews.ratings import guess_rating, rating_scale
-from absa_demo.data.reviews.samples import ColumnSample, is_prose, sample_columns
+from absa_demo.data.reviews.contents import ColumnSample, Content, sample_columns
+from absa_demo.data.reviews.options import GUESS_ALL, ReviewOptions
+from absa_demo.data.reviews.ratings import rating_scale
+from absa_demo.data.reviews.roles import guess_date, guess_group, guess_identifiers, guess_rating
 from absa_demo.data.reviews.sides import column_side
-from absa_demo.data.reviews.text_columns import guess_main_text, guess_texts, other_texts
+from absa_demo.data.reviews.text_columns import (
+    guess_main_text,
+    guess_texts,
+    is_a_copy,
+    why_no_review,
+)
 from absa_demo.schema import InputError
+from absa_demo.text.wording import listed
 
-_DATE_WORDS = frozenset(
-    """date time timestamp published created posted submitted updated day fecha datum data tarih
-    tanggal waktu дата 日期 时间 购买时间 评论时间""".split()
-)
-_NOT_DATE_WORDS = REPLY_WORDS | frozenset(
-    "scraped crawled exported reviewer user birth birthday joined version count total".split()
-)
-# Dates of the visit or of an edit, which serve only if the review's own is missing.
-_OTHER_DAY_WORDS = frozenset("updated edited stay stayed experience visit visited check".split())
-_NAMES_LISTED = 60
+OTHER_TEXT = "other text"
+_CONTENTS: dict[Content, str] = {
+    "nothing": "empty",
+    "numbers": "other numbers",
+    "dates": "other dates",
+    "codes": "ids, links or lists",
+    "writing": OTHER_TEXT,
+    "choices": "a few repeated values",
+    "names": "names or short phrases",
+    "phrases": "names or short phrases",
+}
 
 
 @dataclass(frozen=True)
@@ -33,17 +40,19 @@ class Columns:
     date: str | None = None
     rating: str | None = None
     group: str | None = None
-    # What a text column means: +1 for "liked" or "pros", -1 for "disliked" or "cons".
+    # What a text column asks for: 1 for "liked" or "pros", -1 for "disliked" or "cons".
     sides: Mapping[str, int] = field(default_factory=dict, hash=False)
-    scale: int | None = field(default=None, compare=False)  # the best rating: 5, 10 or 100
-    # Columns that the guess left out, although people seem to have written them too.
-    other_text: tuple[str, ...] = field(default=(), compare=False)
+    scale: int | None = field(default=None, compare=False)  # the best rating; 1 for yes or no
+    left_out: Mapping[str, str] = field(default_factory=dict, compare=False)  # what each holds
+    # The columns that tell two reviews apart, and whether a value stands for only one review.
+    identifiers: Mapping[str, bool] = field(default_factory=dict, compare=False)
+    is_thai: bool = field(default=False, compare=False)  # then the year 68 is the Buddhist 2568
 
 
-def as_text(column: pd.Series) -> list[str]:
-    """Return cells as strings, with "" for the missing. The words NA and None are text."""
-    missing = column.isna().tolist()
-    return ["" if gone else str(cell) for cell, gone in zip(column.tolist(), missing, strict=True)]
+def as_text(column: pd.Series, spell: Callable[[object], str] = str) -> list[str]:
+    """Return cells as strings, with "" for the missing."""
+    cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+    return ["" if is_missing else spell(cell) for cell, is_missing in cells]
 
 
 def find_column(frame: pd.DataFrame, name: str) -> str:
@@ -51,13 +60,13 @@ def find_column(frame: pd.DataFrame, name: str) -> str:
     if name in frame.columns:
         return name
     for column in frame.columns:
-        if column.lower() == name.strip().lower():
+        if column.strip().lower() == name.strip().lower():
             return str(column)
-    raise InputError(f"There is no column '{name}'. The columns are: {_listed(frame)}.")
+    raise InputError(f"There is no column '{name}'. The columns are: {_names_of(frame)}.")
 
 
-def _listed(frame: pd.DataFrame) -> str:
-    return ", ".join(frame.columns[:_NAMES_LISTED]) + "…" * (frame.shape[1] > _NAMES_LISTED)
+def _names_of(frame: pd.DataFrame) -> str:
+    return listed(frame.columns, 60, quote="")
 
 
 def guess_text_column(frame: pd.DataFrame) -> str | None:
@@ -66,54 +75,55 @@ def guess_text_column(frame: pd.DataFrame) -> str | None:
     return main.name if main else None
 
 
-def guess_columns(table: Table, text: Sequence[str] = (), rating: str | None = None) -> Columns:
-    """Guess each column's role, other than those given. A `rating` of "" means there is none."""
+def guess_columns(table: Table, options: ReviewOptions = GUESS_ALL) -> Columns:
+    """Give each column the role that the user chose, and guess the roles that are left."""
     samples = {column.name: column for column in sample_columns(table.frame)}
-    own = [column for column in samples.values() if column.name != table.origin]
-    texts = [samples[name] for name in text] or guess_texts(own)
+
+    def chosen(name: str | None) -> ColumnSample | None:
+        return samples[find_column(table.frame, name)] if name else None
+
+    date, rating, group = map(chosen, (options.date, options.rating, options.group))
+    free = [
+        c
+        for c in samples.values()
+        if c not in (date, rating, group, samples.get(table.origin or ""))
+    ]
+    texts = list(dict.fromkeys(filter(None, map(chosen, options.text)))) or guess_texts(free)
     if not texts:
         raise InputError(
-            f"No column of {table.name} looks like review text. It has: {_listed(table.frame)}."
+            f"No column of {table.name} looks like review text. It has: {_names_of(table.frame)}."
         )
-    names = dict.fromkeys(column.name for column in texts)
-    rest = [c for c in own if c.filled and c.name not in names and c.name != rating]
-    date = _guess_date(rest)
-    rest = [column for column in rest if column is not date]
-    # A row of totals has no text, and would spoil the scale.
-    has_text = list(map(any, zip(*(column.cells for column in texts), strict=True)))
-    if rating is None:
-        rated = guess_rating([column.where(has_text) for column in rest])
-    else:
-        rated = samples[rating].where(has_text) if rating else None
-    rest = [column for column in rest if not rated or column.name != rated.name]
+    reviews = list(map("".join, zip(*(column.cells for column in texts), strict=True)))
+    has_text = list(map(bool, reviews))  # a row of totals has none, and would spoil the scale
+    free = [column for column in free if column.filled and column not in texts]
+    if options.date is None:
+        date = guess_date(free)
+    if options.rating is None:
+        rating = guess_rating([column.where(has_text) for column in free if column is not date])
+    roles = {"date": date and date.name, "rating": rating and rating.name}
+    if options.group is None:
+        group = chosen(guess_group([c for c in free if c.name not in roles.values()], table.origin))
+    roles["group"] = group and group.name
+    others = [column for column in samples.values() if column not in texts]
+    sides = {column.name: column_side(column.name) for column in texts}
+    sides |= {find_column(table.frame, name): side for name, side in options.sides}
     return Columns(
-        text=tuple(names),
-        date=date.name if date else None,
-        rating=rated.name if rated else None,
-        group=guess_group(rest, table.origin),
-        sides={name: side for name in names if (side := column_side(name))},
-        scale=rating_scale(rated) if rated else None,
-        other_text=() if text else tuple(other_texts(rest, texts)),
+        text=tuple(column.name for column in texts),
+        **roles,
+        sides={column.name: sides[column.name] for column in texts if sides[column.name]},
+        scale=rating
+        and (options.scale or rating_scale(rating.name, rating.where(has_text).counts)),
+        left_out={c.name: _describe(c, texts) for c in others if c.name not in roles.values()},
+        identifiers=guess_identifiers(others, reviews),
+        is_thai=sum(bool(regex.search(r"\p{Thai}", text)) for text in reviews[:300])
+        > sum(has_text[:300]) / 4,
     )
 
 
-def _guess_date(columns: list[ColumnSample]) -> ColumnSample | None:
-    ranked = [(rank, column) for column in columns if (rank := _date_rank(column))]
-    return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
-
-
-def _date_rank(column: ColumnSample) -> tuple[bool, bool, bool, float] | None:
-    if column.words & _NOT_DATE_WORDS:
-        return None
-    is_named = bool(column.words & _DATE_WORDS)
-
-    def is_date(cell: str) -> bool:
-        # Bare numbers are dates only under a name that says so.
-        is_number = cell.replace(".", "", 1).isdigit()
-        return (is_named or not is_number) and len(cell) < 80 and any(readings(cell))
-
-    share = column.share(is_date)
-    # Dates such as "3 weeks ago" are kept too, so that a note can say that they are not read.
-    if share < 0.5 and (not is_named or column.is_question or column.share(is_prose) < 0.5):
-        return None
-    return share >= 0.5, not column.words & _OTHER_DAY_WORDS, is_named, round(share, 1)
+def _describe(column: ColumnSample, texts: list[ColumnSample]) -> str:
+    """Return what a column that is left out holds, in words for a note."""
+    if column.holds != "writing" and not (column.holds == "choices" and column.says("reply")):
+        return _CONTENTS[column.holds]
+    if any(is_a_copy(column, text) for text in texts):
+        return "copies or translations"
+    return why_no_review(column) or ("about the place" if column.says("subject") else OTHER_TEXT)

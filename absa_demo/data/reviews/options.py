@@ -1,12 +1,12 @@
 """What a user may say about a file of reviews. All the rest is guessed."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Self, get_args
+from dataclasses import dataclass
+from typing import get_args
 
-from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.columns import Columns, find_column, guess_columns
 from absa_demo.data.reviews.dates import DateOrder
 from absa_demo.schema import InputError
+
+MAX_SCALE = 1000
 
 
 @dataclass(frozen=True)
@@ -19,28 +19,20 @@ class ReviewOptions:
     group: str | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
+    header_row: int | None = None  # from 1, among the rows that are not blank; 0 for none
+    scale: int | None = None  # the best rating
+    sides: tuple[tuple[str, int], ...] = ()  # a text column, and its side as in `Columns.sides`
+    keep_duplicates: bool = False
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, *get_args(DateOrder)):
             raise InputError(
                 f"The order of dates is day-first or month-first, not '{self.date_order}'."
             )
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_dict(cls, saved: dict[str, Any]) -> Self:
-        return replace(cls(**saved), text=tuple(saved.get("text", ())))
+        if self.scale is not None and not 1 <= self.scale <= MAX_SCALE:
+            raise InputError(f"The best rating is from 1 to {MAX_SCALE:,}, not {self.scale}.")
+        if any(side not in (1, 0, -1) for _, side in self.sides):
+            raise InputError("A column's side is 1 for praise, -1 for complaints or 0 for both.")
 
 
-def settle_columns(table: Table, options: ReviewOptions) -> Columns:
-    """Return the guessed columns, overruled by those that the user chose."""
-    text = {find_column(table.frame, name): None for name in options.text if name}
-    chosen: dict[str, Any] = {
-        role: find_column(table.frame, name) if name else None
-        for role in ("date", "rating", "group")
-        if (name := getattr(options, role)) is not None
-    }
-    rating = (chosen["rating"] or "") if "rating" in chosen else None
-    return replace(guess_columns(table, list(text), rating), **chosen)
+GUESS_ALL = ReviewOptions()

@@ -1,112 +1,76 @@
-"""Read ratings as people type them, find the column that holds them, and tell their scale."""
+"""Read ratings as people type them, in figures, stars or words, and tell their scale."""
 
 import re
 from collections import Counter
 from functools import lru_cache
-from itertools import pairwise
-from statistics import mean
 
-from absa_demo.data.files.headers import REPLY_WORDS, spelling_key
-from absa_demo.data.reviews.samples import ColumnSample
+from absa_demo.data.files.headers import spelling_key
 
-SCALES = (5, 10, 100)
-
-_RATING_WORDS = frozenset(
-    """stars star rating ratings score scores overall rate rated grade mark nps csat satisfaction
-    satisfied recommend note nota puntuación calificación valoración estrellas étoiles sterne
-    bewertung voto stelle valutazione avaliação estrelas cijfer beoordeling ocena puan bintang nilai
-    оценка рейтинг 评分 星级 評価 평점 별점""".split()
-)
-_REVIEWER_WORDS = frozenset("review reviews reviewer user customer guest your".split())
-# Figures about the place, the review's readers or an earlier analysis.
-_OTHER_FIGURE_WORDS = frozenset(
-    """total average avg mean count number num detailed helpful helpfulness useful votes likes
-    sentiment polarity confidence probability max best worst""".split()
-)
-_COUNT_WORDS = frozenset(
-    """id index no nr row page rank order nights night days day week month guests people party size
-    age quantity qty items visits times many photos pictures images funny cool level tier version
-    floor room table branch store group class category cluster topic fold priority price""".split()
-)
+_USUAL_SCALES = (5, 10, 100)
+_ENOUGH_FOR_SEVEN = 30  # of so many ratings out of 10, one would be above 7
 _STAR_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_RATING = re.compile(
+_FIGURE = re.compile(
     r"(?:rated |scored |rating:? )?(?P<value>\d{1,3}(?:[.,]\d+)?) ?"
     r"(?:(?:/|(?:stars? )?(?:out )?of|von|de|sur|su|van|из) ?(?P<scale>\d{1,3})(?:[.,]0)?)?"
     r"(?:[^\d/-]{0,12}| ?[-–:=(] ?\D{1,40})"  # "stars", or what it means, as in "5 - Excellent"
 )
-_SAYS_RATING = re.compile(r"[★⭐]|\bstars?\b|(/|\bof) ?(5|10|100)$", re.IGNORECASE)
+SCALE_IN_NAME = re.compile(
+    r"(?i)(?:\b[01]\b\D{0,30}?(?:[-–]|to|bis|à) ?|[ (]/ ?|out.of.|_[01]_)(\d{1,3})\b"
+)
+# The answers that survey tools offer for satisfaction, quality and likelihood.
+_GOOD = "(satisfied|likely|good|happy|satisfech[oa]|satisfaite?|zufrieden|tevreden|gut|満足|满意)"
+_BAD = f"((dis|un|in|on|不)-?{_GOOD}|poor|bad|schlecht|不満)"
+_VERY = "(very|extremely|highly|completely|muy|très|sehr|zeer|とても|非常に?) ?"
+_FAIRLY = "((somewhat|fairly|quite|slightly|plutôt|eher|やや|比较) ?)?"
+_LEVELS = {
+    f"excellent|outstanding|{_VERY}{_GOOD}": 5,
+    f"{_FAIRLY}{_GOOD}": 4,
+    f"neutral|average|fair|ok|okay|neither {_GOOD} nor {_BAD}|普通|一般": 3,
+    f"{_FAIRLY}{_BAD}|not (very |so )?{_GOOD}": 2,
+    f"terrible|awful|{_VERY}{_BAD}|not at all {_GOOD}": 1,
+}
+_RECOMMENDS = {"recommended": 1, "not recommended": 0, "yes": 1, "no": 0, "true": 1, "false": 0}
 
 
-def parse_rating(value: str) -> float | None:
-    return _parse(value[:100])
+def parse_rating(cell: str) -> float | None:
+    """Return 4 for "4/5", "★★★★☆" or "Satisfied", and 1 or 0 for "Recommended" or not."""
+    number = parse_number(cell)
+    return parse_words(cell) if number is None else number
+
+
+def parse_number(cell: str) -> float | None:
+    value = spelling_key(cell[:100])
+    if re.fullmatch(r"\d(\.\d+)?e\+?0+[012]?", value):  # a cell in scientific format
+        return float(value)
+    if match := _FIGURE.fullmatch(value):
+        return float(match["value"].replace(",", "."))
+    stars = not value.strip("★⭐☆\ufe0f ") and value.count("★") + value.count("⭐")
+    return _STAR_WORDS.get(re.sub(r"[ _]stars?$", "", value)) or stars or None
 
 
 @lru_cache(maxsize=1024)  # a column has few different ratings
-def _parse(typed: str) -> float | None:
-    value = spelling_key(typed)
-    if re.fullmatch(r"\d(\.\d+)?e\+?0+[012]?", value):  # a cell in scientific format
-        return float(value)
-    if match := _RATING.fullmatch(value):
-        return float(match["value"].replace(",", "."))
-    word = re.sub(r"[ _]stars?$", "", value)
-    return _STAR_WORDS.get(word) or value.count("★") + value.count("⭐") or None
+def _level(words: str) -> int | None:
+    levels = (level for pattern, level in _LEVELS.items() if re.fullmatch(pattern, words))
+    return next(levels, _RECOMMENDS.get(words))
 
 
-def _values(column: ColumnSample) -> list[float]:
-    return [value for value in map(parse_rating, column.tested) if value is not None]
+def parse_words(cell: str) -> int | None:
+    return _level(spelling_key(cell[:100]))
 
 
-def rating_scale(column: ColumnSample) -> int | None:
-    """Return the best possible rating: 5, 10 or 100, or None if the column fits none of them."""
-    ratings = {cell: parse_rating(cell) for cell in column.counts}
-    values = sorted(value for cell in column.filled if (value := ratings[cell]) is not None)
+def rating_scale(name: str, cells: Counter[str]) -> int | None:
+    """Return the best possible rating: as the cells or the name state, or else a usual one."""
+    ratings = {cell: rating for cell in cells if (rating := parse_rating(cell)) is not None}
+    values = sorted(ratings[cell] for cell in cells.elements() if cell in ratings)
     if not values:
         return None
+    if all(spelling_key(cell) in {*_RECOMMENDS, "0", "1"} for cell in ratings) and not values[0]:
+        return 1
+    matches = (_FIGURE.fullmatch(spelling_key(cell[:100])) for cell in ratings)
+    stated = [int(match["scale"]) for match in matches if match and match["scale"]]
+    stated += map(int, SCALE_IN_NAME.findall(name[:300]))
+    if values[(len(values) - 1) * 3 // 4] <= 10:  # the rest are codes, such as 99 for "don't know"
+        values = [value for value in values if value <= 10]
     highest = values[-1 - len(values) // 200]  # a rare slip of the keyboard does not count
-    matches = (_RATING.fullmatch(spelling_key(cell[:100])) for cell in column.tested)
-    stated = Counter(match["scale"] for match in matches if match and match["scale"])
-    said = {text for text, _ in stated.most_common(1)} or column.words  # "4/10", or "Score (0-10)"
-    fitting = [scale for scale in SCALES if highest <= scale]
-    return next((scale for scale in fitting if str(scale) in said), min(fitting, default=None))
-
-
-def guess_rating(columns: list[ColumnSample]) -> ColumnSample | None:
-    """Return the column of the reviewer's own overall rating, by its name or else its content."""
-    columns = [
-        column
-        for column in columns
-        if (column.is_question or not column.words & (_OTHER_FIGURE_WORDS | REPLY_WORDS))
-        and column.share(lambda cell: parse_rating(cell) is not None) >= 0.5
-    ]
-    named = [column for column in columns if column.words & _RATING_WORDS and rating_scale(column)]
-    if named:
-        return min(named, key=_remoteness)
-    # Among several, none is known to be the overall one.
-    unnamed = [column for column in columns if _holds_ratings(column)]
-    return unnamed[0] if len(unnamed) == 1 else None
-
-
-def _remoteness(column: ColumnSample) -> tuple[bool, bool, int, bool, float]:
-    """Rank low the overall rating, and high that of one topic, or the place's average."""
-    other_words = column.words - _RATING_WORDS - _REVIEWER_WORDS
-    return (
-        len(column.counts) == 1,
-        "overall" not in column.words,
-        min(len(other_words), 3),
-        not column.words & _REVIEWER_WORDS,
-        mean(value % 1 > 0 for value in _values(column)),
-    )
-
-
-def _holds_ratings(column: ColumnSample) -> bool:
-    if column.share(_SAYS_RATING.search) >= 0.9:
-        return True
-    if column.words & _COUNT_WORDS or column.share(re.compile(r"\d\d?([.,][05])?").fullmatch) < 0.9:
-        return False
-    values = _values(column)
-    is_row_number = all(later == earlier + 1 for earlier, later in pairwise(values))
-    lowest, highest = min(values), max(values)
-    spans_a_scale = (lowest >= 1 and highest == 5) or highest == 10
-    # Counts of things are mostly low, and ratings are not.
-    is_high = mean(values) >= highest / 2
-    return spans_a_scale and is_high and len(set(values)) >= 3 and not is_row_number
+    seven = [7] * (highest == 7 and len(values) >= _ENOUGH_FOR_SEVEN)
+    return next((n for n in (*stated, *seven, *_USUAL_SCALES) if highest <= n and n > 1), None)

@@ -5,7 +5,7 @@ before hours of work. The rows can then be read as often as needed, a part at a 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from absa_demo.data.files.archives import folder_files
+from absa_demo.data.files.formats import data_files
 from absa_demo.data.files.headers import spelling_key, unused_name
 from absa_demo.data.files.source import MAX_ROWS, Source, StrPath, read_source
 from absa_demo.data.files.tables import Table, read_table
@@ -22,19 +23,15 @@ from absa_demo.data.files.workbook_export import DateReaders
 from absa_demo.data.reviews.checks import (
     SAMPLE_TEXTS,
     Findings,
-    Note,
     check_rows,
-    check_sheets,
-    describe_guesses,
 )
-from absa_demo.data.reviews.columns import Columns
+from absa_demo.data.reviews.columns import Columns, guess_columns
 from absa_demo.data.reviews.dates import exact_moment, readings
-from absa_demo.data.reviews.options import ReviewOptions, settle_columns
+from absa_demo.data.reviews.notes import Note, describe_guesses, describe_left_out, describe_sheets
+from absa_demo.data.reviews.options import GUESS_ALL, ReviewOptions
 from absa_demo.data.reviews.rows import Part, read_parts
 from absa_demo.data.reviews.stream import read_batches, sample_table, size_on_disk
 from absa_demo.schema import InputError
-
-_GUESS_ALL = ReviewOptions()
 
 
 @dataclass(frozen=True)
@@ -50,13 +47,14 @@ class ReviewFile:
     findings: Findings
 
     def read_date(self, cell: str) -> date | None:
-        return self.findings.dates.get(readings(cell.strip()))
+        return self.findings.dates.get(readings(cell.strip(), self.columns.is_thai))
 
-    def parts(self) -> Iterator[Part]:
-        """Yield its rows as typed, and fail if they are no longer those that were checked."""
+    def parts(self, keep_duplicates: bool) -> Iterator[Part]:
+        """Yield the rows as typed, and fail if the file has changed since it was checked."""
         changed = f"{self.origin.name} changed while it was being read. Run this again."
         remaining = self.findings.account.total()
-        for part in read_parts(read_batches(self.origin, self.names), self.columns, self.start):
+        batches = read_batches(self.origin, self.names)
+        for part in read_parts(batches, self.columns, self.start, keep_duplicates):
             if size_on_disk(self.origin) != self.size:
                 raise InputError(changed)
             remaining -= len(part.rows)
@@ -73,6 +71,7 @@ class Reviews:
     options: ReviewOptions
     files: list[ReviewFile]
     is_folder: bool = False
+    skipped: Sequence[str] = ()  # notes on the files of a folder that are not read
 
     @property
     def columns(self) -> Columns:
@@ -117,7 +116,7 @@ class Reviews:
 
     @property
     def notes(self) -> list[Note]:
-        return [
+        return [Note("file", text) for text in self.skipped] + [
             Note(about, f"{file.origin.name}: {text}" if self.is_folder else text)
             for file in self.files
             for about, text in file.findings.notes
@@ -149,7 +148,7 @@ class Reviews:
     def parts_of(self, file: ReviewFile) -> Iterator[Part]:
         """Yield one file's rows, with the columns of all files, and dates and groups settled."""
         own = file.origin.name if self._groups_by_file else None
-        for part in file.parts():
+        for part in file.parts(self.options.keep_duplicates):
             original, rows = part.original, part.rows
             if self.is_folder:
                 original = original.assign(**{self.names[-1]: file.origin.name})
@@ -170,7 +169,7 @@ class Reviews:
 
     @cached_property
     def _groups_by_file(self) -> bool:
-        """A folder with no column of groups has a group per file, as a zip does."""
+        """Say if each file is a group, as in a folder with no column of groups."""
         return self.is_folder and self.options.group is None and not self._groups
 
     @cached_property
@@ -180,34 +179,44 @@ class Reviews:
 
 
 def open_reviews(
-    source: StrPath | Table, options: ReviewOptions = _GUESS_ALL, *, max_rows: int = MAX_ROWS
+    source: StrPath | Table, options: ReviewOptions = GUESS_ALL, *, max_rows: int = MAX_ROWS
 ) -> Reviews:
     """Open a table, or read a file into memory."""
-    table = source if isinstance(source, Table) else read_table(source, max_rows, options.encoding)
-    return Reviews(table.name, options, [_open_file(table, options, start=0)])
+    if not isinstance(source, Table):
+        source = read_table(source, max_rows, options.encoding, options.header_row)
+    return Reviews(source.name, options, [_open_file(source, options, start=0)])
 
 
-def stream_reviews(path: Path, options: ReviewOptions = _GUESS_ALL) -> Reviews:
+def stream_reviews(path: Path, options: ReviewOptions = GUESS_ALL) -> Reviews:
     """Open a file or a folder of any size, without keeping its rows in memory."""
     if not path.is_dir():
-        source = read_source(path, options.encoding)
+        source = read_source(path, options.encoding, options.header_row)
         return Reviews(path.name, options, [_open_file(source, options, start=0)])
-    files, start, paths = [], 0, list(folder_files(path))
-    for each in paths:
-        source = Source(each.relative_to(path).as_posix(), each.absolute(), options.encoding)
+    found = [
+        Source(
+            each.relative_to(path).as_posix(), each.absolute(), options.encoding, options.header_row
+        )
+        for each in folder_files(path)
+    ]
+    sources, skipped = data_files(path.name, found)
+    files, start = [], 0
+    for source in sources:
         file = _open_file(source, options, start)
-        share = file.findings.sample[:: 1 + len(file.findings.sample) * len(paths) // SAMPLE_TEXTS]
+        share = file.findings.sample[
+            :: 1 + len(file.findings.sample) * len(sources) // SAMPLE_TEXTS
+        ]
         files.append(replace(file, findings=replace(file.findings, sample=share)))
         start += files[-1].findings.account.total()
-    return Reviews(path.name, options, files, is_folder=True)
+    return Reviews(path.name, options, files, is_folder=True, skipped=skipped)
 
 
 def _open_file(origin: Source | Table, options: ReviewOptions, start: int) -> ReviewFile:
     size, sample = size_on_disk(origin), sample_table(origin)
-    names, columns = list(sample.frame.columns), settle_columns(sample, options)
-    parts = read_parts(read_batches(origin, names), columns, start=0)
+    names, columns = list(sample.frame.columns), guess_columns(sample, options)
+    parts = read_parts(read_batches(origin, names), columns, 0, options.keep_duplicates)
     findings = check_rows(parts, columns, options.date_order)
     notes = [Note("file", text) for text in sample.notes]
-    notes += [*describe_guesses(sample, columns), *check_sheets(sample, columns), *findings.notes]
+    notes += describe_guesses(sample, columns, is_text_chosen=bool(options.text))
+    notes += [*describe_sheets(sample, columns), *findings.notes, *describe_left_out(columns)]
     findings = replace(findings, notes=notes)
     return ReviewFile(origin, names, columns, start, sample.encoding, size, findings)

@@ -1,20 +1,20 @@
 """Rows as reviews: each with its text, date, rating and group, and under exactly one status."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 
 import pandas as pd
 
-from absa_demo.data.files.headers import spelling_key
+from absa_demo.data.files.header_rows import is_missing
 from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.columns import Columns, as_text
+from absa_demo.data.reviews.columns import Columns
+from absa_demo.data.reviews.duplicates import FirstRows, find_sources
 from absa_demo.data.reviews.ratings import parse_rating
-from absa_demo.data.reviews.texts import join_cells, text_cells
+from absa_demo.data.reviews.texts import join_cells, text_cells, typed_cells
 from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, NOT_REACHED, TOO_LONG
+from absa_demo.text.wording import counted as counted
 
 _PART_ROWS, _PART_CHARACTERS = 2000, 1_000_000
 
@@ -25,9 +25,9 @@ class Part:
 
     columns: Columns
     original: pd.DataFrame  # the user's own columns
-    cells: pd.DataFrame  # those that make up the text
-    # text, date, rating, group, status, and `source`: the row whose results it takes, which is
-    # its own or, for a duplicate, the first one's.
+    cells: pd.DataFrame  # the columns that make up the text
+    # text, date, rating, group, status, and `source`: the row whose results a row takes, which is
+    # its own or, for a duplicate, the first copy's.
     rows: pd.DataFrame
 
     @property
@@ -39,27 +39,11 @@ class Part:
         return replace(self, original=original, cells=cells, rows=rows)
 
 
-class FirstRows:
-    """The row where each key was first met, in a temporary database, which spares memory."""
-
-    def __init__(self) -> None:
-        self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.execute("CREATE TABLE seen (key BLOB PRIMARY KEY, row INT) WITHOUT ROWID")
-
-    def first(self, row: int, *key: str) -> int:
-        """Return the first row that had this key, which may be this one."""
-        digest = blake2b(ascii(key).encode(), digest_size=16).digest()
-        execute = self._database.execute
-        if execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", [digest, row]).rowcount:
-            return row
-        return int(execute("SELECT row FROM seen WHERE key = ?", [digest]).fetchone()[0])
-
-    def close(self) -> None:
-        self._database.close()
-
-
-def read_parts(tables: Iterable[Table], columns: Columns, start: int) -> Iterator[Part]:
+def read_parts(
+    tables: Iterable[Table], columns: Columns, start: int, keep_duplicates: bool
+) -> Iterator[Part]:
     """Yield one file's rows, numbered from `start`. Dates and groups are still as typed."""
+    previous = -1
     with closing(FirstRows()) as seen:
         for table in tables:
             numbers = pd.RangeIndex(start, start := start + len(table.frame))
@@ -67,39 +51,39 @@ def read_parts(tables: Iterable[Table], columns: Columns, start: int) -> Iterato
             texts = join_cells(cells)
             for cut in slices_of(texts, _PART_ROWS, _PART_CHARACTERS) if texts else [slice(0)]:
                 original = table.frame.iloc[cut].set_axis(numbers[cut])
-                rows = _read_rows(original, texts[cut], columns, seen)
+                sources = list(original.index)
+                if sources and not keep_duplicates:
+                    sources = list(find_sources(original, texts[cut], columns, seen, previous))
+                    previous = sources[-1]
+                rows = _read_rows(original, texts[cut], sources, columns)
                 yield Part(columns, original, cells.iloc[cut], rows)
 
 
 def _read_rows(
-    original: pd.DataFrame, texts: list[str], columns: Columns, seen: FirstRows
+    original: pd.DataFrame, texts: list[str], sources: list[int], columns: Columns
 ) -> pd.DataFrame:
-    dates, ratings, groups = (
-        typed_cells(original, column) for column in (columns.date, columns.rating, columns.group)
-    )
-    keys = zip(map(str.strip, texts), dates, ratings, map(spelling_key, groups), strict=True)
-    sources = [seen.first(row, *key) for row, key in zip(original.index, keys, strict=True)]
+    ratings = typed_cells(original, columns.rating)
     numbers = {cell: parse_rating(cell) for cell in set(ratings)}
-    statuses = [
-        _status(t, row != first)
-        for t, row, first in zip(texts, original.index, sources, strict=True)
-    ]
-    rows = {"text": texts, "date": dates, "rating": [numbers[cell] for cell in ratings]}
-    rows |= {"group": groups, "status": statuses, "source": sources}
+    rows = {
+        "text": texts,
+        "date": typed_cells(original, columns.date),
+        "rating": [numbers[cell] for cell in ratings],
+        "group": typed_cells(original, columns.group),
+        "status": list(map(_status, texts, original.index != sources)),
+        "source": sources,
+    }
     kinds = {"rating": float, "status": str, "source": int}
-    return pd.DataFrame(rows, index=original.index, dtype=object).astype(kinds)
+    frame = pd.DataFrame(rows, index=original.index, dtype=object).astype(kinds)
+    # Above the scale stand slips, totals, and codes such as 99 for "don't know".
+    return frame.assign(rating=frame["rating"].mask(frame["rating"] > (columns.scale or 1000)))
 
 
-def typed_cells(frame: pd.DataFrame, column: str | None) -> list[str]:
-    return [cell.strip() for cell in as_text(frame[column])] if column else [""] * len(frame)
-
-
-def _status(text: str, is_repeat: bool) -> str:
-    if not text.strip():
+def _status(text: str, is_duplicate: bool) -> str:
+    if is_missing(text):
         return EMPTY
     if len(text) > MAX_TEXT_CHARACTERS:
         return TOO_LONG
-    return DUPLICATE if is_repeat else ANALYZED
+    return DUPLICATE if is_duplicate else ANALYZED
 
 
 def describe_account(statuses: Counter[str]) -> str:
@@ -107,11 +91,6 @@ def describe_account(statuses: Counter[str]) -> str:
     shown = (ANALYZED, EMPTY, DUPLICATE, TOO_LONG, *[NOT_REACHED] * bool(statuses[NOT_REACHED]))
     counts = ", ".join(f"{statuses[status]:,} {status}" for status in shown)
     return f"{counted(statuses.total(), 'row')}: {counts}."
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    """Return "1 review is" or "2 reviews are". Without `many`, the plural adds an s."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def slices_of(texts: Sequence[str], max_texts: int, max_characters: int) -> Iterator[slice]:

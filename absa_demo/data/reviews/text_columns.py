@@ -1,52 +1,28 @@
 """Which columns make up a review: its body, its title, liked and disliked, or open questions."""
 
 import re
-from collections import Counter
 from itertools import islice
 
-from absa_demo.data.files.headers import (
-    NOT_TEXT_WORDS,
-    REPLY_WORDS,
-    TEXT_WORDS,
-    TITLE_WORDS,
-    names_a_text_column,
-)
-from absa_demo.data.reviews.groups import GROUP_WORDS
-from absa_demo.data.reviews.ratings import parse_rating
-from absa_demo.data.reviews.samples import ColumnSample, is_prose
+from absa_demo.data.files.header_words import means_only, name_words, names_the_review, senses
+from absa_demo.data.reviews.contents import SENTENCE_ENDS, ColumnSample, is_capitalised, size_of
 from absa_demo.data.reviews.sides import column_side, is_placeholder
+from absa_demo.text.language import LANGUAGE_NAMES
 
-_PERSONAL_WORDS = frozenset(
-    "name email mail phone address contact job occupation role bio nombre nom".split()
-)
-# A second version of the text, or what the business wrote beside it.
-_NOT_A_PART_WORDS = frozenset(
-    """clean cleaned processed preprocessed normalized tokens tokenized lemmas lemmatized stemmed
-    html raw original translation localized english en es de fr it pt nl zh snippet preview internal
-    manager management admin agent host seller developer""".split()
-)
+_WORDS = ("writing", "phrases", "names", "choices")  # the contents that a model could read
+_SHORT_ANSWER = 50  # characters; more than a name, a job or an address has
 _GREETING = re.compile(
     r"(dear|hi|hello|thanks? (you )?(so much |very much )?for your|we('re| are) (so )?(sorry|glad)"
-    r"|estimad[oa]|hola|gracias por|bonjour|cher|merci pour|sehr geehrte|vielen dank für)\b",
+    r"|sorry to hear|estimad[oa]|hola|gracias por|bonjour|cher|merci pour"
+    r"|sehr geehrte|vielen dank für)\b",
     re.IGNORECASE,
 )
-_SENTENCE_ENDS = tuple(".!?。！？")
 
 
 def guess_main_text(columns: list[ColumnSample]) -> ColumnSample | None:
     """Return the one column that is likeliest to be the review."""
-    prose = [
-        column
-        for column in columns
-        if (len(columns) == 1 or names_a_text_column(column.name) or not _holds_names(column))
-        and column.share(is_prose) >= 0.5
-    ]
-    best = max(prose, key=lambda column: (_name_rank(column), _richness(column)), default=None)
-    if best and _name_rank(best) > 0:
-        return best
-    # A column that is plainly the review stays so when it is empty, or its neighbour would be read.
-    named = (column for column in columns if names_a_text_column(column.name, exactly=True))
-    return next((column for column in named if column.share(parse_rating) < 0.5), best)
+    ranked = [(_rank(column, len(columns) == 1), column) for column in columns]
+    best = max(ranked, key=lambda pair: (pair[0], _richness(pair[1])), default=None)
+    return best[1] if best and best[0] else None
 
 
 def guess_texts(columns: list[ColumnSample]) -> list[ColumnSample]:
@@ -54,131 +30,108 @@ def guess_texts(columns: list[ColumnSample]) -> list[ColumnSample]:
     main = guess_main_text(columns)
     if main is None:
         return []
-    sided = [column for column in columns if column_side(column.name) and _may_be_a_part(column)]
-    is_paired = len({column_side(column.name) for column in sided}) == 2 and any(
-        column is main or _holds_answers(column) or not _holds_names(column) for column in sided
-    )
-    paired = {column.name for column in sided if is_paired}
+    # Pros and cons are read as a pair, even if they are single words, or one of them is empty.
+    sided = [c for c in columns if column_side(c.name) and c.holds in (*_WORDS, "nothing")]
+    sided = [column for column in sided if not why_no_review(column)]
+    is_pair = len({column_side(column.name) for column in sided}) == 2
+    paired = sided if is_pair and any(c is main or not _is_keywords(c) for c in sided) else []
     parts = [
         column
         for column in columns
         if column is main
-        or ((column.name in paired or _is_a_part(column, main)) and not _repeats(column, main))
+        or ((column in paired or _is_a_part(column, main)) and not is_a_copy(column, main))
     ]
-    return sorted(parts, key=lambda column: not _names_a_title(column))
+    return sorted(parts, key=lambda column: not column.is_named("title"))
 
 
-def other_texts(columns: list[ColumnSample], read: list[ColumnSample]) -> list[str]:
-    """Return the names of the columns that are not read, and may be a part of the review too."""
-    names = {column.name for column in read}
-    return [
-        column.name
-        for column in columns
-        if column.name not in names
-        and not _holds_names(column)
-        and not column.words & GROUP_WORDS.keys()
-        and _may_be_a_part(column)
-        and _holds_answers(column)
-        and not _repeats(column, read[-1])
-    ]
+def why_no_review(column: ColumnSample) -> str | None:
+    """Return what a column of words is, if its name or its cells show that it is no review."""
+    if column.is_question:  # any answer may be a review, but for a name or an address
+        is_open = column.says("text", "open answer") or column_side(column.name)
+        is_personal = column.says("personal", "name") and _richness(column) < _SHORT_ANSWER
+        return "about the reviewer" if is_personal and not is_open else None
+    is_advice = column.says("open answer") and not column.says("text")  # as to the management
+    if (column.says("reply") and not is_advice) or column.share(_GREETING.match) > 0.5:
+        return "the business's replies"
+    last = name_words(column.name)[-1:]
+    if column.says("copy") or (column.says("text") and {*last} <= LANGUAGE_NAMES.keys() - {"id"}):
+        return "copies or translations"
+    # The last word names the thing: `nps_comment` is a review, and `review_language` is not.
+    if is_advice or senses(" ".join(last)) & {"text", "praise", "complaint", "improve"}:
+        return None
+    if column.says("personal", "person"):
+        return "about the reviewer"
+    return "details" if column.says("name", "id", "link", "date", "rating", "detail") else None
 
 
-def _name_rank(column: ColumnSample) -> int:
-    """Return 1 if the name promises a review, 0 if it says nothing, and less if it says no."""
-    if column.share(_GREETING.match) > 0.5 and not names_a_text_column(column.name, exactly=True):
-        return -2
-    if names_a_text_column(column.name):
-        is_label = len(column.counts) <= min(5, len(column.filled) // 4) and _holds_names(column)
-        return 0 if is_label else 1  # "feedback" may be Positive or Negative
-    if column.is_question or column_side(column.name):
-        return 1 if _may_be_a_part(column) and _holds_answers(column) else 0
-    if _names_a_title(column):
-        return -1
-    return -2 if column.words & NOT_TEXT_WORDS else 0
+def is_a_copy(column: ColumnSample, main: ColumnSample) -> bool:
+    """Say if a column only says again what the main one does, so that it would count twice."""
+    rows = zip(column.cells, main.cells, strict=True)
+    pairs = list(islice(((a.lower(), b.lower()) for a, b in rows if not is_placeholder(a)), 300))
+    if column.is_named("title"):  # sites make up a missing title from the review's first words
+        return all(text.startswith(title.rstrip(".…")) for title, text in pairs)
+    words = ((set(re.findall(r"\w+", a)), set(re.findall(r"\w+", b))) for a, b in pairs)
+    return sum(len(own & other) >= 0.8 * len(own) for own, other in words) > 0.8 * len(pairs)
+
+
+def _rank(column: ColumnSample, is_alone: bool) -> int:
+    """Return how likely a column is to be the review, from 0 for not at all."""
+    if column.holds not in _WORDS:
+        # An empty `review` stays the review, or its neighbour would be read in its place.
+        return 5 * (names_the_review(column.name) and column.holds in ("nothing", "codes"))
+    is_writing = column.holds == "writing"
+    if why_no_review(column) and names_the_review(column.name):  # messages start with "Hello" too
+        return 5
+    if why_no_review(column):
+        return 2 if is_writing else int(is_alone or not _is_keywords(column))
+    if column.is_named("title"):
+        return 3
+    # `feedback` may hold only Positive and Negative.
+    is_label = len(column.counts) <= min(5, len(column.filled) // 4) and _is_keywords(column)
+    if (column.is_named("text") and not is_label) or (_is_asked(column) and is_writing):
+        return 6
+    if not is_alone and not column.says("text") and _is_keywords(column):
+        return 0
+    return 4 if is_writing or column.holds == "phrases" else 1
 
 
 def _richness(column: ColumnSample) -> float:
-    # Bytes, so that a Chinese character weighs about as much as a short word.
-    lengths = (len(cell[:500].encode(errors="replace")) for cell in set(column.tested))
-    return sum(lengths) / len(column.tested) * (0.5 if column.words & _NOT_A_PART_WORDS else 1)
+    """Return the mean length of a column's cells, where a repeated one counts as empty."""
+    return sum(size_of(cell[:500]) for cell in set(column.tested)) / max(1, len(column.tested))
 
 
-def _holds_names(column: ColumnSample) -> bool:
-    """Say if a column holds branches or keywords, which must not pass for reviews."""
-    single_words = column.share(lambda cell: cell.isascii() and " " not in cell) > 0.9
-    return single_words or (bool(column.words) and column.words <= GROUP_WORDS.keys() - {"title"})
+def _is_keywords(column: ColumnSample) -> bool:
+    """Say if a column holds branches, labels or single words, which must not pass for reviews."""
 
-
-def _may_be_a_part(column: ColumnSample) -> bool:
-    """Rule out figures, an owner's reply, a translation, and details of the reviewer."""
-    if column.is_question:
-        is_aside = column.words & _PERSONAL_WORDS and not column.words & TEXT_WORDS
-    else:
-        is_aside = column.words & (
-            NOT_TEXT_WORDS - TITLE_WORDS | _PERSONAL_WORDS | _NOT_A_PART_WORDS | REPLY_WORDS
+    def is_keyword(cell: str) -> bool:
+        return (
+            cell.isascii() and cell.count(" ") <= column.repeats and cell[-1] not in SENTENCE_ENDS
         )
-    is_text = column.share(lambda cell: is_prose(cell) or is_placeholder(cell)) >= 0.5
-    return not is_aside and (is_text or not column.filled) and column.share(_GREETING.match) <= 0.5
+
+    return column.share(is_keyword) > 0.9 or means_only(column.name, "subject", "name", "country")
+
+
+def _is_asked(column: ColumnSample) -> bool:
+    is_numbered = re.match(r"(?i)(q|question) ?\d", column.name)
+    is_plain = names_the_review(column.name) or column.says("open answer")
+    return bool(column.is_question or is_numbered or is_plain or column_side(column.name))
 
 
 def _is_a_part(column: ColumnSample, main: ColumnSample) -> bool:
-    if _names_a_title(column):
-        return (
-            bool(column.filled) and _may_be_a_part(column) and _is_the_reviews_title(column, main)
-        )
-    is_numbered_question = re.match(r"(?i)(q|question) ?\d", column.name)
-    is_asked = column.is_question or is_numbered_question or column_side(column.name)
-    return (
-        bool(is_asked or column.words & TEXT_WORDS)
-        and _may_be_a_part(column)
-        and _holds_answers(column)
-    )
-
-
-def _holds_answers(column: ColumnSample) -> bool:
-    """Say if people wrote the cells in their own words, and did not pick them from a list."""
-    answers = [cell for cell in column.tested if not is_placeholder(cell)]
-    if not answers or column.share(parse_rating) >= 0.5:
+    if column.holds not in _WORDS or why_no_review(column):
         return False
-    if sum(cell.endswith(_SENTENCE_ENDS) for cell in answers) >= len(answers) / 2:
-        return len(set(answers)) > 1 or len(answers) < 3
-    # Ticked boxes come joined by commas, in many combinations of a few choices.
-    pieces = Counter(piece.strip() for cell in answers for piece in re.split("[,;]", cell))
-    is_varied = sum(count == 1 for count in pieces.values()) > pieces.total() / 2
-    is_long = sum(
-        cell.count(" ") >= 2 or len(cell.encode(errors="replace")) > 24 for cell in answers
-    )
-    is_asked_openly = column.words & TEXT_WORDS or column_side(column.name)
-    is_wordy = is_long >= len(answers) / (4 if is_asked_openly else 2)
-    return is_varied and is_wordy and column.share(_is_capitalised) < 0.8
-
-
-def _is_capitalised(cell: str) -> bool:
-    """Say if a cell is spelled like a name. Short words, as in "Inn at the Quay", do not count."""
-    return cell[0].isupper() and not re.search(r"\s[a-z]{4}", cell)
-
-
-def _names_a_title(column: ColumnSample) -> bool:
-    return bool(column.words & TITLE_WORDS) and not column.is_question
+    if column.is_named("title"):
+        return _is_the_reviews_title(column, main)
+    # Beside a plain `review`, other writing may be anything. In a form, it is another answer.
+    is_a_form = _is_asked(main) and not main.is_named("text") and not column.says("subject")
+    return column.holds == "writing" and (_is_asked(column) or column.says("text") or is_a_form)
 
 
 def _is_the_reviews_title(column: ColumnSample, main: ColumnSample) -> bool:
     """Tell a review's title from that of the place or product, which repeats over its reviews."""
-    if column.words & (GROUP_WORDS.keys() - TITLE_WORDS):
-        return False
-    if column.words & TEXT_WORDS:
-        return True
+    if column.says("subject", "text"):
+        return not column.says("subject")
     titles, rows = len(column.counts), len(column.filled)
     texts = {text for title, text in zip(column.cells, main.cells, strict=True) if title}
-    repeats_as_a_name = titles <= 0.75 * rows and column.share(_is_capitalised) >= 0.8
+    repeats_as_a_name = titles <= 0.75 * rows and column.share(is_capitalised) >= 0.8
     return not (titles == 1 < rows or titles <= len(texts) / 3 or repeats_as_a_name)
-
-
-def _repeats(column: ColumnSample, main: ColumnSample) -> bool:
-    """Say if a column only says again what the main one does, so that it would count twice."""
-    rows = zip(column.cells, main.cells, strict=True)
-    pairs = list(islice(((a.lower(), b.lower()) for a, b in rows if not is_placeholder(a)), 300))
-    if _names_a_title(column):  # sites make up a missing title from the review's first words
-        return all(text.startswith(title.rstrip(".…")) for title, text in pairs)
-    words = ((set(re.findall(r"\w+", a)), set(re.findall(r"\w+", b))) for a, b in pairs)
-    return sum(len(own & other) >= 0.8 * len(own) for own, other in words) > 0.8 * len(pairs)

@@ -165,7 +165,8 @@ def test_a_table_typed_with_spaces_after_its_commas_is_not_prose(write):
 def test_text_that_is_left_out_is_pointed_out(write):
     path = write("a.csv", "review,parking\nGood pie.,There was no space.\nDry.,It costs a lot.\n")
     assert "'parking' is not read" in open_reviews(path).notes[0].text
-    assert not open_reviews(path, ReviewOptions(text=("review",))).notes
+    [note] = open_reviews(path, ReviewOptions(text=("review",))).notes
+    assert (note.about, "'parking' (other text)" in note.text) == ("columns", True)
 
 
 ANSWERS = [[71, "2024-03-25", 5, "Good pie."], [72, "2024-04-02", 2, "Slow staff."]]

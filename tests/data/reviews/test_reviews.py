@@ -12,6 +12,7 @@ from absa_demo.data.reviews.ratings import parse_rating
 from absa_demo.data.reviews.reviews import open_reviews
 from tests.support.examples import zipped
 
+LONG = "The soup came late and cold. " * 4
 EXPORTS = {
     "yelp-restaurants.json": (1000, Columns(("text",), "date", "stars")),
     "yelp-mixed.json": (3994, Columns(("text",), "date", "stars")),
@@ -59,11 +60,11 @@ def test_a_real_export_needs_no_option(data, name):
 def test_the_traps_of_real_exports_are_accounted_for(data):
     maps, zomato = (prepared(data / "exports" / n) for n in ("google-maps.csv", "zomato-8bit.csv"))
     assert (maps.account["empty"], zomato.account["empty"]) == (721, 45)
-    assert "'Like'" in zomato.notes[-1].text
+    assert "'Like'" in dict(zomato.notes)["rating"]
 
 
 def test_every_row_has_one_status(write):
-    rows = f"text,branch\nGood.,a\n,a\nGood.,A\nGood.,b\n{'long ' * 10_001},a\n"
+    rows = f"text,branch\n{LONG},a\n,a\n{LONG},A\n{LONG},b\n{'long ' * 10_001},a\n"
     statuses = prepared(write("a.csv", rows)).rows["status"]
     assert list(statuses) == ["analyzed", "empty", "duplicate", "analyzed", "too long"]
 
@@ -124,7 +125,7 @@ def test_day_and_month_are_never_guessed():
 
 
 @given(
-    st.lists(st.dates(date(1990, 1, 1), date(2060, 1, 1)), min_size=1, max_size=4),
+    st.lists(st.dates(date(1950, 1, 1), date(2049, 12, 31)), min_size=1, max_size=4),
     st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%Y-%m-%d", "%A, %B %d, %Y"]),
 )
 def test_dates_are_read_rightly_or_not_at_all(days, spelling):
@@ -157,8 +158,7 @@ def test_ratings(typed, rating):
 
 
 def test_a_long_text_under_two_groups_is_pointed_out(write):
-    long = "The soup came late and cold. " * 4
-    rows = f"review,branch\nGood.,Quay\nGood.,Mill\n{long},Quay\n{long},Mill\n"
+    rows = f"review,branch\nGood.,Quay\nGood.,Mill\n{LONG},Quay\n{LONG},Mill\n"
     [(_, note)] = prepared(write("branches.csv", rows), group="branch").notes
     assert "1 review stands under more than one 'branch', such as reviews 3 and 4" in note
 

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from absa_demo.data.files.headers import name_words
+from absa_demo.data.files.header_words import (
+    name_words,
+)
 from absa_demo.data.labels.choices import LABELS
 from absa_demo.data.labels.codes import is_polarity_word, split_pair
 from absa_demo.data.labels.lists import add_labels, fields_of, name_of, split_names
-from absa_demo.data.labels.raw import RawText, merge_copies
+from absa_demo.data.labels.raw import RawText, merge_copies, skip_broken
 from absa_demo.data.labels.table import Guess, LabelTable, Roles, having, parse_list
-from absa_demo.schema import InputError
 
 NEEDS = 'a column that lists labels, such as ["food#positive", "service#negative"]'
 
@@ -45,16 +46,18 @@ def _is_label(item: Any) -> bool:
 def read(table: LabelTable, roles: Roles) -> list[RawText]:
     """Read the lists, and add the roles of their fields, if they have any, to `roles`."""
     texts = [RawText(str(row), text) for row, text in enumerate(table.texts, 1)]
+    broken = []
     for name in having(roles, LABELS):
         lists = []
         for raw, cell, typed in zip(texts, table.frame[name], table.cells(name), strict=True):
             if (items := parse_list(cell)) is None:
                 if typed.lstrip().startswith("["):
-                    raise InputError(
-                        f"Row {raw.id} of {table.name} has a broken list under {name}: {typed[:80]}"
-                    )
-                raw.labels += split_names(typed)
+                    broken.append(f"Row {raw.id}")
+                    raw.left_out = "a broken list"
+                else:
+                    raw.labels += split_names(typed)
             lists.append(items or [])
         fields = add_labels(table.name, texts, lists, table.choices)
         roles.update({key: role for key, role in fields.items() if key not in table.frame})
+    skip_broken(table.name, broken, len(texts), "a broken list of labels", table.notes)
     return merge_copies(raw for raw in texts if raw.text.strip() or raw.labels)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from absa_demo.data.files.header_words import means_only
 from absa_demo.data.labels.choices import LABELS
 from absa_demo.data.labels.codes import split_pair
-from absa_demo.data.labels.layouts.long import POLARITY_WORDS
 from absa_demo.data.labels.raw import Label, RawText, merge_copies
 from absa_demo.data.labels.table import Guess, LabelTable, Roles, having, parse_list
 
@@ -60,7 +60,7 @@ def _objects(cell: Any) -> list[dict[str, Any]]:
 
 
 def _values(cell: Any) -> list[dict[str, Any]]:
-    """The short exports write a single choice as its bare name."""
+    """Return a cell's choices or spans. The short exports write one choice as its bare name."""
     is_bare = isinstance(cell, str) and cell.strip() and parse_list(cell) is None
     return [{"choices": [cell]}] if is_bare else _objects(cell)
 
@@ -81,7 +81,7 @@ def _span(result: dict[str, Any]) -> tuple[str, str]:
 
 
 def _labels(results: list[dict[str, Any]]) -> Iterator[Label]:
-    """A label may name both parts, or an aspect and a polarity may be chosen for the same span."""
+    """Yield the labels. One name may hold both parts, or two names may share a span."""
     spans = defaultdict(list)
     for result in results:
         for key in _NAME_KEYS:
@@ -97,5 +97,5 @@ def _labels(results: list[dict[str, Any]]) -> Iterator[Label]:
             yield from ((aspect, judged[0][1] if judged else "") for aspect in aspects)
         else:  # a question about the whole text is named after its aspect
             for question, polarity in judged:
-                is_aspect = span == _WHOLE_TEXT and question.lower() not in POLARITY_WORDS
+                is_aspect = span == _WHOLE_TEXT and not means_only(question, "polarity")
                 yield question if is_aspect else "", polarity

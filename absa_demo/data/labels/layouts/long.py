@@ -1,8 +1,8 @@
 """A long table has a row per label: `text, aspect, polarity`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from absa_demo.data.files.headers import name_words
+from absa_demo.data.files.header_words import likelihood, name_words, senses
 from absa_demo.data.labels.choices import ASPECT, POLARITY
 from absa_demo.data.labels.codes import is_polarity_word, means_absent
 from absa_demo.data.labels.raw import Label, RawText, by_row, merge_copies
@@ -11,14 +11,6 @@ from absa_demo.schema import InputError
 
 NEEDS = "a column that names the aspect, and one with its polarity"
 
-# The words that name such columns, likeliest first.
-_ASPECT_WORDS = """aspect aspects aspectcategory aspecto aspekt aspek 方面 category categories
-    categoría categoria catégorie kategorie kategori 类别 subject topic theme feature attribute
-    dimension facet""".split()
-POLARITY_WORDS = """polarity sentiment polarities sentiments label polaridad polarité sentimiento
-    sentimen 情感""".split()
-OVERALL_WORDS = frozenset("overall review document doc text sentence general total".split())
-_TERM_WORDS = frozenset("term terms span spans target phrase".split())
 _MAX_POLARITIES, _FEW_ASPECTS, _SAMPLE = 20, 20, 2000
 
 
@@ -65,16 +57,18 @@ def labels_terms(table: LabelTable) -> bool:
     polarity = _polarity_column(table, insist=False)
     return polarity is not None and any(
         "term" in (words := name_words(name))
-        or ({*_TERM_WORDS, "aspect"}.intersection(words) and _share_in_text(table, name) > 0.5)
+        or (("term" in senses(name) or "aspect" in words) and _share_in_text(table, name) > 0.5)
         for name in table.unsettled
         if name != polarity
     )
 
 
-def _rank(name: str, known: Sequence[str]) -> int:
-    """Return a higher number for a likelier name, and 0 for one with none of the known words."""
-    words = name_words(name)
-    return max((len(known) - known.index(word) for word in words if word in known), default=0)
+def lone_category(table: LabelTable) -> str | None:
+    """Return the only column that is not quoted from the texts, unless it holds polarities."""
+    names = [name for name in table.unsettled if _share_in_text(table, name) <= 0.5]
+    codes = table.codes(names[0]) if len(names) == 1 else set()
+    is_named = all(code[0].isalpha() and not is_polarity_word(code) for code in codes)
+    return names[0] if codes and is_named else None
 
 
 def _polarity_column(table: LabelTable, insist: bool) -> str | None:
@@ -82,18 +76,18 @@ def _polarity_column(table: LabelTable, insist: bool) -> str | None:
         return chosen[0]
     ranks = {}
     for name in table.unsettled:
-        words, codes = set(name_words(name)), table.codes(name)
-        if "id" in words or (len(codes) > _MAX_POLARITIES and not _rank(name, POLARITY_WORDS)):
+        said, rank, codes = senses(name), likelihood(name, "polarity"), table.codes(name)
+        if "id" in said or (len(codes) > _MAX_POLARITIES and not rank):
             continue
         filled = [code for code in codes if not means_absent(code)]
         is_worded = 2 * sum(map(is_polarity_word, filled[:100])) > len(filled[:100])
-        if is_worded or _rank(name, POLARITY_WORDS) or (insist and filled):
+        if is_worded or rank or (insist and filled):
             ranks[name] = (
-                is_worded or bool(_rank(name, POLARITY_WORDS)),
+                is_worded or bool(rank),
                 _varies_within_texts(table, name),
-                words.isdisjoint(OVERALL_WORDS),
-                not words.isdisjoint(_ASPECT_WORDS) and is_worded,
-                _rank(name, POLARITY_WORDS),
+                said.isdisjoint({"overall", "text"}),
+                "aspect" in said and is_worded,
+                rank,
                 is_worded,
                 -len(codes),
             )
@@ -105,8 +99,8 @@ def _aspect_column(table: LabelTable, polarity: str | None, insist: bool) -> str
         return chosen[0]
     ranks = {}
     for name in table.unsettled if polarity else ():
-        words, rank = set(name_words(name)), _rank(name, _ASPECT_WORDS)
-        if name == polarity or words & (_TERM_WORDS | {"id"}) or words & {"polarity", "sentiment"}:
+        words, rank = set(name_words(name)), likelihood(name, "aspect")
+        if name == polarity or senses(name) & {"term", "id"} or words & {"polarity", "sentiment"}:
             continue
         values = {cell for cell in table.cells(name) if cell.strip()}
         is_named_by_letters = 2 * sum(any(map(str.isalpha, v[:100])) for v in values) > len(values)

@@ -22,7 +22,7 @@ def guess(table: LabelTable, insist: bool) -> Guess:
 
 
 def _holds_flags(table: LabelTable, column: str) -> bool:
-    """A stray cell must not cost the column its role. It is refused by its row instead."""
+    """Say if most cells are 1 or 0. A stray cell is refused later, with its row."""
     cells = table.cells(column)[:_SAMPLE]
     return 2 * sum(code_key(cell[:100]) in _YES | _NO for cell in cells) > len(cells)
 

@@ -1,26 +1,19 @@
 """A wide table has a column per aspect, whose cells hold a polarity or a code for one."""
 
-import re
 from collections import Counter
 
-from absa_demo.data.files.headers import name_words
+from absa_demo.data.files.header_words import name_words, other_words, senses
 from absa_demo.data.files.tables import Table
 from absa_demo.data.labels.choices import LABELS, TEXT
 from absa_demo.data.labels.codes import BLANK, MAX_CODES, code_key, is_polarity_word, means_absent
-from absa_demo.data.labels.layouts.long import OVERALL_WORDS, POLARITY_WORDS
 from absa_demo.data.labels.raw import RawText
 from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
 from absa_demo.data.reviews.columns import guess_columns
+from absa_demo.data.reviews.options import ReviewOptions
 
 NEEDS = "a column per aspect, with a polarity or a code in each cell"
 
-# Columns with such names hold other numbers than polarities.
-_NOT_ASPECT_WORDS = frozenset(
-    """id index column unnamed star stars rating score split fold date year month source language
-    useful helpful funny cool likes votes count annotator""".split()
-)
 _LONGEST_CODE = 20
-_VERDICT_WORDS = {*POLARITY_WORDS, "title", "headline", "summary"}
 
 
 def guess(table: LabelTable, insist: bool) -> Guess:
@@ -30,15 +23,13 @@ def guess(table: LabelTable, insist: bool) -> Guess:
         codes = {code for code in table.codes(name) if not means_absent(code)}
         # One stray remark must not cost a column its role. It is asked about as a code instead.
         is_short = 2 * sum(len(code) <= _LONGEST_CODE for code in codes) >= len(codes)
-        if 0 < len(codes) <= MAX_CODES and is_short and not _is_overall(name):
+        if 0 < len(codes) <= MAX_CODES and is_short and not is_overall(name):
             coded[name] = codes
     worded = [name for name, codes in coded.items() if _is_worded(table, name)]
     others = {
         name: codes
         for name, codes in coded.items()
-        if name not in worded
-        and not _NOT_ASPECT_WORDS.issuperset(re.findall(r"[^\W\d_]+", " ".join(name_words(name))))
-        and not codes <= {"true", "false"}
+        if name not in worded and _may_name_an_aspect(name) and not codes <= {"true", "false"}
     }
     explained = set(map(code_key, table.choices.codes))
     if worded:
@@ -58,10 +49,21 @@ def guess(table: LabelTable, insist: bool) -> Guess:
     return Guess(dict.fromkeys(found, LABELS), is_sure=len(worded) > 1)
 
 
-def _is_overall(name: str) -> bool:
-    """Say if a name such as `overall_sentiment` or `title` means a verdict on the whole review."""
-    words = set(name_words(name))
-    return not words.isdisjoint(_VERDICT_WORDS) and words <= OVERALL_WORDS | _VERDICT_WORDS
+def is_overall(name: str) -> bool:
+    """Say if a name such as `Overall` or `review_sentiment` means a verdict on the whole review."""
+    is_verdict = "overall" in name_words(name) or senses(name) & {
+        "polarity",
+        "title",
+    }  # not `general`
+    return bool(is_verdict) and not other_words(
+        name, "overall", "text", "polarity", "title", "rating"
+    )
+
+
+def _may_name_an_aspect(name: str) -> bool:
+    """Rule out names such as `stars`, `year` and `id`, whose numbers are no polarities."""
+    words = other_words(name, "id", "export", "rating", "figure", "date", "detail")
+    return not all(word.isdigit() or word == "column" for word in words)
 
 
 def _is_worded(table: LabelTable, column: str) -> bool:
@@ -71,8 +73,10 @@ def _is_worded(table: LabelTable, column: str) -> bool:
 
 
 def _is_an_export(table: LabelTable) -> bool:
-    """Dated reviews come from a site, whose small numbers are votes and not polarities."""
-    columns = guess_columns(Table(table.name, table.frame), having(table.settled, TEXT))
+    """Say if the reviews have dates. They then come from a site, and small numbers are votes."""
+    columns = guess_columns(
+        Table(table.name, table.frame), ReviewOptions(text=tuple(having(table.settled, TEXT)))
+    )
     return columns.date is not None
 
 
@@ -91,7 +95,7 @@ def read(table: LabelTable, roles: Roles) -> list[RawText]:
 
 
 def _without_parent(names: list[str]) -> list[str]:
-    """JSON such as {"labels": {"food": ...}} arrives as the column `labels.food`."""
+    """Return `food` for `labels.food`, which is how nested JSON arrives."""
     parent = names[0].partition(".")[0] + "."
     is_nested = all(name.startswith(parent) and name != parent for name in names)
     return [name.removeprefix(parent) for name in names] if is_nested else names

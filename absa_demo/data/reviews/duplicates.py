@@ -1,0 +1,62 @@
+"""A row is a duplicate only on evidence that it is the same review as an earlier one.
+
+Equal words are no such evidence, since many people write "Great!".
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from hashlib import blake2b
+
+import pandas as pd
+
+from absa_demo.data.files.headers import spelling_key
+from absa_demo.data.reviews.columns import Columns
+from absa_demo.data.reviews.contents import size_of
+from absa_demo.data.reviews.texts import typed_cells
+
+# The sizes in bytes from which two people are taken not to write the same text. Set by eye: about
+# six words on one day, and fifteen at any time.
+_DISTINCTIVE_ON_A_DAY, _DISTINCTIVE = 30, 80
+
+
+class FirstRows:
+    """The row where each key was first met, in a temporary database, which spares memory."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.execute("CREATE TABLE seen (key BLOB PRIMARY KEY, row INT) WITHOUT ROWID")
+
+    def first(self, row: int, *key: str) -> int:
+        """Return the first row that had this key, which may be this one."""
+        digest = blake2b(ascii(key).encode(), digest_size=16).digest()
+        execute = self._database.execute
+        if execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", [digest, row]).rowcount:
+            return row
+        return int(execute("SELECT row FROM seen WHERE key = ?", [digest]).fetchone()[0])
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def is_distinctive(text: str, is_dated: bool = False) -> bool:
+    """Say if a text is too long for two people to have written it alike."""
+    return size_of(text[:_DISTINCTIVE]) >= (_DISTINCTIVE_ON_A_DAY if is_dated else _DISTINCTIVE)
+
+
+def find_sources(
+    original: pd.DataFrame, texts: list[str], columns: Columns, seen: FirstRows, previous: int
+) -> Iterator[int]:
+    """Yield each row's own number or, for a duplicate, that of its first copy.
+
+    A duplicate has the same text, date, rating, group and identifiers. It also has a distinctive
+    text, an identifier that stands for one review, or its place in a block of repeated rows.
+    `previous` is what this gave for the row before these.
+    """
+    names = (columns.date, columns.rating, columns.group, *columns.identifiers)
+    unique = [at for at, name in enumerate(names) if columns.identifiers.get(name or "")]
+    facts = zip(*(typed_cells(original, name) for name in names), strict=True)
+    for row, text, cells in zip(original.index, texts, facts, strict=True):
+        stands_alone = is_distinctive(text, bool(cells[0])) or any(cells[at] for at in unique)
+        place = "anywhere" if stands_alone else f"after {previous}"
+        previous = seen.first(row, place, " ".join(text.split()), *map(spelling_key, cells))
+        yield previous
