@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from absa_demo.aspects.domain_words import domain_words
 from absa_demo.aspects.domains import likeliest_list, spread
@@ -18,12 +20,16 @@ from absa_demo.text.tokens import word_keys
 Load = Callable[[str], Analyzer]  # gives a model by its name, or raises InputError
 
 AUTO = "auto"
+ANY = "anything"  # the list for reviews that no other fits
 MULTILINGUAL_MODEL = f"{ANY_ASPECT_MODEL}-multilingual"
-_TEXTS_IDENTIFIED, _TEXTS_COMPARED, _CHARACTERS = 300, 100, 300
+_TEXTS_IDENTIFIED, _TEXTS_COMPARED, _CHARACTERS = 300, 64, 300
 _SURE_OF_LANGUAGE = 0.8
 _FEW_FOREIGN = 0.05  # with fewer, the English model reads the file and passes only those on
 _UNRELATED = 0.2  # a text that is less like every list, such as "Great!", has no say
-_SHARPNESS = 20
+_SHARPNESS = 20  # of a text's vote: a list that is 0.05 less like it gets a third as much
+_CLEAR = 1 / 3  # of the votes; on 24 public sets every right list had more
+
+_typical: WeakKeyDictionary[object, list[NDArray[np.float32]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -70,23 +76,30 @@ def reader_for(texts: Sequence[str]) -> str:
     return MULTILINGUAL_MODEL if foreign.total() > _FEW_FOREIGN * size else ANY_ASPECT_MODEL
 
 
-def fitting_list(reader: Analyzer, texts: Sequence[str]) -> ReadyList:
-    """Return the ready list whose typical sentences are most like the texts, in any language."""
+def fitting_list(reader: Analyzer, texts: Sequence[str]) -> ReadyList | None:
+    """Return the ready list whose typical sentences are most like the texts, in any language.
+
+    Texts that could be about anything, such as "Great!", get None.
+    """
     lists = list(ready_lists().values())
-    sample = reader.vectors([text[:_CHARACTERS] for text in spread(texts, _TEXTS_COMPARED)])
-    typical = (reader.vectors([each.example, *each.typical]) for each in lists)
-    likeness = np.stack([(sample @ own.T).max(1) for own in typical], 1)  # (texts, lists)
+    encoder = reader.checkpoint.network.encoder
+    if encoder not in _typical:
+        _typical[encoder] = [reader.topics([each.example, *each.typical]) for each in lists]
+    sample = reader.topics([text[:_CHARACTERS] for text in spread(texts, _TEXTS_COMPARED)])
+    likeness = np.stack([(sample @ own.T).max(1) for own in _typical[encoder]], 1)  # (texts, lists)
     votes = np.exp(_SHARPNESS * likeness)
     say = (likeness.max(1) - _UNRELATED).clip(min=0)
     scores = say @ (votes / votes.sum(1, keepdims=True))
-    return lists[scores.argmax()] if scores.any() else ready_lists()["anything"]
+    if not scores.any():
+        return None
+    return lists[scores.argmax()] if scores.max() >= _CLEAR * scores.sum() else ready_lists()[ANY]
 
 
 def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
     """Return the model and the aspects for these texts.
 
     With `prefer_small`, English restaurant reviews get the default model, which is much faster and
-    needs no download, and does not read for complaints.
+    needs no download, and does not read for complaints. So does a text that could be anything.
     """
     restaurants, name = ready_lists()["restaurants"], reader_for(texts)
     small = Pick(DEFAULT_MODEL, None, f"reviews of {restaurants.description}")
@@ -97,8 +110,9 @@ def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
         ready = fitting_list(load(name), texts)
     except InputError as error:
         return Pick(small.model, None, small.subject, obstacle=str(error))
-    if prefer_small and ready is restaurants:
+    if prefer_small and ready in (restaurants, None):
         return small
+    ready = ready or ready_lists()[ANY]
     language = language_of(texts)
     written = f" in {language_name(language)}" * (language != "en")
     return Pick(name, ready.name, f"reviews{written} of {ready.description}")

@@ -40,9 +40,10 @@ def chosen_analyzer(
         analyzer = load(arguments.model if is_named else reader_for(texts))
         return analyzer.with_aspects(aspects) if aspects else analyzer
     picked = pick(texts, load, prefer_small)
+    analyzer = picked.analyzer(load)
     if texts:
         note(f"{picked.note} To change that, give --model or --aspects.")
-    return picked.analyzer(load)
+    return analyzer
 
 
 def add_device_and_json(parser: ArgumentParser) -> None:

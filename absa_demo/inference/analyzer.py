@@ -24,7 +24,13 @@ from absa_demo.data.files.source import StrPath
 from absa_demo.inference.advice import Advisor
 from absa_demo.inference.cache import SentenceCache, remembered
 from absa_demo.inference.devices import choose_device
-from absa_demo.inference.naming import compute_capsules, name_aspects, overlap_notes, require_naming
+from absa_demo.inference.naming import (
+    compute_capsules,
+    compute_topics,
+    name_aspects,
+    overlap_notes,
+    require_naming,
+)
 from absa_demo.inference.quantized import fastest_runtime
 from absa_demo.inference.turns import Turns
 from absa_demo.models.network import exclusive
@@ -133,6 +139,13 @@ class Analyzer:
         named = list(map(parse_aspect, aspects))
         with exclusive(self.device):
             return compute_capsules(self.checkpoint, named).cpu().numpy()
+
+    def topics(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Not public. Return a unit vector for the subject of each text's first words."""
+        require_naming(self.checkpoint, self.name)
+        self.prepare()
+        with exclusive(self.device):
+            return compute_topics(self.checkpoint, texts).cpu().numpy()
 
     def vectors(self, phrases: Sequence[str]) -> NDArray[np.float32]:
         """Not public. Return the `Meaning.vector` of each name or query, which is read whole."""

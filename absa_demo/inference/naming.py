@@ -18,6 +18,7 @@ from absa_demo.schema import InputError
 
 _NEARLY_THE_SAME = 0.64  # the cosine of two capsules
 _PAIRS_NAMED = 5
+_TOPIC_WORDS, _TOPIC_BATCH = 40, 32
 
 
 def require_naming(checkpoint: Checkpoint, model_name: str) -> None:
@@ -36,6 +37,17 @@ def compute_capsules(checkpoint: Checkpoint, aspects: Sequence[NamedAspect]) -> 
     # changes a capsule.
     capsules = [encoder.read_names([checkpoint.config.word_keys(str(each))]) for each in aspects]
     return torch.cat(capsules).half().float()
+
+
+def compute_topics(checkpoint: Checkpoint, texts: Sequence[str]) -> Tensor:
+    """Return a unit vector (N, D) for what each text is about, read as a name is."""
+    encoder = checkpoint.network.encoder
+    assert isinstance(encoder, NamingEncoder)
+    words = [checkpoint.config.word_keys(text)[:_TOPIC_WORDS] or ["."] for text in texts]
+    order = sorted(range(len(words)), key=lambda at: len(words[at]))  # so that little is padding
+    batches = (order[first : first + _TOPIC_BATCH] for first in range(0, len(order), _TOPIC_BATCH))
+    vectors = torch.cat([encoder.read_names([words[at] for at in batch]) for batch in batches])
+    return vectors[torch.tensor(order).argsort()].float()
 
 
 def name_aspects(

@@ -129,7 +129,9 @@ def test_the_status_column_is_named_as_it_is(analyzer):
 def test_format_1_still_opens():
     """The folder was saved by the release that brought the format. Never save it again."""
     folder = Path(__file__).parent / "format-1"
-    analysis = Analysis.load(folder, open_reviews(folder / "reviews.csv"))
+    analysis = Analysis.load(
+        folder, open_reviews(folder / "reviews.csv", ReviewOptions(text=("title", "body")))
+    )
     assert list(analysis.table()["food_polarity"].fillna("")) == ["positive", "", "", "positive"]
     assert analysis.summary("group")[["group", "net"]].to_numpy().tolist() == [
         ["Quay", 1],

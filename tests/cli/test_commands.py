@@ -100,7 +100,10 @@ def test_a_review_cannot_steer_the_terminal(command):
         (["predict", "a", "--output", "a.pdf"], "must end in"),
         (["predict", "--file", "a.csv", "--output", "a.csv"], "the file being read"),
         (["predict", "a" * 50_001], "limit is 50,000"),
-        (["words", "--file", "invented-sample", "--aspect", "wifi"], "no aspect 'wifi'"),
+        (
+            ["words", "--file", "invented-sample", "--aspect", "wifi", "--model", TINY],
+            "no aspect 'wifi'",
+        ),
         (["deploy", "demo"], "owner/name"),
     ],
 )
