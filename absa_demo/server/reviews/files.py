@@ -24,7 +24,7 @@ from absa_demo.server.storage.workspace import Workspace
 
 MAX_ROWS = 500_000
 UPLOADING = "reading reviews"  # the kind of its task
-_OVERTAKEN = "Another file has taken this one's place. Please try again."
+_RENAMING = {"encoding", "header_row"}  # options after which the columns are guessed anew
 
 
 def is_ready_list(aspects: tuple[str, ...]) -> bool:
@@ -40,7 +40,14 @@ class ReviewFiles:
 
     def open(self, file: ReviewFile) -> Reviews:
         def read() -> Reviews:
-            return open_reviews(self._table(file), file.options)
+            try:
+                return open_reviews(self._table(file), file.options)
+            except InputError:
+                # An earlier release stored no size, and may have found other names for the columns.
+                if file != self._workspace.state.file or not file.upload or file.upload.size:
+                    raise
+                guess = named_columns(open_reviews(self._table(ReviewFile(file.upload))))
+                return open_reviews(self._table(replace(file, options=guess)), guess)
 
         return self._workspace.cached("reviews", file, read)
 
@@ -66,12 +73,12 @@ class ReviewFiles:
     def correct(self, **changes: Any) -> None:
         """Overrule guesses, which are fields of ReviewOptions."""
         earlier = self._file()
-        # Another encoding may rename the columns, which are then guessed anew.
-        is_guessed = "encoding" in changes and not earlier.additions
-        options = ReviewOptions() if is_guessed else named_columns(self.current())
+        options = named_columns(self.current())
+        if changes.keys() & _RENAMING and not earlier.additions:
+            options = ReviewOptions(**{name: getattr(options, name) for name in _RENAMING})
         file = replace(earlier, options=replace(options, **changes))
         self.open(file)
-        if changes.keys() & {"text", "encoding"}:  # other text may need another model
+        if changes.keys() & {"text", *_RENAMING}:  # other text may need another model
             self._start("Reading the columns", partial(self._adopt, file))
         else:
             self._workspace.tasks.clear(UPLOADING)
@@ -92,7 +99,8 @@ class ReviewFiles:
                     raise InputError(f"Every row of {path.name} is in the analysis already.")
                 if len(rows) > MAX_ROWS:
                     raise InputError(f"With {path.name} there would be over {MAX_ROWS:,} rows.")
-                if not rows["date"][: len(known.rows)].equals(known.rows["date"]):
+                moved = rows["date"][: len(known.rows)] - known.rows["date"]
+                if moved.dropna().any():
                     raise InputError(
                         f"The dates of {path.name} would change how the earlier ones are read. "
                         "Under “Change”, say whether the day or the month comes first."
@@ -160,22 +168,22 @@ class ReviewFiles:
     def _change(self, earlier: ReviewFile, file: ReviewFile, **fields: Any) -> None:
         def change(state: State) -> State:
             if state.file != earlier:
-                raise InputError(_OVERTAKEN)
+                raise InputError("Another file has taken this one's place. Please try again.")
             state = replace(state, file=file, analysis_stopped=False, **fields)
             return _without_stale_results(state)
 
         self._workspace.update(change)
 
     def _table(self, file: ReviewFile) -> Table:
-        encoding = file.options.encoding
+        how = file.options.encoding, file.options.header_row
 
         def read(upload: Upload | None) -> Table:
             if upload is None:
                 return sample_reviews()
             with READING:
-                return read_table(self._workspace.path(upload), MAX_ROWS, encoding)
+                return read_table(self._workspace.path(upload), MAX_ROWS, *how)
 
-        first = self._workspace.cached("table", (file.upload, encoding), lambda: read(file.upload))
+        first = self._workspace.cached("table", (file.upload, how), lambda: read(file.upload))
         later = list(map(read, file.additions))
         return add_exports(first, later, file.options) if later else first
 

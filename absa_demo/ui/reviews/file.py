@@ -43,11 +43,12 @@ _ENCODINGS = {
 def add_file(page: Page) -> None:
     page.view("file", _key, _draw)
     with gr.Row(elem_id="uploads"):  # reviews.css folds it away with the file's panel
-        first = gr.File(label="A file of reviews", height=180, elem_id="reviews-file")
+        first = gr.File(label="Your file of reviews", height=180, elem_id="reviews-file")
         later = gr.File(label="Add a later export to this one", height=180, elem_id="later-file")
     page.on_upload(first, _upload)
     page.on_upload(later, _add)
-    page.actions(use_sample, set_column, toggle_text_column, remove_export, go_back, choose_model)
+    page.actions(use_sample, remove_export, go_back, choose_model)
+    page.actions(set_column, set_number, set_side, count_duplicates, toggle_text_column)
     page.downloads(export_rows, export_findings)
 
 
@@ -82,12 +83,29 @@ def set_column(
     visitor.files.correct(**{role: value if is_column else value or None})
 
 
+def set_number(visitor: Visitor, option: Literal["scale", "header_row"], value: str) -> None:
+    """With no value, the option is guessed again."""
+    if (value := value.strip()) and not (value.isdecimal() and len(value) < 7):
+        raise InputError("Type a whole number, or leave the box empty for a guess.")
+    visitor.files.correct(**{option: int(value) if value else None})
+
+
+def set_side(visitor: Visitor, column: str, side: int) -> None:
+    sides = dict(visitor.files.current().options.sides) | {column: side}
+    visitor.files.correct(sides=tuple(sides.items()))
+
+
+def count_duplicates(visitor: Visitor, are_kept: bool) -> None:
+    visitor.files.correct(keep_duplicates=are_kept)
+
+
 def toggle_text_column(visitor: Visitor, column: str, is_read: bool = True) -> None:
     reviews = visitor.files.current()
     text = [name for name in reviews.columns.text if name != column] + [column] * is_read
     if not text:
         raise InputError("A review needs a column of text. Add another before you remove this one.")
-    visitor.files.correct(text=tuple(text))
+    sides = tuple(pair for pair in reviews.options.sides if pair[0] in text)
+    visitor.files.correct(text=tuple(text), sides=sides)
 
 
 def choose_model(visitor: Visitor, model: str = AUTO) -> None:

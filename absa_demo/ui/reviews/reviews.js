@@ -1,3 +1,5 @@
+const KEEPS_DRAWER = '.drawer, .last-edit, #toast, [data-action="open_sentences"]';
+
 // A menu closes at a click elsewhere, at Escape, and when one of its buttons has done its work.
 const closeMenus = (kept) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -6,6 +8,8 @@ const closeMenus = (kept) => {
 };
 document.addEventListener("click", ({ target, isTrusted }) => {
   if (isTrusted) setTimeout(closeMenus, 0, !target.closest("button") && target.closest("details.menu"));
+  const isElsewhere = isTrusted && target.isConnected && !target.closest(KEEPS_DRAWER);
+  if (isElsewhere) document.querySelector(".drawer [data-escape]")?.click();
   // An upload button is Gradio's, and cannot stand inside a view. So it is hidden, and pressed from here.
   const upload = target.closest("[data-upload]")?.dataset.upload;
   if (upload) document.getElementById(upload).click();
