@@ -1,1 +1,1 @@
-"""The page. The only importer of gradio and plotly."""
+"""The page. The only importer of gradio."""

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import gradio as gr
 
+from absa_demo.analysis.auto import AUTO, reader_for
 from absa_demo.analysis.predictions import predict_rows
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
-from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import InputError
+from absa_demo.inference.analyzer import Analyzer, require_text
+from absa_demo.schema import InputError, Prediction
+from absa_demo.server.models.answers import served_pick
 from absa_demo.server.models.store import ModelStore
 from absa_demo.server.replies import reply_for
 
@@ -36,10 +39,24 @@ def _refusals() -> Iterator[None]:
 
 
 def add_api(store: ModelStore) -> None:
-    def load(model: str, aspects: str | list[str]) -> Analyzer:
-        if not aspects:
-            return store.get(str(model or store.default))
-        return store.get(str(model or store.any_aspect or ANY_ASPECT_MODEL)).with_aspects(aspects)
+    def predict(texts: list[str], model: str, aspects: str | list[str]) -> Iterator[Prediction]:
+        notes: tuple[str, ...] = ()
+        if model != AUTO:
+            default = (store.any_aspect or ANY_ASPECT_MODEL) if aspects else store.default
+            analyzer = store.get(str(model or default))
+        elif aspects:
+            analyzer = bundled(reader_for(texts))
+        elif picked := served_pick(store, texts, bundled):
+            analyzer, notes = picked.analyzer(bundled), (picked.note,)
+        else:
+            analyzer = store.get(store.default)
+        found = predict_rows(analyzer.with_aspects(aspects) if aspects else analyzer, texts)
+        return (replace(each, notes=(*notes, *each.notes)) for each in found)
+
+    def bundled(name: str) -> Analyzer:
+        analyzer = store.get(store.served_name(name))
+        analyzer.prepare()
+        return analyzer
 
     def analyze(
         text: str, model: str = "", aspects: str | list[str] = "", brief: bool = False
@@ -48,12 +65,13 @@ def add_api(store: ModelStore) -> None:
 
         Args:
             text: A sentence or a whole review, of up to 50,000 characters.
-            model: A name from /models, or a public Hub id (owner/name[@revision]).
+            model: A name from /models, a public Hub id (owner/name[@revision]), or auto.
             aspects: For any-aspect: a list, names with semicolons between, or a ready list's name.
             brief: Give only the detected aspects, without their words.
         """
         with _refusals():
-            return reply_for(load(model, aspects).predict([text]), bool(brief))[0]
+            require_text(text, "The text")
+            return reply_for(predict([text], model, aspects), bool(brief))[0]
 
     def analyze_batch(
         texts: list[str], model: str = "", aspects: str | list[str] = "", brief: bool = False
@@ -62,13 +80,13 @@ def add_api(store: ModelStore) -> None:
 
         Args:
             texts: Up to 1,000 reviews, with up to 1,000,000 characters in all.
-            model: A name from /models, or a public Hub id (owner/name[@revision]).
+            model: A name from /models, a public Hub id (owner/name[@revision]), or auto.
             aspects: For any-aspect: a list, names with semicolons between, or a ready list's name.
             brief: Give only the detected aspects, without their words.
         """
         with _refusals():
             _require_batch(texts)
-            return reply_for(predict_rows(load(model, aspects), texts), bool(brief))
+            return reply_for(predict(texts, model, aspects), bool(brief))
 
     def models() -> list[dict[str, Any]]:
         """The served models, the default first."""

@@ -161,5 +161,5 @@ def test_the_fastest_device_is_taken_unless_one_is_named(monkeypatch, cuda, mps,
 
 
 def test_importing_the_library_loads_no_page():
-    script = "import sys, absa_demo; print({'gradio', 'plotly', 'transformers'} & set(sys.modules))"
+    script = "import sys, absa_demo; print({'gradio', 'transformers'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -9,7 +9,7 @@ import pytest
 
 from absa_demo import InputError
 from absa_demo.analysis.run import Run
-from absa_demo.server.models.answers import readings
+from absa_demo.server.models.answers import answers
 from absa_demo.server.models.store import ModelStore
 from absa_demo.server.reviews.files import UPLOADING
 from absa_demo.server.storage.tasks import Task
@@ -150,7 +150,7 @@ def test_a_hub_model_that_is_loaded_again_answers_anew(start_server, enter, hub)
         hub.add("me/tiny", files_of(TINY) | {"config.json": json.dumps(config).encode()})
         visitor.models.load_from_hub("me/tiny")
         wait(visitor)
-        [reading], _ = readings(visitor, "Parking was easy.")
+        [reading], _ = answers(visitor, "Parking was easy.")
         thresholds.append(reading.prediction.threshold)
     assert (thresholds, visitor.models.own) == ([0.4, 0.6], ["me/tiny"])
 

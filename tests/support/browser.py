@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from absa_demo.ui.shared.model_titles import model_title
+from absa_demo.checkpoint.titles import model_title
 
 
 def open_tab(page, title):
@@ -41,9 +41,9 @@ def upload(page, button, path):
     chooser.value.set_files(path)
 
 
-def download(page, button, folder):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=button, exact=True).click()
+def download(scope, button, folder):
+    with getattr(scope, "page", scope).expect_download() as started:
+        scope.get_by_role("button", name=button, exact=True).click()
     path = Path(folder, started.value.suggested_filename)
     started.value.save_as(path)
     return path

@@ -3,9 +3,10 @@ import re
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from absa_demo.server.models.answers import answer
 from absa_demo.text.lemmas import lemma
 from absa_demo.text.tokens import (
     MAX_WORDS,
@@ -14,7 +15,8 @@ from absa_demo.text.tokens import (
     split_words,
     word_keys,
 )
-from absa_demo.ui.shared.highlight import MAIN_ATTENTIONS, highlighted
+from absa_demo.ui.analyze.answer import draw_answers
+from absa_demo.ui.analyze.review import Review
 
 PIECES = [
     "parking",
@@ -83,7 +85,10 @@ def test_the_parts_that_a_model_reads_hold_every_word_once(text, level, repeats)
 
 @given(TEXTS)
 def test_highlighted_pieces_join_back_to_the_input(tiny, text):
-    markup = highlighted(tiny.predict([text])[0], "parking", MAIN_ATTENTIONS, str, None)
+    found = answer("tiny", tiny, text)
+    assume(found.prediction.sentences)  # a text with no word is not drawn
+    drawn = draw_answers([found], Review(aspect="parking"))
+    markup = re.search('<div class="lit".*?</div>', drawn, re.DOTALL)[0]
     escaped = re.sub(r"</?(div|span)\b[^>]*>", "", markup)
     assert "<" not in escaped
     assert html.unescape(escaped) == text

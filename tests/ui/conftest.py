@@ -43,15 +43,27 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=[NO_OTHER_HOSTS])
 
 
+@pytest.fixture(scope="package")
+def spare_contexts():
+    """Contexts that earlier tests used. Their caches hold Gradio's scripts, which load slowly."""
+    return []
+
+
 @pytest.fixture
-def visit(app, browser):
+def visit(app, browser, spare_contexts):
     """Opens the page, and fails the test on any script error, dialog or request to elsewhere."""
     contexts, faults = [], []
 
-    def visit(url=app, beside=None, **options):
-        """With `beside`, it is another tab of that page's browser."""
-        contexts.append(beside.context if beside else browser.new_context(**options))
-        page = contexts[-1].new_page()
+    def visit(url=app, beside=None, viewport=None, color_scheme="light"):
+        """With `beside`, it is another tab of that page's browser, and otherwise a new visitor."""
+        if not beside:
+            contexts.append(spare_contexts.pop() if spare_contexts else browser.new_context())
+        page = (beside.context if beside else contexts[-1]).new_page()
+        if not beside:
+            forget = {"origin": url, "storageTypes": "local_storage"}
+            page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
+        page.set_viewport_size(viewport or {"width": 1280, "height": 720})
+        page.emulate_media(color_scheme=color_scheme)
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
@@ -65,7 +77,10 @@ def visit(app, browser):
 
     yield visit
     for context in contexts:
-        context.close()
+        for page in context.pages:
+            page.close()
+        context.clear_permissions()
+    spare_contexts += contexts
     assert faults == []
 
 

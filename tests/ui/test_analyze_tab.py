@@ -1,10 +1,13 @@
-import pytest
+import re
+
 from playwright.sync_api import expect
 
 from absa_demo.checkpoint.locate import bundled_configs
+from absa_demo.checkpoint.titles import model_title
 from tests.support.browser import card, choose, open_tab, press, type_review
 from tests.support.examples import MARKUP, PIZZA
 
+SCREEN = "The screen is sharp, but the battery dies after two hours."
 LAPTOPS_OWN = bundled_configs()["joint-laptops"].threshold
 
 
@@ -16,7 +19,7 @@ def test_both_models_find_the_food_and_the_service_and_light_the_right_words(pag
     for number, model in enumerate(("as-capsules-restaurants", "joint-restaurants"), 1):
         reading = page.locator(f"#reading-{number}")
         expect(reading.locator(".lit")).to_have_text(PIZZA)
-        expect(reading.locator("h3")).to_have_text(model)
+        expect(reading.locator("h3")).to_have_text(model_title(model))
         expect(reading.locator(".card")).to_have_count(2)
         expect(card(reading, "Food")).to_contain_text("positive")
         expect(card(reading, "Service")).to_contain_text("negative")
@@ -39,17 +42,18 @@ def test_a_whole_review_is_mixed_where_its_sentences_disagree(page):
 def test_the_threshold_and_the_lenses_redraw(page):
     choose(page, "Highlight", "Service")
     choose(page, "Show", "Topic words")
+    expect(page.locator(".heatmap .attention")).to_have_text(["Topic words"])
     expect(page.locator("#reading-1 .word.strong.praise")).to_have_count(0)
     waiter = page.locator("#reading-1 .word", has_text="waiter")
     assert waiter.get_attribute("title").startswith("Service, topic words: 0.")
-    expect(page.locator(".heatmap .attention")).to_have_text(["Topic words"])
-    page.get_by_label("range slider for Threshold").fill("0.8")
+    page.get_by_label("Threshold").fill("0.8")
     expect(page.get_by_text("threshold 80%")).to_be_visible()
 
 
 def test_bad_texts_leave_the_page_usable_and_markup_stays_text(page):
     type_review(page, "a " * 25_001)
     expect(page.get_by_role("alert")).to_contain_text("the limit is 50,000")
+    expect(page.locator(".card")).to_have_count(0)
     type_review(page, "")
     expect(page.get_by_text("Type a review to analyze.")).to_be_visible()
     type_review(page, f"Great pizza {MARKUP}")
@@ -74,11 +78,10 @@ def test_a_model_brings_its_examples_and_its_aspects_in_plain_words(page):
     expect(page.locator("#reading-1 .word", has_text="屏幕")).to_have_text("屏幕")
 
 
-def test_the_keyboard_analyzes_reads_the_weights_and_leaves_no_list_open(page):
+def test_the_keyboard_analyzes_and_reads_the_weights(page):
     page.get_by_label("Model", exact=True).focus()
     while not page.evaluate("document.activeElement.matches('#review textarea')"):
         page.keyboard.press("Tab")
-    expect(page.get_by_role("listbox")).to_have_count(0)
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type("Rude waiter.")
     page.keyboard.press("Shift+Enter")
@@ -88,15 +91,14 @@ def test_the_keyboard_analyzes_reads_the_weights_and_leaves_no_list_open(page):
     expect(page.locator("#inside .removal h3")).to_have_text("Without “waiter”")
 
 
-@pytest.mark.parametrize("title", ["Analyze", "Reviews", "Words", "Train", "Models"])
-def test_a_tab_fits_a_phone(visit, title):
+def test_every_tab_fits_a_phone_and_so_does_the_table_of_a_removed_word(visit):
     page = visit(viewport={"width": 390, "height": 800})
-    expect(open_tab(page, title).get_by_role("button").first).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-
-
-def test_a_phone_shows_the_charts_labels_whole(visit):
-    page = visit(viewport={"width": 390, "height": 800})
+    for title in ("Reviews", "Words", "Train", "Models", "Analyze"):
+        expect(open_tab(page, title).get_by_role("button").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.locator("#reading-1 .word", has_text="divine").click()
+    table = page.locator(".removal .scroll")
+    assert table.evaluate("(box) => box.scrollWidth - box.clientWidth") == 0
     chart = page.locator("#analyze .aspect-chart")
     labels = chart.locator(".rows .aspect > span, .swatch")
     expect(labels).to_have_count(8)
@@ -106,36 +108,64 @@ def test_a_phone_shows_the_charts_labels_whole(visit):
         assert box["y"] + box["height"] <= frame["y"] + frame["height"]
 
 
-def test_the_threshold_resets_to_the_models_own_and_lowering_it_removes_nothing(page):
-    failures = []
-    page.on("response", lambda response: response.ok or failures.append(response.url))
+def test_the_threshold_that_is_shown_is_used_and_resets_to_the_models_own(page):
     choose(page, "Compare with", "joint-laptops")
     expect(page.get_by_text(f"threshold {LAPTOPS_OWN:.0%}")).to_be_attached()
-    box = page.get_by_label("number input for Threshold")
-    box.clear()
-    box.press_sequentially("0.4", delay=150)
+    slider = page.get_by_label("Threshold")
+    slider.fill("0.4")
     for lowered in ("threshold 40%", f"threshold {0.8 * LAPTOPS_OWN:.0%}"):
         expect(page.get_by_text(lowered)).to_be_attached()
     choose(page, "Model", "joint-laptops")
-    expect(box).to_have_value(f"{LAPTOPS_OWN:g}")
-    box.fill("0.99")
-    expect(page.get_by_text("threshold 99%")).to_be_attached()
-    page.get_by_test_id("reset-button").click()
-    expect(box).to_have_value(f"{LAPTOPS_OWN:g}")
+    expect(slider).to_have_value(f"{LAPTOPS_OWN:g}")
+    for key, end in (("Home", 0.01), ("End", 0.99)):
+        slider.press(key)
+        expect(page.get_by_text(f"threshold {end:.0%}")).to_be_attached()
+        expect(slider).to_have_value(str(end))
+    press(page, "Reset")
+    expect(slider).to_have_value(f"{LAPTOPS_OWN:g}")
     expect(page.get_by_text(f"threshold {LAPTOPS_OWN:.0%}")).to_be_attached()
-    assert failures == []
-
-
-def test_a_refused_text_has_no_answer_whatever_is_moved(page):
-    type_review(page, "a " * 25_001)
-    expect(page.get_by_role("alert")).to_be_visible()
-    with page.expect_response(lambda response: response.request.method == "POST"):
-        page.get_by_label("range slider for Threshold").fill("0.8")
-    expect(page.get_by_role("alert")).to_be_visible()
-    expect(page.locator(".card")).to_have_count(0)
 
 
 def test_a_second_model_that_cannot_be_had_leaves_the_first_answer(page):
     choose(page, "Compare with", "accurate-restaurants")
-    expect(page.get_by_role("alert")).to_contain_text("accurate-restaurants cannot be compared")
+    expect(page.get_by_role("alert")).to_contain_text("most accurate” cannot be compared")
     expect(card(page.locator("#reading-1"), "Food")).to_be_visible()
+
+
+def test_an_example_replaces_what_was_typed_and_never_sent(page):
+    box = page.locator("#review textarea")
+    for example in ("The pizza", "Cheap wine"):
+        box.fill("Half a thou")
+        press(page, example)
+        expect(box).to_have_value(re.compile(f"^{example}"))
+
+
+def test_the_page_picks_a_model_for_each_text_and_a_named_one_is_obeyed(visit, app_with_base):
+    page = visit(app_with_base)
+    title, picked = page.locator("#reading-1 h3"), page.locator(".picked summary")
+    expect(picked).to_contain_text("a review of a restaurant")
+    type_review(page, SCREEN)
+    expect(picked).to_contain_text("a review of a gadget")
+    expect(title).to_have_text(model_title("any-aspect"))
+    expect(card(page, "Battery")).to_contain_text("negative")
+    expect(page.locator(".meaning")).to_contain_text("It complains.")
+
+    picked.click()
+    choose(page, "Read it for the aspects of", "hotels")
+    expect(page.locator(".aspect-chart")).to_contain_text("Bathroom")
+    choose(page, "Model", "as-capsules-restaurants")
+    expect(title).to_have_text(model_title("as-capsules-restaurants"))
+    expect(page.locator(".misfit")).to_contain_text("do not trust")
+    press(page, "Pick a model that fits")
+    expect(card(page, "Battery")).to_contain_text("negative")
+    press(page, "Name your own aspects")
+    expect(page.get_by_label("Model", exact=True)).to_have_value("any-aspect")
+    expect(page.locator("#analyze-aspects")).to_contain_text("battery")
+    expect(page.locator("#reading-1 .lit")).to_have_text(SCREEN)
+
+
+def test_with_no_model_to_pick_the_default_answers_and_says_why(page):
+    type_review(page, SCREEN)
+    expect(page.locator(".misfit")).to_contain_text("The small models work without it")
+    choose(page, "Model", "joint-laptops")
+    expect(card(page, "Battery")).to_contain_text("negative")

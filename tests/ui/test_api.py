@@ -73,3 +73,18 @@ def test_a_hub_id_is_fetched_without_the_hosts_token(client, hub, tiny):
     with pytest.raises(AppError, match="not found"):
         client.predict(PIZZA, "me/closed", api_name="/analyze")
     assert not any(token for _, _, token in hub.requests)
+
+
+def test_auto_picks_a_model_and_says_so_and_an_empty_model_is_still_the_default(app_with_base):
+    def ask(*arguments):
+        sent = {"data": arguments}
+        answer = httpx2.post(f"{app_with_base}/gradio_api/run/analyze", json=sent, timeout=120)
+        [result] = answer.json()["data"]
+        return {found["aspect"]: found["polarity"] for found in result["aspects"]}, result["notes"]
+
+    text = "The bed was wonderfully comfortable, but the receptionist was rude."
+    verdicts, notes = ask(text, "auto")
+    assert (verdicts["bed"], verdicts["staff"]) == ("positive", "negative")
+    assert "hotel" in notes[0]
+    assert set(ask(text, "auto", "bed; staff")[0]) == {"bed", "staff"}
+    assert "ambience" in ask(text, "")[0]

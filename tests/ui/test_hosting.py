@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
-import gradio as gr
 import pytest
 from playwright.sync_api import expect
 
@@ -13,8 +12,7 @@ from absa_demo import InputError
 from absa_demo.server.models.store import ModelStore
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.services import SECRET_HEADER, Services
-from absa_demo.ui.shared.events import Events
-from absa_demo.ui.shared.own_models import OwnModels, publish_as_host
+from absa_demo.ui.train.own_models import publish_as_host, publish_signed_in
 from tests.support.browser import open_tab
 from tests.support.examples import TINY
 from tests.support.server import running_app, wait_until
@@ -57,21 +55,20 @@ def with_a_model(hub, monkeypatch, tmp_path):
 )
 def test_a_visitor_never_publishes_with_the_hosts_token(with_a_model, hub, hosting, sent):
     services = with_a_model(hosting, sent)
-    assert "Only the host" in publish_as_host(services.visitor(sent), "mine", "me/mine", False)
+    with pytest.raises(InputError, match="Only the host"):
+        publish_as_host(services.visitor(sent), "mine", "me/mine", False)
     assert services.workspaces_of(sent).keep_seconds == 4 * 3600
     assert hub.requests == []
 
 
 def test_on_a_space_only_the_visitors_sign_in_publishes(with_a_model, hub):
     services = with_a_model(Hosting(private=False, on_space=True, sign_in=True), request())
-    with gr.Blocks(analytics_enabled=False):
-        space = OwnModels(Events(services), "train")
-    [said] = space.publish_signed_in({}, "mine", "me/mine", False, None, request()).values()
-    assert "not signed in" in said
+    visitor = services.visitor(request())
+    with pytest.raises(InputError, match="not signed in"):
+        publish_signed_in(None, visitor, "mine", "me/mine", False)
     assert hub.requests == []
     sign_in = SimpleNamespace(token="hf_visitor")
-    [said] = space.publish_signed_in({}, "mine", "me/mine", False, sign_in, request()).values()
-    assert "Published" in said
+    assert "is published" in publish_signed_in(sign_in, visitor, "mine", "me/mine", False)
     assert {token for _, _, token in hub.requests} == {"hf_visitor"}
 
 

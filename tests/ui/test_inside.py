@@ -46,18 +46,18 @@ def test_the_heatmap_the_removal_and_the_drawing_show_the_models_own_numbers(pag
     word.click()
     expect(removal).to_have_count(0)
 
-    # A click on what is drawn of an earlier text removes nothing from the one in the box.
-    page.locator("#review textarea").fill(f"{'Fine. ' * 12}{TEXT}")
     word.click()
-    expect(page.get_by_text("Part 1 of 2")).to_be_visible()
+    type_review(page, f"{'Fine. ' * 12}{TEXT}")
+    expect(page.get_by_text("1 of 2 parts")).to_be_visible()
     expect(page.locator(".removal")).to_have_count(0)
-    press(page, "Later words")
+    press(page, "Next")
     expect(page.locator(".heatmap thead button").nth(1)).to_have_text("soup")
 
     # The effect of a click at the top of the heatmap is in sight, though it belongs under it.
     page.locator(".heatmap thead").evaluate("(words) => words.scrollIntoView({block: 'center'})")
     page.locator(".heatmap").get_by_role("button", name="soup").click()
     expect(page.locator("#inside .removal tbody tr").first).to_be_in_viewport()
+    expect(page.locator(".removal h3")).to_have_text("This sentence without “soup”")
 
     page.get_by_text("Follow this text").click()
     capsules = page.locator("#diagram-as-capsules")
@@ -69,7 +69,6 @@ def test_the_heatmap_the_removal_and_the_drawing_show_the_models_own_numbers(pag
     expect(page.locator("#diagram-joint .chosen .title")).to_have_text("Price")
     expect(page.locator("#diagram-joint .shared")).to_contain_text("Shared sentiment layer")
 
-    # Plotly's charts save in the same way.
     saved = texts_in(save(page, "#reliability", "SVG"))
     assert {"Can its probabilities be trusted?", "how often it was true"} <= set(saved)
 

@@ -12,13 +12,12 @@ def test_the_cards_and_the_papers_tables_are_shown(page):
     tab = open_tab(page, "Models")
     expect(tab.locator("details.model")).to_have_count(len(bundled_models()))
     expect(tab.locator("#papers-table")).to_contain_text("paper: 85.0")
-    expect(tab.locator("#papers-chart .trace")).to_have_count(2)
-    expect(tab.locator("#sharing-gains .trace")).to_have_count(2)
-    expect(tab.locator("#reliability .scatterlayer .trace")).to_have_count(2)
+    expect(tab.locator("#papers-chart .series:has(.point)")).to_have_count(2)
+    expect(tab.locator("#sharing-gains .series:has(.point)")).to_have_count(2)
+    expect(tab.locator("#reliability .series:has(.point)")).to_have_count(2)
     choose(page, "Table", "Joint model paper: Pair F1")
     expect(tab.locator("#papers-table")).to_contain_text("End-to-end CNN")
     expect(page.get_by_label("Column to chart")).to_have_value("Restaurants")
-    expect(page.get_by_text("not in the list of choices")).to_have_count(0)
 
 
 def test_a_model_loads_from_the_hub_and_a_missing_one_says_so(page, hub):
@@ -33,6 +32,8 @@ def test_a_model_loads_from_the_hub_and_a_missing_one_says_so(page, hub):
         press(tab, "Load from the Hub")
         expect(tab.locator("#model-loaded")).to_contain_text(answer)
     expect(page.get_by_label("Model", exact=True)).to_have_value("me/tiny")
+    choose(page, "Model", "joint-restaurants")
+    expect(tab.locator("#model-loaded")).to_be_hidden()
 
 
 def test_a_zipped_baseline_loads_scores_and_shows_what_it_lacks(page, write, tmp_path):
@@ -54,7 +55,9 @@ def test_a_zipped_baseline_loads_scores_and_shows_what_it_lacks(page, write, tmp
     expect(words.locator("#word-lists button").first).to_be_visible()
     choose(page, "Show", "Opinion words")
     expect(words.get_by_text("n/a: this model has no sentiment attention")).to_be_visible()
-    expect(open_tab(page, "Reviews").locator(".figures")).to_contain_text("n/a")
+    reviews = open_tab(page, "Reviews")
+    reviews.get_by_role("button", name="Aspects").click()
+    expect(reviews.locator(".figures").first).to_contain_text("n/a")
 
 
 def test_a_file_that_seems_unlabelled_is_scored_once_its_columns_are_named(page, write):
@@ -62,6 +65,21 @@ def test_a_file_that_seems_unlabelled_is_scored_once_its_columns_are_named(page,
     rows = "text,about,verdict\nThe soup was superb.,food,pos\nFast wifi.,wifi,pos\n"
     upload(page, "Upload a labelled file", write("mine.csv", rows))
     expect(tab.get_by_role("alert")).to_contain_text("This file has no labels")
-    press(tab, "It does have labels?")
+    tab.get_by_text("It does have labels?").click()
     choose(page, "Aspect column", "about")
     expect(tab.get_by_text("the model lacks count as missed: wifi (1).")).to_be_visible()
+
+
+def test_scores_name_their_model_and_say_how_they_differ_from_its_card(page, write):
+    tab = open_tab(page, "Models")
+    rows = (
+        "text,aspect,polarity\nSuperb soup.,food,positive\nRude but quick staff.,service,conflict"
+    )
+    upload(page, "Upload a labelled file", write("mine.csv", rows))
+    scores = tab.locator("#model-scores")
+    expect(scores).to_contain_text("Scores of Restaurants, fast (AS-Capsules)")
+    expect(scores).to_contain_text("cards follow the papers")
+    choose(page, "Model", "joint-restaurants")
+    expect(tab.get_by_text("still those of “Restaurants, fast (AS-Capsules)”")).to_be_visible()
+    press(tab, "Score the selected model")
+    expect(scores).to_contain_text("Scores of Restaurants, fast (joint model)")

@@ -98,7 +98,10 @@ def test_every_refusal_is_shown_as_text_and_ends_at_the_next_action(page):
         ("Refuse", f"Not {MARKUP}"),
         ("Crash", "That failed on the server. Its log says why."),
         ("Gradio's own", f"Not {MARKUP}"),
-        ("Invalid", "That value cannot be used. Input should be greater than or equal to 0."),
+        (
+            "Invalid",
+            "That offset value cannot be used. Input should be greater than or equal to 0.",
+        ),
     ):
         press(page, button)
         expect(page.get_by_role("alert")).to_have_text(message)

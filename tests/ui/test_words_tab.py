@@ -4,21 +4,27 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from absa_demo.ui.words.charts import MAX_POINTS
+from absa_demo.checkpoint.titles import model_title
+from absa_demo.ui.words.word_map import MAX_POINTS
 from tests.support.browser import choose, download, open_tab, press
+
+TITLE = model_title("as-capsules-restaurants")
 
 
 @pytest.fixture
 def tab(page):
+    choose(page, "Model", "as-capsules-restaurants")
     tab = open_tab(page, "Words")
     press(tab, "Explore 150 invented reviews")
     expect(tab.locator("#word-lists button")).to_have_count(60)
     return tab
 
 
-def test_the_lists_stay_on_the_aspect_that_the_tab_opens_with(page, tab):
-    expect(page.get_by_label("Aspect", exact=True)).to_have_value("Food")
-    page.wait_for_timeout(1500)  # a stray event would redraw them
+def test_the_tab_opens_on_its_lists_and_its_map_with_three_controls(page, tab):
+    expect(tab.locator("select, input").filter(visible=True)).to_have_count(3)
+    for part in ("#word-lists button", "#word-chart .plot"):
+        expect(tab.locator(part).first).to_be_in_viewport()
+    expect(page.get_by_label("Aspect", exact=True)).to_have_value("food")
     words = tab.locator("#word-lists button").all_text_contents()
     assert "food" in words
     assert not {"prices", "staff"} & set(words)
@@ -45,7 +51,7 @@ def test_a_click_on_a_row_or_a_point_shows_the_word_in_its_sentences(page, tab):
     row.click()
     expect(title).to_have_text(f"“{word}” in its sentences")
     assert {text.lower() for text in tab.locator(".word.marked").all_text_contents()} == {word}
-    for part in ("How its weight divides", "Which groups use it", "In meaning"):
+    for part in ("How its weight divides", "Which groups use it", "In meaning", TITLE):
         expect(tab.locator(".evidence").first).to_contain_text(part)
 
     points = tab.locator("#word-chart .point")
@@ -61,13 +67,14 @@ def test_a_click_on_a_row_or_a_point_shows_the_word_in_its_sentences(page, tab):
 
 
 def test_the_filters_narrow_the_lists_and_the_lexicon(page, tab, tmp_path):
+    press(tab, "More filters")
     tab.get_by_label("Only words never seen in training").check()
     expect(tab.locator("#word-lists button")).to_have_text([re.compile("◆$")] * 60)
     lexicon = pd.read_csv(download(page, "Download these words as a lexicon (CSV)", tmp_path))
     assert set(lexicon["aspect"]) == {"food"}
     assert not lexicon["seen_in_training"].any()
 
-    tab.get_by_label("Only words never seen in training").uncheck()
+    press(tab.locator(".filtered", has_text="never seen in training"), "Clear")
     choose(page, "Aspect", "Service")
     choose(page, "Show", "Opinion words")
     choose(page, "Polarity", "▼ negative")
@@ -89,8 +96,26 @@ def test_the_filters_narrow_the_lists_and_the_lexicon(page, tab, tmp_path):
 def test_two_models_stand_side_by_side_and_reviews_shares_the_run(page, tab):
     choose(page, "Aspect", "Service")
     choose(page, "Compare with", "joint-restaurants")
-    names = ["as-capsules-restaurants", "joint-restaurants"]
-    expect(tab.locator("#word-lists h4")).to_have_text(names * 3)
-    expect(page.get_by_label("Aspect", exact=True)).to_have_value("Service")
-    expect(tab.locator(".account")).to_contain_text([f"by {name}. 150 rows" for name in names])
-    expect(open_tab(page, "Reviews").get_by_text("150 rows: 150 analyzed")).to_be_visible()
+    titles = [TITLE, model_title("joint-restaurants")]
+    expect(tab.locator("#word-lists h4")).to_have_text(titles * 3)
+    expect(page.get_by_label("Aspect", exact=True)).to_have_value("service")
+    expect(tab.locator(".account")).to_contain_text(" and ".join(titles))
+    tab.locator(".pair.always > div").nth(1).get_by_role("button").first.click()
+    expect(tab.locator(".word-detail")).to_contain_text(f"As “{titles[1]}” reads it.")
+    expect(open_tab(page, "Reviews")).to_contain_text("150 reviews")
+
+
+def test_the_lists_follow_the_controls_after_a_reload_which_shows_no_invitation(page, tab):
+    press(tab, "More filters")
+    tab.get_by_label("Occurs at least").fill("2")
+    tab.get_by_label("Search").fill("r")
+    expect(tab.locator("#word-lists button").filter(has_not_text="r")).to_have_count(0)
+    drawn = []
+    page.on("response", lambda answer: "/run/" in answer.url and drawn.append(answer))
+    page.reload()
+    expect(tab.get_by_label("Search")).to_have_value("r")
+    expect(tab.locator(".filtered")).to_contain_text("at least 2 times")
+    choose(page, "Aspect", "Service")
+    expect(tab.locator("#word-lists")).to_contain_text("waiter")
+    assert drawn
+    assert not any("Explore 150" in answer.text() for answer in drawn)

@@ -1,66 +1,81 @@
 """The selected models' answers to one text."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from absa_demo.aspects.domains import Misfit
-from absa_demo.checkpoint.config import Config
-from absa_demo.explain.removal import Removal, remove_word
-from absa_demo.inference.advice import fitting_models
-from absa_demo.inference.analyzer import Analyzer
+from absa_demo.analysis.auto import Load, Pick, pick, reader_for
+from absa_demo.aspects.ready import ready_lists
+from absa_demo.checkpoint.titles import model_title
+from absa_demo.inference.analyzer import Analyzer, require_text
 from absa_demo.schema import InputError, Prediction
+from absa_demo.server.models.store import ModelStore
 from absa_demo.server.visitor import Visitor
 
 
 @dataclass(frozen=True)
-class Reading:
+class Answer:
     model: str
+    analyzer: Analyzer
     prediction: Prediction
-    device: str
     seconds: float
-    config: Config
-    offers: dict[str, Config]  # models that fit the text's language, where this one does not
-    misfit: Misfit | None  # set if the text is not of the model's domain
+    picked: Pick | None = None  # set if the page chose the model
 
 
-def read(name: str, analyzer: Analyzer, text: str, others: dict[str, Config]) -> Reading:
+def answer(model: str, analyzer: Analyzer, text: str, picked: Pick | None = None) -> Answer:
     started = time.perf_counter()
     [prediction] = analyzer.predict([text])
-    seconds = time.perf_counter() - started
-    language = prediction.other_language
-    fitting = fitting_models(language, others, analyzer.takes_names) if language else []
-    offers = {other: others[other] for other in fitting if other != name}
-    misfit = None if language else analyzer.check_domain([text])
-    return Reading(name, prediction, analyzer.device.type, seconds, analyzer.config, offers, misfit)
+    return Answer(model, analyzer, prediction, time.perf_counter() - started, picked)
 
 
-def readings(visitor: Visitor, text: str) -> tuple[list[Reading], str]:
+def answers(visitor: Visitor, text: str, ready_list: str = "") -> tuple[list[Answer], str]:
     """Return the answers, and why the second model has none if it failed.
 
-    The same text is not run twice, so a threshold or a highlight costs no model's time.
+    `ready_list` overrules the page's pick of aspects. The same text is not run twice, so a
+    threshold or a highlight costs no model's time.
     """
     models = visitor.models
 
-    def answer(place: int, name: str) -> Reading:
-        return visitor.workspace.cached(
-            f"reading {place}",
-            (models.selection_key, text),
-            lambda: read(name, models.prepared(name), text, models.configs()),
-        )
+    def cached(place: int, name: str) -> Answer:
+        def run() -> Answer:
+            if place == 0 and models.is_auto:
+                return _automatic(visitor, text, ready_list)
+            return answer(name, models.prepared(name), text)
 
-    first, *others = models.selected
-    answers = [answer(0, first)]
+        key = models.chosen, models.selection_key, text, ready_list
+        return visitor.workspace.cached(f"answer {place}", key, run)
+
+    first, *others = models.chosen
+    found = [cached(0, first)]
     try:
-        return answers + [answer(1, name) for name in others], ""
+        return found + [cached(1, name) for name in others], ""
     except InputError as error:
-        return answers, f"{others[0]} cannot be compared. {error}"
+        return found, f"“{model_title(others[0])}” cannot be compared. {error}"
 
 
-def without_word(
-    visitor: Visitor, model: str, prediction: Prediction, start: int | None
-) -> Removal | None:
-    """Return a selected model's answer without the word that starts there, if one is given."""
-    return None if start is None else remove_word(visitor.models.prepared(model), prediction, start)
+def served_pick(store: ModelStore, texts: Sequence[str], load: Load) -> Pick | None:
+    """Pick a model and aspects for these texts, unless the host does not serve that model."""
+    picked = pick([text for text in texts if text.strip()], load, prefer_small=True)
+    try:
+        store.served_name(picked.model)
+    except InputError:
+        return None
+    return picked
+
+
+def _automatic(visitor: Visitor, text: str, ready_list: str) -> Answer:
+    models, store = visitor.models, visitor.models.store
+    require_text(text, "The text")
+    if ready := ready_lists().get(ready_list):
+        picked = Pick(reader_for([text]), ready.name, f"reviews of {ready.description}")
+    elif found := served_pick(store, [text], models.bundled):
+        picked = found
+    else:
+        return answer(store.default, models.prepared(store.default), text)
+    analyzer = visitor.workspace.cached(
+        "picked", (picked.model, picked.aspects), lambda: picked.analyzer(models.bundled)
+    )
+    return answer(store.served_name(picked.model), analyzer, text, picked)
 
 
 def at_threshold(predictions: list[Prediction], threshold: float) -> list[Prediction]:

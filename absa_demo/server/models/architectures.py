@@ -17,15 +17,9 @@ class Specimen(NamedTuple):
     is_example: bool  # true if it could not read the visitor's text
 
 
-def current_text(visitor: Visitor) -> str | None:
-    """Return the text that was last analyzed, if there is one."""
-    text = next(iter(visitor.workspace.recall("analyze")), None)
-    return text if isinstance(text, str) else None
-
-
-def specimen(visitor: Visitor, head: str) -> Specimen | None:
+def specimen(visitor: Visitor, head: str, text: str | None) -> Specimen | None:
     """Take a selected model with this head, or else the first that is served or the visitor's."""
-    models, configs, text = visitor.models, visitor.models.configs(), current_text(visitor)
+    models, configs = visitor.models, visitor.models.configs()
     names = (name for name in (*models.selected, *configs) if name in configs)
     if (name := next((n for n in names if configs[n].architecture.head == head), None)) is None:
         return None

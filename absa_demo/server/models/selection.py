@@ -49,16 +49,17 @@ class Models:
         """The first model and any second one. A model that is no longer served is passed over."""
         picked = self._workspace.state.picked
         fitting = picked.model if picked and picked.model in self.store.served else None
-        names = (fitting or self.store.default if n == AUTO else n for n in self._chosen)
+        names = (fitting or self.store.default if n == AUTO else n for n in self.chosen)
         return list(dict.fromkeys(names))
 
     @property
     def is_auto(self) -> bool:
         """Whether the visitor leaves the choice of the first model to the page."""
-        return self._chosen[0] == AUTO
+        return self.chosen[0] == AUTO
 
     @property
-    def _chosen(self) -> list[str]:
+    def chosen(self) -> list[str]:
+        """What the pickers show: like `selected`, but the first may be AUTO."""
         known = {AUTO, *self.store.served, *self.own}
         return [name for name in self._workspace.state.selected if name in known] or [AUTO]
 
@@ -72,7 +73,7 @@ class Models:
         )
 
     def version(self, name: str) -> str:
-        """Return what tells a model from any other that has had its name."""
+        """Return an id that changes when a model is replaced under the same name."""
         return next((m.version for m in self._workspace.state.models if m.name == name), name)
 
     def name_of(self, version: str) -> str | None:
@@ -89,8 +90,9 @@ class Models:
         names = list(dict.fromkeys(filter(None, names)))[:2]
         if unknown := [n for n in names if n not in (AUTO, *self.store.served, *self.own)]:
             raise InputError(f"There is no model '{str(unknown[0])[:100]}' here.")
-        if names != self._chosen:
+        if names != self.chosen:
             self._workspace.change(selected=tuple(names), analysis_stopped=False)
+            self._workspace.tasks.clear(LOADING)  # it said which model is selected
 
     def get(self, name: str) -> Analyzer:
         if folder := self._folder(name):
@@ -99,7 +101,7 @@ class Models:
 
     def bundled(self, name: str) -> Analyzer:
         """Return a bundled model, ready to answer, if this server offers it."""
-        return self._ready(self.get(self.served_name(name)))
+        return self._ready(self.get(self.store.served_name(name)))
 
     def reader(self, name: str) -> Analyzer:
         """Return the model that an analysis names: one of the visitor's, or a bundled one."""
@@ -108,13 +110,6 @@ class Models:
             if name in (*self.own, *self.store.served)
             else self.bundled(name)
         )
-
-    def served_name(self, bundled: str) -> str:
-        """Return the name under which a bundled model is served. On a Space that is a Hub id."""
-        for name in self.store.served:
-            if name.rpartition("/")[2].partition("@")[0] == bundled:
-                return name
-        raise InputError(f"This server does not offer {bundled}.")
 
     def takes_names(self, name: str) -> bool:
         if name in self.store.served:
@@ -271,6 +266,7 @@ class Models:
                 scored=follow(state.scored),
             )
         )
+        self._workspace.tasks.clear(LOADING)
         return new
 
     def remove(self, name: str) -> None:
@@ -287,6 +283,7 @@ class Models:
             )
 
         self._workspace.update(drop)
+        self._workspace.tasks.clear(LOADING)
 
     def _without(self, state: State, name: str) -> State:
         return replace(

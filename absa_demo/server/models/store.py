@@ -89,6 +89,13 @@ class ModelStore:
         """The first served model that takes names. On a Space it goes by its Hub id."""
         return next((name for name, model in self.served.items() if model.takes_names), None)
 
+    def served_name(self, bundled: str) -> str:
+        """Return the name under which a bundled model is served. On a Space that is a Hub id."""
+        for name in self.served:
+            if name.rpartition("/")[2].partition("@")[0] == bundled:
+                return name
+        raise InputError(f"This server does not offer {bundled}.")
+
     def get(self, name: str, *, as_host: bool = False, bar: hub.Bar | None = None) -> Analyzer:
         """Return a served model or one from the Hub. A name is never taken for a path.
 

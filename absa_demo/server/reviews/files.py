@@ -151,7 +151,7 @@ class ReviewFiles:
         task.doing = "Choosing a model that fits these reviews"
         found = pick(self.open(file).sample, self._models.bundled)
         if found.aspects:
-            found = replace(found, model=self._models.served_name(found.model))
+            found = replace(found, model=self._models.store.served_name(found.model))
         else:  # no model that takes names could be used
             found = replace(found, model=self._models.store.default, subject="")
         picked = Picked(found.model, found.aspects or "", found.subject, found.note)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from absa_demo.checkpoint.titles import model_title
 from absa_demo.data.files.archives import MAX_ARCHIVE_FILES
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.labels.codes import UnconfirmedCodesError
@@ -23,6 +24,10 @@ from absa_demo.training.splits import Split, split_data
 
 # The kinds of their tasks.
 READING_LABELS, READING_TESTS, SCORING = "reading labels", "reading tests", "scoring"
+_UNJUDGED = (
+    "An aspect whose labels conflict is not scored here. The bundled models' cards follow the "
+    "papers, which count finding it as a mistake, so their scores are slightly lower."
+)
 
 
 def _open(workspace: Workspace, slot: str, files: LabelledFiles) -> Labels:
@@ -99,7 +104,7 @@ class TrainingData:
     ) -> None:
         def read(_: Task) -> None:
             with self._workspace.receive(paths) as uploads:
-                self._workspace.change(training_files=accept(uploads))
+                self._workspace.change(training_files=accept(uploads), training_failure="")
 
         self._clear_messages()
         self._workspace.tasks.start(kind, Task("Reading the labels"), read)
@@ -141,6 +146,10 @@ class Scoring:
     def choose(self, choices: LabelChoices) -> None:
         self._start(replace(self._files(), choices=choices))
 
+    def again(self) -> None:
+        """Score the selected model on the same file."""
+        self._start(self._files())
+
     def labels(self) -> Labels:
         return _open(self._workspace, "scoring labels", self._files())
 
@@ -170,12 +179,13 @@ class Scoring:
             if task.stopping.is_set():  # the files or the choices have changed
                 return
             lines = [*labelled.account(), *(doubt.message for doubt in labelled.warnings)]
+            lines += [_UNJUDGED] * any(example.unjudged for example in labelled.examples)
             scored = Scored(evaluation, f"{', '.join(labelled.files)}: {' '.join(lines)}")
             with workspace.new_item() as item:
                 workspace.write_json(item, _STORED.dump_python(scored, mode="json"))
                 workspace.change(scored=Scores(item.name, name))
 
-        workspace.tasks.start(SCORING, Task(f"Scoring {name}"), score)
+        workspace.tasks.start(SCORING, Task(f"Scoring {model_title(name)}"), score)
 
 
 LabelledData = TrainingData | Scoring

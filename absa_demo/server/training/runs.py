@@ -61,7 +61,7 @@ class Training:
 
     def vectors(self) -> Path:
         if (upload := self._workspace.state.vectors) is None:
-            raise InputError("Upload your GloVe file first, under More settings.")
+            raise InputError("Upload your GloVe file first, or choose other word vectors.")
         return self._workspace.path(upload)
 
     def start(self, split: Split, options: TrainingOptions, name: str) -> None:

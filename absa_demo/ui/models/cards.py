@@ -1,57 +1,34 @@
-"""A model's card in the page."""
-
-from collections.abc import Sequence
+"""Each model's card: what it is, how it scores, and what it was made from."""
 
 from absa_demo.checkpoint.card import foundation
+from absa_demo.checkpoint.scores import HEADLINE
 from absa_demo.checkpoint.weights import stored_bytes
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.heads import SYSTEMS
-from absa_demo.text.entities import by_entity, entity_name
+from absa_demo.server.visitor import Visitor
 from absa_demo.text.language import language_names
-from absa_demo.text.names import plain_names
-from absa_demo.ui.shared.markup import Html, join, notices, tag
-from absa_demo.ui.shared.model_titles import model_title
-from absa_demo.ui.shared.scores import score_table
+from absa_demo.ui.shared.templates import render
+from absa_demo.ui.train.scores import score_rows
 
 
-def _aspects(aspects: Sequence[str]) -> Html:
-    names, lines = plain_names(aspects), []
-    for entity, own in sorted(by_entity(aspects).items()):
-        name = entity_name(entity)
-        attributes = ", ".join(names[aspect].removeprefix(f"{name}: ") for aspect in own)
-        lines.append(tag("div", tag("strong", name), f": {attributes}"))
-    return join(lines or [", ".join(names.values())])
+def model_cards(visitor: Visitor) -> str:
+    """Show the served models and the selected one, whose card is open."""
+    selected = visitor.models.selected[0]
+    models = visitor.models.store.served | {selected: visitor.models.get(selected)}
+    return "".join(_card(name, model, name == selected) for name, model in models.items())
 
 
-def model_card(name: str, analyzer: Analyzer, is_open: bool) -> Html:
-    config, provenance = analyzer.config, analyzer.config.provenance
-    title = model_title(name)
-    facts = [
-        *[name] * (title != name),
-        SYSTEMS[config.architecture.head].name,
-        language_names(config.reads),
-        f"{len(config.aspects)} aspects",
-        f"{stored_bytes(analyzer.checkpoint.network) / 1e6:.1f} MB of weights"
-        + (f" and a base of {config.base.megabytes:,} MB" if config.base else ""),
-    ]
-    facts += ["taught on model-labelled text"] * bool(provenance.teacher)
-    details = {
-        "Aspects": _aspects(config.aspects),
-        "Polarities": ", ".join(analyzer.info.polarities),
-        "Reads": f"One {config.level} at a time, on the {analyzer.device.type.upper()}.",
-        "Data": provenance.data,
-        "Built on": f"{foundation(analyzer.checkpoint)}.",
-        "Training": ", ".join(
-            f"{k.replace('_', ' ')} {str(v).removesuffix('.0')}"
-            for k, v in provenance.settings.items()
-        ),
-    }
-    return tag(
-        "details.model",
-        tag("summary", tag("strong", title), tag("span.muted", " · ".join(facts))),
-        tag("p", provenance.summary),
-        notices(analyzer.info.lacks()),
-        score_table("Scores, in percent", provenance.scores) if provenance.scores else "",
-        tag("dl", *(join([tag("dt", key), tag("dd", value)]) for key, value in details.items())),
-        open="" if is_open else None,
+def _card(name: str, model: Analyzer, is_open: bool) -> str:
+    config = model.config
+    return render(
+        "models/card.html",
+        name=name,
+        model=model,
+        is_open=is_open,
+        system=SYSTEMS[config.architecture.head].name,
+        languages=language_names(config.reads),
+        megabytes=stored_bytes(model.checkpoint.network) / 1e6,
+        foundation=foundation(model.checkpoint),
+        metrics=list(HEADLINE.values()),
+        scores=score_rows(config.provenance.scores),
     )

@@ -5,16 +5,15 @@ from absa_demo.explain.trace import Trace
 from absa_demo.text.names import plain_names
 from absa_demo.ui.models.wiring import (
     Box,
+    Drawing,
     Kind,
     Value,
     across,
     bypass,
-    drawing,
     fitted,
     signal,
     wire,
 )
-from absa_demo.ui.shared.markup import Html
 from absa_demo.ui.shared.palette import ACCENT, colour, labelled
 
 _GAP = 34  # between rows of boxes
@@ -51,7 +50,7 @@ def _rnn(config: Config) -> str:
     return f"Bi{config.architecture.cell.upper()}"
 
 
-def as_capsules(trace: Trace, config: Config) -> Html:
+def as_capsules(trace: Trace, config: Config) -> Drawing:
     rnn, (detecting, judging) = _rnn(config), config.temperatures
     text = _text(trace)
     y = text.end + _GAP
@@ -101,10 +100,10 @@ def as_capsules(trace: Trace, config: Config) -> Html:
         wire(of_opinion.bottom(), judge.top()),
     ]
     boxes = [text, encoder, capsule, shared_rnn, topic, both, opinion, of_topic, of_opinion]
-    return drawing("AS-Capsules", [*boxes, detect, judge], wires)
+    return Drawing([*boxes, detect, judge], wires)
 
 
-def joint(trace: Trace, config: Config) -> Html:
+def joint(trace: Trace, config: Config) -> Drawing:
     (detecting, judging), others = config.temperatures, trace.other_aspects()
     text = _text(trace)
     y = text.end + _GAP
@@ -174,4 +173,4 @@ def joint(trace: Trace, config: Config) -> Html:
         ),
     ]
     boxes = [text, vectors, states, on_vectors, on_states, in_vectors, in_states, detect, shared]
-    return drawing("The joint model", [*boxes, *[rest] * bool(others), *verdicts], wires)
+    return Drawing([*boxes, *[rest] * bool(others), *verdicts], wires)

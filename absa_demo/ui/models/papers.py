@@ -1,78 +1,113 @@
-"""Both papers, rerun: the tables as charts and figures, and the second paper's claims."""
+"""Both papers, rerun: their tables as charts and figures, and the second paper's claims."""
 
-import gradio as gr
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
 
-from absa_demo.evaluation.reproduction import Runs, system_name
-from absa_demo.evaluation.reproduction.claims import claims, sharing_gains
-from absa_demo.evaluation.reproduction.tables import Cell, first_paper, second_paper
+from absa_demo.evaluation.reproduction import SECOND_SETS, Runs, system_name
+from absa_demo.evaluation.reproduction.claims import Gain, claims, gains_by_band, sharing_gains
+from absa_demo.evaluation.reproduction.tables import Cell, PaperTable, first_paper, second_paper
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.models.paper_charts import comparison_chart, gains_chart
-from absa_demo.ui.shared.events import Events, Updates, View
-from absa_demo.ui.shared.markup import Html, heading, join, table, tag
-from absa_demo.ui.shared.widgets import html_block, plot
+from absa_demo.text.names import plain_names
+from absa_demo.ui.shared.charts import Axis, Plot, Point, Series
+from absa_demo.ui.shared.choices import Choices
+from absa_demo.ui.shared.page import Page
+from absa_demo.ui.shared.palette import ACCENT, GHOST, PLAIN
+from absa_demo.ui.shared.templates import render
 
-_HELP = (
-    "Trained here on each paper's protocol: SemEval-2014 restaurants for AS-Capsules, and "
-    "SemEval-2016 for the joint model, whose paper's own tables could not be had. Means of three "
-    "seeds, or one run where there is no ±. docs/reproduction.md lists where we depart."
-)
+_OPENING_TABLE = 2  # the first paper's main one
 
 
-def _cell(cell: Cell) -> Html:
-    if cell.ours and cell.published:
-        return join([cell.ours, tag("small", f"paper: {cell.published}")])
-    return join([cell.ours or cell.published or "n/a"])
+class Charted(Choices):
+    title: str = ""
+    column: str = ""
 
 
-class PapersView:
-    def __init__(self, events: Events) -> None:
-        self._runs = Runs.recorded()
-        self._tables = {f"AS-Capsules paper, {t.title}": t for t in first_paper(self._runs)}
-        self._tables |= {f"Joint model paper: {t.title}": t for t in second_paper(self._runs)}
-        opening = list(self._tables)[2]
-        columns = list(self._tables[opening].columns)
+def add_papers(page: Page) -> None:
+    page.view("papers", Charted.of, _draw_table)
+    page.view("claims", lambda _: (), lambda _: _draw_claims())
+    page.choices(Charted)
 
-        html_block(heading("Our figures against the published ones", _HELP), elem_id="papers")
-        with gr.Row():
-            title = gr.Dropdown(
-                list(self._tables), value=opening, label="Table", filterable=False, min_width=320
-            )
-            self._column = gr.Dropdown(columns, label="Column to chart", filterable=False)
-        with gr.Row():
-            with gr.Column(scale=2, min_width=320):
-                self._chart = plot("papers-chart")
-            with gr.Column(scale=3, min_width=320):
-                self._figures = html_block(elem_id="papers-table")
-        rows = (
-            [c.claimed, c.found.replace(" ± ", "\xa0±\xa0"), tag("strong", c.verdict)]
-            for c in claims(self._runs)
+
+@cache
+def _tables() -> dict[str, PaperTable]:
+    runs = Runs.recorded()
+    first = {f"AS-Capsules paper, {table.title}": table for table in first_paper(runs)}
+    return first | {f"Joint model paper: {table.title}": table for table in second_paper(runs)}
+
+
+def _draw_table(visitor: Visitor) -> str:
+    chosen, tables = Charted.of(visitor), _tables()
+    title = chosen.title if chosen.title in tables else list(tables)[_OPENING_TABLE]
+    columns = list(tables[title].columns)
+    at = columns.index(chosen.column) if chosen.column in columns else 0
+    rows = {system_name(system): cells for system, cells in tables[title].rows.items()}
+    return render(
+        "models/papers.html",
+        chosen=chosen,
+        titles=list(tables),
+        title=title,
+        columns=columns,
+        column=columns[at],
+        rows=rows,
+        chart=_comparison_chart({name: cells[at] for name, cells in rows.items()}),
+    )
+
+
+def _comparison_chart(cells: Mapping[str, Cell]) -> Plot:
+    """Chart our mean with its spread over seeds, and the published figure, for each system."""
+    ours, published, values = [], [], []
+    for place, (name, cell) in enumerate(cells.items()):
+        if cell.ours:
+            mean, spread = cell.ours.mean, cell.ours.spread or 0
+            interval = mean - spread, mean + spread
+            ours.append(Point(place, mean, f"{name}: {cell.ours}", interval=interval, size=5))
+            values += interval
+        if cell.published:
+            published.append(Point(place + 0.15, cell.published, f"published: {cell.published}"))
+            values.append(cell.published)
+    numbers = [(place, str(place + 1)) for place in range(len(cells))]
+    series = [
+        Series("ours, with its spread", ACCENT, ours, line=""),
+        Series("published", PLAIN, published, "diamond", line=""),
+    ]
+    systems = Axis("the system's number in the table", -0.3, len(cells) - 0.6, numbers)
+    return Plot(systems, Axis.over("percent", values), series, height=320)
+
+
+@cache
+def _draw_claims() -> str:
+    runs = Runs.recorded()
+    return render(
+        "models/claims.html", claims=claims(runs), chart=_gains_chart(sharing_gains(runs))
+    )
+
+
+def _gains_chart(gains: Sequence[Gain]) -> Plot:
+    most = max((gain.training_labels for gain in gains), default=1)
+    aspects = [
+        Point(
+            gain.training_labels,
+            gain.points,
+            f"{SECOND_SETS[gain.data]}, {plain_names([gain.aspect])[gain.aspect]}: "
+            f"{gain.points:+.0f} points on {gain.test_labels} test labels",
+            size=2.5 + 0.75 * gain.test_labels**0.5,
         )
-        with gr.Row():
-            with gr.Column(min_width=320):
-                tested = table(["Claim", "Our runs", "Verdict"], rows, "claims")
-                html_block(join([heading("The joint model's claims, tested"), tested]))
-            with gr.Column(min_width=320):
-                help_text = "Polarity accuracy with the shared sentiment layer, minus without it."
-                html_block(heading("Who gains from sharing", help_text))
-                self._gains = plot("sharing-gains")
-
-        controls, outputs = [title, self._column], [self._chart, self._figures, self._gains]
-        events.follow(View("papers", "#models", lambda _: (), self.draw, outputs, controls))
-        triggers = [control.input for control in controls]
-        events.on(triggers, self.draw, controls, [self._column, *outputs])
-
-    def draw(self, _: Visitor, title: str, column: str) -> Updates:
-        if title not in self._tables:
-            return {}
-        shown = self._tables[title]
-        column = column if column in shown.columns else shown.columns[0]
-        rows = {system_name(system): cells for system, cells in shown.rows.items()}
-        at = shown.columns.index(column)
-        return {
-            self._column: gr.update(choices=list(shown.columns), value=column),
-            self._chart: comparison_chart({name: cells[at] for name, cells in rows.items()}),
-            self._figures: table(
-                ["System", *shown.columns], ([n, *map(_cell, cells)] for n, cells in rows.items())
-            ),
-            self._gains: gains_chart(sharing_gains(self._runs)),
-        }
+        for gain in gains
+        if gain.training_labels
+    ]
+    means = [
+        Point(
+            math.sqrt(low * min(high, most)), points, f"{points:+.1f} points on {n:,} test labels"
+        )
+        for (low, high), n, points in gains_by_band(list(gains))
+    ]
+    return Plot(
+        Axis.of_counts("training examples of the aspect (log scale)", 1, most),
+        Axis.over("points gained", (point.y for point in aspects)),
+        [
+            Series("an aspect", GHOST, aspects, line=""),
+            Series("mean over test labels", ACCENT, means),
+        ],
+        height=360,
+    )

@@ -1,12 +1,14 @@
 """What a visitor has typed, opened or sorted in one part of the page. It outlasts a reload."""
 
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from markupsafe import Markup
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt, ValidationError
 
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.templates import action
+
+Count = Annotated[NonNegativeInt, BeforeValidator(lambda typed: typed or 0)]  # 0 for an empty box
 
 
 class Choices(BaseModel):

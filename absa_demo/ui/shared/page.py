@@ -34,7 +34,7 @@ _log = logging.getLogger(__name__)
 
 # An event's first input carries the workspace's secret, and what the view shows at present.
 _SIGN = "(first, ...rest) => [{secret: absa.secret(), drawn: first?.drawn}, ...rest]"
-EVENT_OPTIONS: dict[str, Any] = {
+_EVENT_OPTIONS: dict[str, Any] = {
     "js": _SIGN,
     "api_visibility": "private",
     # Unqueued events are plain requests, which a dropped connection cannot strand.
@@ -63,7 +63,8 @@ def explain(error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, ValidationError):
-        return f"That value cannot be used. {error.errors()[0]['msg']}."
+        fault = error.errors()[0]
+        return f"That {' '.join(map(str, fault['loc']))} value cannot be used. {fault['msg']}."
     _log.error("A request of the page failed.", exc_info=error)
     return "That failed on the server. Its log says why."
 
@@ -125,12 +126,12 @@ class Page:
                 html = render("shared/problem.html", text=explain(error))
             return {block: {"html": str(html), "drawn": digest}, **updates}
 
-        block.input(refresh, block, [block, *outputs], api_name=f"draw_{name}", **EVENT_OPTIONS)
+        block.input(refresh, block, [block, *outputs], api_name=f"draw_{name}", **_EVENT_OPTIONS)
 
     def actions(self, *handlers: Callable[..., str | None]) -> None:
         """Let templates call these by name, with `action`. Each may return what it has done."""
         for handler in handlers:
-            _register(self._actions, handler.__name__, _validated(handler))
+            _register(self._actions, handler.__name__, handler)
 
     def choices(self, *models: type[Choices]) -> None:
         """Let templates change these, with their method `set`."""
@@ -140,7 +141,7 @@ class Page:
     def downloads(self, *writers: Callable[..., Path]) -> None:
         """Let templates call these by name, with `download`. Each writes a file in a folder."""
         for write in writers:
-            _register(self._downloads, write.__name__, _validated(write))
+            _register(self._downloads, write.__name__, write)
 
     def on(
         self,
@@ -156,7 +157,7 @@ class Page:
             return self.reply(request, sent, lambda visitor: handler(visitor, *values))
 
         name = f"page_{handler.__name__.strip('<>')}"  # or it could take an endpoint's name
-        options = EVENT_OPTIONS | {"fn": call, "api_name": name} | options
+        options = _EVENT_OPTIONS | {"fn": call, "api_name": name} | options
         event = gr.on(
             list(triggers),
             inputs=[self._channel, *inputs],
@@ -218,9 +219,9 @@ def _digest(visitor: Visitor, key: Key) -> str:
 
 
 def _register(handlers: dict[str, Any], name: str, handler: Handler) -> None:
-    if name in handlers:
+    if name in handlers and handlers[name].raw_function != handler:
         raise ValueError(f"Two handlers are called {name}.")
-    handlers[name] = handler
+    handlers[name] = _validated(handler)
 
 
 def _call(handlers: dict[str, Any], sent: dict[str, Any], *arguments: Any) -> Any:

@@ -4,9 +4,14 @@ from zlib import crc32
 
 from absa_demo.schema import CONFLICT, MIXED, NEGATIVE, NEUTRAL, NO_POLARITY, POSITIVE
 from absa_demo.text.polarities import guess_sides
+from absa_demo.ui.shared.charts import Mark
 
 PRAISE, COMPLAINT, PLAIN, ACCENT = "#1f83c6", "#dd6412", "#8b93a1", "#0f9272"
-SERIES = ((ACCENT, "circle"), ("#7a6fd0", "square"), ("#a8902a", "diamond"))  # lines, with marks
+SERIES: tuple[tuple[str, Mark], ...] = (
+    (ACCENT, "circle"),
+    ("#7a6fd0", "square"),
+    ("#a8902a", "diamond"),
+)
 GHOST = "rgba(139,147,161,0.45)"
 _KNOWN = {
     POSITIVE: (PRAISE, "▲"),

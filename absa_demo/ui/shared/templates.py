@@ -8,13 +8,11 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from absa_demo import report
-from absa_demo.data.reviews.rows import counted
-from absa_demo.report import wording
-from absa_demo.report.wording import percent
+from absa_demo.checkpoint.titles import model_title
+from absa_demo.report.templates import FOLDER, environment
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.highlight import weighted_pieces
-from absa_demo.ui.shared.model_titles import model_title
+from absa_demo.ui.shared.options import aspect_options, pairs, polarity_options
 from absa_demo.ui.shared.palette import colour, labelled
 
 
@@ -46,19 +44,16 @@ def shortened(text: str, limit: int) -> str:
 
 @cache
 def _environment() -> jinja2.Environment:
-    reports = jinja2.FileSystemLoader(Path(report.__file__).with_name("templates"))
+    """Return the report's environment, with the page's templates and helpers added."""
+    reports = environment()
     own = jinja2.FileSystemLoader(Path(__file__).parents[1])
-    environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([own, jinja2.PrefixLoader({"report": reports}), reports]),
-        autoescape=True,
-        auto_reload=False,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    helpers = action, download, counted, colour, labelled, plain_names, weighted_pieces
-    environment.globals |= {helper.__name__: helper for helper in helpers}
-    environment.filters |= {each.__name__: each for each in (percent, shortened, model_title)}
-    environment.filters |= {"number": "{:,}".format, "zip": zip}
-    environment.globals["say"] = wording
-    return environment
+    made = reports.overlay(loader=jinja2.ChoiceLoader([own, jinja2.FileSystemLoader(FOLDER)]))
+    helpers: list[Any] = [action, download, colour, labelled, plain_names, weighted_pieces]
+    helpers += [aspect_options, pairs, polarity_options]
+    made.globals = reports.globals | {helper.__name__: helper for helper in helpers}
+    made.filters = reports.filters | {
+        "shortened": shortened,
+        "model_title": model_title,
+        "zip": zip,
+    }
+    return made

@@ -1,5 +1,6 @@
-"""The first half of the Train tab: labelled files in, and a report of what was read."""
+"""The labelled files to train on, and a report of what was read from them."""
 
+from collections import Counter
 from pathlib import Path
 
 import gradio as gr
@@ -10,99 +11,115 @@ from absa_demo.data.sample import SAMPLE_NAME, label_template, sample_labels
 from absa_demo.schema import InputError
 from absa_demo.server.training.labelled import READING_LABELS, READING_TESTS
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.shared.events import Events, Updates, View
-from absa_demo.ui.shared.label_form import LabelForm
-from absa_demo.ui.shared.markup import heading, join, notices, problem, tag
-from absa_demo.ui.shared.widgets import html_block, plot, shown, task_status
-from absa_demo.ui.train.charts import labels_chart
-
-_HELP = (
-    "A table with the columns text, aspect and polarity, or with a column per aspect. Exports of "
-    "Label Studio and doccano, SemEval XML, ACOS and zips work too. Any aspects, in any language."
-)
+from absa_demo.text.names import plain_names
+from absa_demo.training.splits import Split
+from absa_demo.ui.shared.charts import Bar, Segment
+from absa_demo.ui.shared.page import Page, Updates
+from absa_demo.ui.shared.palette import colour, labelled
+from absa_demo.ui.shared.templates import render
+from absa_demo.ui.train.label_form import LABEL_ACTIONS, label_form
 
 
-class TrainData:
-    def __init__(self, events: Events) -> None:
-        with gr.Row(elem_classes="start"):
-            files = gr.File(
-                label="Labelled reviews",
-                file_count="multiple",
-                height=130,
-                scale=3,
-                elem_id="train-files",
-            )
-            with gr.Column(scale=2, min_width=260):
-                html_block(tag("p.muted", _HELP))
-                sample = gr.Button("Use the invented sample", variant="primary")
-                with gr.Row():
-                    events.download_button("Get a template", _template)
-                    events.download_button("Get the sample", _sample_file)
-        self._message = html_block(elem_id="train-message")
-        self._form = LabelForm(events, lambda visitor: visitor.training_data, trains=True)
-        with gr.Column(visible=False) as self.ready, gr.Row():
-            with gr.Column(min_width=320):
-                self._report = html_block(elem_id="train-report")
-                with gr.Row():
-                    test = gr.UploadButton("Add a test file", size="md", elem_id="test-file")
-                    self._remove_test = gr.Button("Remove the test file", size="md", visible=False)
-            with gr.Column(min_width=320, elem_classes="capped"):
-                self._chart = plot("label-counts")
-
-        self._sample = sample
-        outputs = [self.ready, self._report, self._remove_test, self._chart, sample]
-        outputs += self._form.outputs
-        events.follow(View("labels", "#train", _key, self.draw, outputs, message=self._message))
-        events.on_upload(files, lambda visitor, paths: visitor.training_data.upload(paths))
-        events.on_upload(test, lambda visitor, path: visitor.training_data.set_tests([path]))
-        events.on([self._remove_test.click], lambda visitor: visitor.training_data.set_tests([]))
-        events.on([sample.click], lambda visitor: visitor.training_data.upload([]))
-
-    def draw(self, visitor: Visitor) -> Updates:
-        status = task_status(visitor.tasks.get(READING_LABELS))
-        updates = {self._message: status, self.ready: shown(False), **self._form.hide()}
-        if (files := visitor.state.training_files) is None:
-            return updates
-        if visitor.tasks.running(READING_LABELS):  # what is shown stays until the reading ends
-            return {self._message: status}
-        updates[self._sample] = gr.update(variant="secondary")  # the next step is further down
-        if files.uploads or files.tests:
-            updates |= self._form.draw(visitor.training_data.labels())
-        try:
-            split = visitor.training_data.split()
-        except UnconfirmedCodesError:  # the form asks
-            return updates
-        except InputError as error:
-            return updates | {self._message: status or problem(error)}
-        invented = (
-            ["These reviews are invented: a language model wrote and labelled them."]
-            if split.is_invented
-            else []
+def add_training_data(page: Page) -> None:
+    with gr.Row(elem_classes="start"):
+        files = gr.File(
+            label="Labelled reviews",
+            file_count="multiple",
+            height=130,
+            elem_id="train-files",
         )
-        report = [
-            heading("What it will train on", ", ".join(split.files)),
-            notices([*invented, *(doubt.message for doubt in split.warnings)]),
-            tag("ul.report", *(tag("li", line) for line in split.report)),
-            task_status(visitor.tasks.get(READING_TESTS)),
-        ]
-        return updates | {
-            self.ready: shown(True),
-            self._report: join(report),
-            self._remove_test: shown(files.tests),
-            self._chart: labels_chart(split.label_counts, split.sides),
-        }
+        page.view("train-start", _has_files, _draw_start)
+    test = gr.UploadButton(
+        "Add a test file", size="md", visible=False, render=False, elem_classes="fit"
+    )
+
+    def draw(visitor: Visitor) -> tuple[str, Updates]:
+        return _draw(visitor), {test: gr.update(visible=bool(ready_split(visitor)))}
+
+    page.view("train-data", data_key, draw, [test])
+    test.render()
+    page.on_upload(files, lambda visitor, paths: visitor.training_data.upload(paths))
+    page.on_upload(test, lambda visitor, path: visitor.training_data.set_tests([path]))
+    page.actions(use_sample_labels, remove_test_file, *LABEL_ACTIONS)
+    page.downloads(write_template, write_sample_labels)
 
 
-def _key(visitor: Visitor) -> object:
+def data_key(visitor: Visitor) -> object:
     reports = map(visitor.tasks.report, (READING_LABELS, READING_TESTS))
     return visitor.state.training_files, *reports
 
 
-def _template(_: Visitor, folder: Path) -> Path:
+def ready_split(visitor: Visitor) -> Split | None:
+    """Return the data to train on, unless there is none, or it is being read or is refused."""
+    try:
+        return None if visitor.tasks.running(READING_LABELS) else visitor.training_data.split()
+    except InputError:
+        return None
+
+
+def _has_files(visitor: Visitor) -> bool:
+    return visitor.state.training_files is not None
+
+
+def _draw_start(visitor: Visitor) -> str:
+    return render("train/start.html", has_files=_has_files(visitor))
+
+
+def _draw(visitor: Visitor) -> str:
+    files, tasks = visitor.state.training_files, visitor.tasks
+    form, split, refusal = "", None, ""
+    if files and not tasks.running(READING_LABELS):
+        if files.uploads or files.tests:
+            form = label_form(visitor.training_data.labels(), "train")
+        try:
+            split = visitor.training_data.split()
+        except UnconfirmedCodesError:  # the form asks
+            pass
+        except InputError as error:
+            refusal = str(error)
+    return render(
+        "train/data.html",
+        reading=tasks.get(READING_LABELS),
+        reading_tests=tasks.get(READING_TESTS),
+        has_tests=files and files.tests,
+        refusal=refusal,
+        form=form,
+        split=split,
+        counts=split and _label_counts(split),
+    )
+
+
+def _label_counts(split: Split) -> list[Bar]:
+    counts, side, totals = split.label_counts, split.sides.get, Counter[str]()
+    for (aspect, _), count in counts.items():
+        totals[aspect] += count
+    polarities = sorted({p for _, p in counts}, key=lambda p: (side(p) or 0, p), reverse=True)
+    names = plain_names(list(totals))
+    return [
+        Bar(
+            names[aspect],
+            [
+                Segment(labelled(p, side(p)), counts[aspect, p], colour(p, side(p)))
+                for p in polarities
+            ],
+        )
+        for aspect, _ in totals.most_common()
+    ]
+
+
+def use_sample_labels(visitor: Visitor) -> None:
+    visitor.training_data.upload([])
+
+
+def remove_test_file(visitor: Visitor) -> None:
+    visitor.training_data.set_tests([])
+
+
+def write_template(_: Visitor, folder: Path) -> Path:
     write_table(label_template().frame, path := folder / "template.csv")
     return path
 
 
-def _sample_file(_: Visitor, folder: Path) -> Path:
+def write_sample_labels(_: Visitor, folder: Path) -> Path:
     write_table(sample_labels().frame, path := folder / f"{SAMPLE_NAME}.csv")
     return path

@@ -3,52 +3,49 @@
 import gradio as gr
 
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.shared.events import Events, Updates, View
-from absa_demo.ui.shared.markup import tag
-from absa_demo.ui.shared.own_models import OwnModels
-from absa_demo.ui.shared.widgets import html_block, shown
+from absa_demo.ui.shared.choices import Choices
+from absa_demo.ui.shared.page import Page, Updates, html_block
+from absa_demo.ui.shared.templates import render
 from absa_demo.ui.train.checking import add_checking
-from absa_demo.ui.train.from_files import Trainer
+from absa_demo.ui.train.data import add_training_data
+from absa_demo.ui.train.own_models import add_own_models
+from absa_demo.ui.train.progress import add_progress, add_training_scores
+from absa_demo.ui.train.settings import add_settings
 
 _FILES, _CHECKS = "I have labelled data", "Check some of my reviews"
 
 
-class TrainTab:
-    def __init__(self, events: Events) -> None:
-        hosting = events.services.hosting
-        if not hosting.training.enabled:
-            off = "Training is turned off on this server. Run `absa-demo train`."
-            html_block(tag("p.empty", off))
-            return
-        if hosting.sign_in:
-            html_block(tag("p.muted", "To publish a model on the Hub, sign in."))
-            gr.LoginButton(size="md", elem_classes="fit")
-        way = gr.Radio(
-            [_FILES, _CHECKS],
-            value=_FILES,
-            label="How to train",
-            show_label=False,
-            container=False,
-            elem_id="way",
-        )
-        with gr.Column() as above:
-            trainer = Trainer(events)
-        with gr.Column(visible=False, elem_id="checking") as checking:
-            add_checking(events)
-        OwnModels(events, "train")
-        with gr.Column() as below:
-            trainer.add_scores(events)
+class Way(Choices):
+    earlier_name = "way"
 
-        self._parts = {above: _FILES, checking: _CHECKS, below: _FILES}
-        parts = list(self._parts)
-        events.follow(
-            View("way", "#train", lambda _: (), self.draw, parts, [way], is_prefilled=True)
-        )
-        events.on([way.input], self.choose_way, [way], parts)
+    way: str = _FILES
 
-    def draw(self, _: Visitor, way: str) -> Updates:
-        return {part: shown(way == own) for part, own in self._parts.items()}
 
-    def choose_way(self, visitor: Visitor, way: str) -> Updates:
-        visitor.workspace.remember("way", [way])
-        return self.draw(visitor, way)
+def add_train_tab(page: Page) -> None:
+    hosting = page.services.hosting
+    if not hosting.training.enabled:
+        html_block('<p class="empty">Training is turned off on this server.</p>')
+        return
+    if hosting.sign_in:
+        gr.LoginButton("Sign in, to publish on the Hub", size="md", elem_classes="fit")
+    from_files = gr.Column(render=False)
+    from_checks = gr.Column(render=False, visible=False, elem_id="checking")
+    scores = gr.Column(render=False)
+
+    def draw(visitor: Visitor) -> tuple[str, Updates]:
+        chosen = Way.of(visitor)
+        parts = {from_files: _FILES, from_checks: _CHECKS, scores: _FILES}
+        updates = {part: gr.update(visible=way == chosen.way) for part, way in parts.items()}
+        return render("train/way.html", ways=[_FILES, _CHECKS], chosen=chosen), updates
+
+    page.view("way", Way.of, draw, [from_files, from_checks, scores])
+    page.choices(Way)
+    with from_files.render():
+        add_training_data(page)
+        add_settings(page)
+        add_progress(page)
+    with from_checks.render():
+        add_checking(page)
+    add_own_models(page, "train")
+    with scores.render():
+        add_training_scores(page)

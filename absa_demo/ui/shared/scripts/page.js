@@ -100,7 +100,8 @@ async function saveFile(sent, isCopied) {
 
 // Actions go one at a time, so that they arrive in the order of the clicks.
 async function send(source, fields = []) {
-  const named = [...fields].filter((field) => field.name).map((field) => [field.name, valueOf(field)]);
+  const isSent = (field) => field.name && (field.type !== "radio" || field.checked);
+  const named = [...fields].filter(isSent).map((field) => [field.name, valueOf(field)]);
   const all = { ...JSON.parse(source.dataset.fields), ...Object.fromEntries(named) };
   const sent = { name: source.dataset.action, fields: all }, press = JSON.stringify(sent);
   if (pending.at(-1) === press) return; // a double click
@@ -145,7 +146,12 @@ document.addEventListener("click", ({ target }) => {
   source.closest(".pager")?.nextElementSibling?.scrollTo(0, 0);
   send(source);
 });
-document.addEventListener("keydown", ({ key }) => {
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey) && target.matches("form textarea")) {
+    event.preventDefault();
+    target.form.requestSubmit();
+  }
   const closers = [...document.querySelectorAll("#toast button, [data-escape]")];
   if (key === "Escape") closers.findLast((button) => button.offsetParent)?.click();
 });
@@ -165,8 +171,6 @@ document.addEventListener("click", (event) => {
     keptForTab[TAB] = tab.textContent.trim();
     if (event.isTrusted) say();
     askSoon(30);
-    // A chart that was drawn in a hidden tab has guessed its width.
-    setTimeout(() => dispatchEvent(new Event("resize")), 50);
   } else if (link) {
     event.preventDefault();
     tabCalled(link.dataset.tab).click();

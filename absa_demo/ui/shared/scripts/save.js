@@ -1,45 +1,10 @@
-// Gives every figure in the page buttons that save it as SVG and PNG. snapshot.js comes first.
-const FIGURES = "[data-figure], .block.chart, #by-group, #groups";
+// Saves a figure as SVG or PNG, from the buttons of the `figure` macro. snapshot.js comes first.
 const PNG_WIDTH = 2400, MAX_PNG_SIDE = 16000, MAX_PNG_PIXELS = 16e6; // the last two for Safari
 
 const make = (name, className, ...children) => {
   const made = Object.assign(document.createElement(name), { className });
   made.append(...children);
   return made;
-};
-
-const hasContent = (figure) =>
-  figure.querySelector(figure.matches(".chart") ? ".trace, .hm" : ":scope > :not(.save) *");
-
-const addButtons = () => {
-  for (const figure of document.querySelectorAll(FIGURES)) {
-    const bar = figure.querySelector(":scope > .save");
-    if (!hasContent(figure)) bar?.remove();
-    else if (!bar) {
-      const buttons = ["SVG", "PNG"].map((format) => make("button", "", format));
-      figure.append(make("div", "save unsaved", "Save as", ...buttons));
-    }
-  }
-};
-new MutationObserver(addButtons).observe(document.body, { childList: true, subtree: true });
-addButtons();
-
-// A figure with no caption of its own goes by the heading above it, and by its tab's account of the
-// model and the file. Any filter on the reviews is named too.
-const caption = (figure) => {
-  const before = (selector) =>
-    [...figure.closest(".tabitem").querySelectorAll(selector)].findLast(
-      (other) =>
-        other.offsetParent && other.compareDocumentPosition(figure) & Node.DOCUMENT_POSITION_FOLLOWING,
-    );
-  const line = (...parts) => [...parts, before(".filtered")?.firstChild.data].filter(Boolean).join(" ");
-  if (figure.dataset.figure) return [figure.dataset.figure, line(figure.dataset.source)];
-  const heading = figure.querySelector(".heading") ?? before(".heading");
-  // Advice on where to click means nothing on a slide.
-  const help = heading?.querySelector("p")?.textContent.replace(/\s*Click [^.]*\./g, "");
-  const named = figure.querySelector(".js-plotly-plot")?.layout?.meta?.source;
-  const account = before(".account")?.textContent.replace(/ [\d,]+ rows?: .*/, "");
-  return [heading?.querySelector("h3")?.textContent ?? "Chart", line(help, named ?? account)];
 };
 
 // A copy is laid out at a slide's width and in the light theme, and is gone before the next paint.
@@ -51,8 +16,6 @@ const drawForSlide = (figure, title, source) => {
   }
   const header = make("div", "caption", make("h3", "", title), make("p", "muted", source));
   const stage = make("div", "markup staged", header, copy);
-  const plot = figure.querySelector(".js-plotly-plot");
-  if (plot) stage.style.setProperty("width", `${plot.offsetWidth}px`, "important");
   const wasDark = document.body.classList.contains("dark");
   document.body.classList.remove("dark");
   figure.after(stage);
@@ -79,8 +42,11 @@ const asPng = async (svg, width, height) => {
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.matches(".save button")) return;
-  const figure = target.closest(FIGURES), format = target.textContent.toLowerCase();
-  const [title, source] = caption(figure);
+  const figure = target.closest("[data-figure]"), format = target.textContent.toLowerCase();
+  // Any filter on the reviews is named too.
+  const filters = [...figure.closest(".tabitem").querySelectorAll(".filtered")].filter((e) => e.offsetParent);
+  const title = figure.dataset.figure;
+  const source = [figure.dataset.source, ...filters.map((each) => each.firstChild.data.trim())].join(" ");
   const { markup, width, height } = drawForSlide(figure, title, source);
   const svg = new Blob([markup], { type: "image/svg+xml" });
   const href = URL.createObjectURL(format === "svg" ? svg : await asPng(svg, width, height));

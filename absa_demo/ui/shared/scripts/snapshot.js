@@ -2,7 +2,7 @@
 // A foreignObject would be shorter, but programs for slides cannot show one.
 const MARGIN = 24;
 const FONT = ["font-family", "font-size", "font-style", "font-weight"];
-const COPIED = ["opacity", "stroke-width", "stroke-dasharray", "text-anchor", "white-space"];
+const COPIED = ["paint-order", "opacity", "stroke-width", "stroke-dasharray", "text-anchor", "white-space"];
 const NOT_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|\p{Cs}/gu;
 const ruler = document.createElement("canvas").getContext("2d");
 

@@ -41,7 +41,7 @@ function settle(revealed) {
 const forget = (fields) => [...fields].forEach((field) => typedIn.delete(field));
 element.addEventListener("input", ({ target }) => typedIn.add(target));
 element.addEventListener("change", ({ target }) => target.dataset.action && forget([target]));
-element.addEventListener("submit", ({ target }) => forget(target.elements));
+for (const kind of ["submit", "reset"]) element.addEventListener(kind, ({ target }) => forget(target.elements));
 element.addEventListener("focusout", ({ target }) => {
   if (target.dataset.action) forget([target]);
   setTimeout(show);
