@@ -112,7 +112,7 @@ def confirm_codes(visitor: Visitor, use: Use) -> None:
     data.choose(corrections.with_codes_confirmed(labels))
 
 
-def set_side(visitor: Visitor, use: Use, polarity: str, side: str) -> None:
+def set_polarity_side(visitor: Visitor, use: Use, polarity: str, side: str) -> None:
     data, labels = _open(visitor, use)
     data.choose(corrections.with_side(labels, polarity, side))
 
@@ -129,6 +129,6 @@ LABEL_ACTIONS = (
     tick_label_column,
     set_code,
     confirm_codes,
-    set_side,
+    set_polarity_side,
     guess_labels_again,
 )
