@@ -4,23 +4,28 @@
 """
 
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
 
 from absa_demo.issues.naming import Names, Vectors, unit
 
 _MOST_GROUPED = 4000  # linkage needs memory for every pair, so a larger file is sampled
-_NEIGHBOURS = 8
-_SAME_ISSUE, _SAME_PART = 0.45, 0.7  # the mean similarity between two clusters that are joined
-_TWINS = 0.85  # of two centres
+_MEAN_REMOVED = 0.9
+_SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
+_SAME_ISSUE, _SAME_PART = 0.4, 0.35  # the mean similarity of two clusters that are joined
+_TWINS, _TWINS_BY_NAME = 0.9, 0.75  # of two centres; less is enough if one name suits both best
 _REACH = 0.5  # a sentence that is less like every centre is left among the other complaints
-_FEWEST, _LEAST_SHARE, _ALWAYS_ENOUGH = 3, 0.004, 10  # sentences that make a group
+_FEWEST, _LEAST_SHARE, _ALWAYS_ENOUGH = 3, 0.008, 12  # sentences that make a group
 _FEWEST_IN_PART, _MOST_PARTS = 6, 6
 _SEARCH_REACH, _SEARCH_EXAMPLES = 0.6, 10
+
+Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Group:
         return vectors @ self.centre
 
 
-def assign(groups: Sequence[Group], vectors: Vectors) -> NDArray[np.intp]:
+def assign(groups: Sequence[Group], vectors: Vectors) -> Rows:
     """Return the index of the nearest group that reaches each vector, or -1."""
     if not groups:
         return np.full(len(vectors), -1)
@@ -48,20 +53,17 @@ def find_groups(
 ) -> list[Group]:
     """Return the `known` groups and then the new ones, whatever the order of the sentences."""
     # A checksum gives the order, so the first rows are a random sample that always repeats.
-    rows = sorted(range(len(texts)), key=lambda row: (_checksum(texts[row]), texts[row]))
-    texts = [texts[row] for row in rows[:_MOST_GROUPED]]
-    vectors = vectors[rows[:_MOST_GROUPED]].astype(np.float32)
-    fewest = int(np.clip(_LEAST_SHARE * len(texts), _FEWEST, _ALWAYS_ENOUGH))
-    groups = list(known)
-    for members in _clusters(vectors, _SAME_ISSUE, fewest):
-        group = _group([texts[row] for row in members], vectors[members], names)
-        if not any(_are_twins(group, other) for other in groups):
-            groups.append(group)
-    places = assign(groups, vectors)
-    for index in range(len(known), len(groups)):
-        members = np.flatnonzero(places == index)
-        parts = _parts([texts[row] for row in members], vectors[members], names, groups)
-        groups[index] = replace(groups[index], parts=parts)
+    order = sorted(range(len(texts)), key=lambda row: (_checksum(texts[row]), texts[row]))
+    sample = _Sentences(list(texts), vectors, names)[np.array(order[:_MOST_GROUPED], np.intp)]
+    fewest = int(np.clip(_LEAST_SHARE * len(sample), _FEWEST, _ALWAYS_ENOUGH))
+    found = [each.group() for each in sample.clusters(_SAME_ISSUE, fewest)]
+    new = [group for group in found if not any(_are_twins(group, old) for old in known)]
+    # A sentence goes to its nearest centre, which may not be the cluster that made that centre.
+    places, groups = assign([*known, *new], sample.vectors), list(known)
+    for index, group in enumerate(new, len(known)):
+        if len(members := sample[np.flatnonzero(places == index)]) >= fewest:
+            name = members.name([each.name for each in groups])
+            groups.append(replace(group, name=name, parts=members.parts()))
     return groups
 
 
@@ -77,29 +79,62 @@ def _checksum(text: str) -> int:
     return zlib.crc32(text.encode(errors="surrogatepass"))
 
 
-def _clusters(vectors: Vectors, similarity: float, fewest: int) -> list[NDArray[np.intp]]:
-    """Return the rows of each cluster that is large enough, the largest first."""
-    if len(vectors) < fewest:
-        return []
-    tree = linkage(vectors, "average", "cosine")
-    labels = fcluster(tree, 1 - similarity, "distance")
-    clusters = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-    return sorted((rows for rows in clusters if len(rows) >= fewest), key=len, reverse=True)
-
-
-def _group(texts: Sequence[str], vectors: Vectors, names: Names) -> Group:
-    return Group(names.choose(texts, vectors), unit(vectors.sum(0)), _REACH)
-
-
 def _are_twins(first: Group, second: Group) -> bool:
-    return first.name == second.name or first.centre @ second.centre >= _TWINS
+    is_same_name = first.name == second.name
+    return bool(first.centre @ second.centre >= (_TWINS_BY_NAME if is_same_name else _TWINS))
 
 
-def _parts(
-    texts: Sequence[str], vectors: Vectors, names: Names, issues: Sequence[Group]
-) -> tuple[Group, ...]:
-    parts: dict[str, Group] = {}
-    for members in _clusters(vectors, _SAME_PART, _FEWEST_IN_PART)[:_MOST_PARTS]:
-        part = _group([texts[row] for row in members], vectors[members], names)
-        parts.setdefault(part.name, part)
-    return tuple(parts.values()) if len(parts) > 1 else ()
+@dataclass(frozen=True)
+class _Sentences:
+    texts: list[str]
+    vectors: Vectors
+    names: Names
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, rows: Rows) -> "_Sentences":
+        texts = [self.texts[row] for row in rows]
+        return _Sentences(texts, self.vectors[rows].astype(np.float32), self.names)
+
+    def name(self, taken: Sequence[str] = ()) -> str:
+        return self.names.choose(self.texts, self.vectors, taken)
+
+    def group(self, taken: Sequence[str] = ()) -> Group:
+        return Group(self.name(taken), unit(self.vectors.sum(0)), _REACH)
+
+    def clusters(self, similarity: float, fewest: int) -> list["_Sentences"]:
+        """Return the clusters that are large enough, the largest first, with twins joined."""
+        if len(self) < fewest:
+            return []
+        labels = _cluster_labels(self.vectors, similarity)
+        joined: list[tuple[Rows, Group]] = []
+        for label, size in Counter(labels.tolist()).most_common():
+            if size < fewest:
+                break
+            rows = np.flatnonzero(labels == label)
+            group = self[rows].group()
+            twins = [at for at, (_, other) in enumerate(joined) if _are_twins(group, other)]
+            if twins:
+                rows = np.concatenate([joined.pop(twins[0])[0], rows])
+                group = self[rows].group()
+            joined.append((rows, group))
+        return sorted((self[rows] for rows, _ in joined), key=len, reverse=True)
+
+    def parts(self) -> tuple[Group, ...]:
+        parts: list[Group] = []
+        for cluster in self.clusters(_SAME_PART, _FEWEST_IN_PART)[:_MOST_PARTS]:
+            parts.append(cluster.group([part.name for part in parts]))
+        return tuple(parts) if len(parts) > 1 else ()
+
+
+def _cluster_labels(vectors: Vectors, similarity: float) -> Rows:
+    # Without the mean, what all these sentences share stops mattering. A little of it stays, for
+    # sentences that all say the same. Averaging with neighbours evens out accidents of wording.
+    centred = unit(vectors - _MEAN_REMOVED * vectors.mean(0))
+    count = min(len(vectors) // _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS)
+    nearest = np.argpartition(-centred @ centred.T, count)[:, : count + 1]
+    smoothed = unit(centred + centred[nearest].sum(1))
+    distances = squareform((1 - smoothed @ smoothed.T).clip(min=0), checks=False)
+    labels: Rows = fcluster(linkage(distances, "average"), 1 - similarity, "distance")
+    return labels

@@ -1,0 +1,87 @@
+"""Grouping and naming, on seeded vectors around known topics."""
+
+import numpy as np
+import pytest
+
+from absa_demo.issues import grouping
+from absa_demo.issues.grouping import assign, find_groups, group_for
+from absa_demo.issues.naming import Names, bank_names, unit
+
+TOPICS = np.eye(8, 64, dtype=np.float32)
+NAMES = Names([f"Topic {number}" for number in range(6)], TOPICS[:6])
+
+
+def sentences(sizes, topics=TOPICS, seed=0):
+    """Texts, their vectors, and the topic of each."""
+    truth = np.repeat(np.arange(len(sizes)), sizes)
+    noise = np.random.default_rng(seed).normal(0, 0.08, (len(truth), 64)).astype(np.float32)
+    return [f"text {seed} {row}" for row in range(len(truth))], unit(topics[truth] + noise), truth
+
+
+def test_each_topic_is_one_named_group_and_a_stray_sentence_is_in_none():
+    texts, vectors, truth = sentences([200, 90, 40, 12, 1])
+    groups = find_groups(texts, vectors, NAMES)
+    assert [group.name for group in groups] == ["Topic 0", "Topic 1", "Topic 2", "Topic 3"]
+    assert assign(groups, vectors).tolist() == np.where(truth < 4, truth, -1).tolist()
+
+
+def test_sentences_that_all_say_the_same_are_one_group():
+    texts, vectors, _ = sentences([120])
+    [group] = find_groups(texts, vectors, NAMES)
+    assert (group.name, group.parts) == ("Topic 0", ())
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_too_few_sentences_make_no_group(count):
+    texts, vectors, _ = sentences([count])
+    assert find_groups(texts, vectors, NAMES) == []
+    assert assign([], vectors).tolist() == [-1] * count
+
+
+def test_the_order_of_rows_changes_nothing_even_in_a_sample(monkeypatch):
+    monkeypatch.setattr(grouping, "_MOST_GROUPED", 100)
+    texts, vectors, _ = sentences([150, 80, 60])
+    order = np.random.default_rng(1).permutation(len(texts))
+    first = find_groups(texts, vectors, NAMES)
+    second = find_groups([texts[row] for row in order], vectors[order], NAMES)
+    assert len(first) == 3
+    assert [(g.name, g.centre.tolist()) for g in first] == [
+        (g.name, g.centre.tolist()) for g in second
+    ]
+
+
+def test_known_groups_stay_and_a_small_new_topic_joins_them():
+    known = find_groups(*sentences([100, 60])[:2], NAMES)
+    later = find_groups(*sentences([500, 470, 30], seed=1)[:2], NAMES, known)
+    assert [group.name for group in later] == ["Topic 0", "Topic 1", "Topic 2"]
+    assert all(old is new for old, new in zip(known, later, strict=False))
+
+
+def test_a_large_issue_opens_into_its_parts():
+    near = unit(TOPICS[0] * 1.6 + TOPICS[6:])
+    texts, vectors, truth = sentences([40, 30, 150, 150, 150], np.vstack([near, TOPICS[1:4]]))
+    whole = next(g for g in find_groups(texts, vectors, NAMES) if g.name == "Topic 0")
+    assert assign(whole.parts, vectors[truth < 2]).tolist() == truth[truth < 2].tolist()
+
+
+def test_a_narrow_name_needs_its_words_and_a_group_with_no_name_is_quoted():
+    vectors = unit(np.stack([TOPICS[0] + 0.3 * TOPICS[1], TOPICS[0]]))
+    names = Names(["High prices", "Expensive tickets"], vectors, {"Expensive tickets": "narrow"})
+    members = np.repeat(vectors[1:], 2, axis=0)
+    assert names.choose(["Expensive wine", "dear rooms"], members) == "High prices"
+    assert names.choose(["Expensive ticket", "dear tickets"], members) == "Expensive tickets"
+    texts = ["The fish &amp; chips smell.", "What a very long way to say the very same thing."]
+    assert names.choose(texts, TOPICS[[5, 5]]) == "“The fish & chips smell”"
+
+
+def test_a_query_reaches_its_own_topic_alone():
+    _, vectors, truth = sentences([50, 34])
+    group = group_for("query", unit(TOPICS[1] + 0.6 * TOPICS[7]), vectors)
+    assert (assign([group], vectors) == 0).tolist() == (truth == 1).tolist()
+
+
+@pytest.mark.parametrize("side", ["complaint", "praise"])
+def test_the_bank_has_short_names_of_every_breadth(side):
+    names = bank_names(side)
+    assert set(names.values()) == {"broad", "common", "narrow"}
+    assert all(1 <= len(name.split()) <= 6 and not name.startswith(("[", "#")) for name in names)
