@@ -3,7 +3,10 @@
 import pandas as pd
 from playwright.sync_api import expect
 
+from absa_demo.checkpoint.titles import model_title
 from tests.support.browser import card, download, drop, open_tab, press, type_review
+
+TITLE = model_title("any-aspect")
 
 
 def test_thirty_checks_of_hotel_reviews_outlast_a_reload_and_reach_the_export(
@@ -12,7 +15,7 @@ def test_thirty_checks_of_hotel_reviews_outlast_a_reload_and_reach_the_export(
     page = visit(app_with_base)
     tab = open_tab(page, "Reviews")
     drop(page, "reviews-file", data / "exports" / "hotel-booking.csv")
-    press(tab, "Analyze them for")
+    expect(tab.locator(".account")).to_contain_text("reviews of a hotel", timeout=180_000)
     tab = open_tab(page, "Train")
     page.get_by_label("Check some of my reviews").check()
     sentence, first = tab.locator(".check mark"), tab.locator(".verdict").first
@@ -37,7 +40,7 @@ def test_thirty_checks_of_hotel_reviews_outlast_a_reload_and_reach_the_export(
     press(tab, "Update the model")
     expect(tab.locator("#update-status")).to_contain_text("learned from 24 sentences")
     expect(tab.locator("#check-scores td:first-child")).to_have_text(
-        ["Before: any-aspect", "After: my-any-aspect"]
+        [f"Before: {TITLE}", "After: my-any-aspect"]
     )
     expect(tab.locator("#check-scores")).to_contain_text("of 6)")
     labels = pd.read_csv(download(page, "Download my labels", tmp_path)).set_index(
@@ -46,16 +49,19 @@ def test_thirty_checks_of_hotel_reviews_outlast_a_reload_and_reach_the_export(
     assert {text: labels["polarity"][aspect, text] for text in changed} == changed
 
     tab = open_tab(page, "Reviews")
-    expect(tab.locator(".account").last).to_contain_text("by my-any-aspect", timeout=180_000)
-    export = pd.read_csv(download(page, "CSV", tmp_path), dtype=str).fillna("")
+    expect(tab.locator(".account")).to_contain_text("by my-any-aspect")
+    expect(tab.locator(".working")).to_be_visible()
+    expect(tab.locator(".working")).to_have_count(0, timeout=180_000)
+    tab.get_by_label("More downloads").click()
+    export = pd.read_csv(download(page, "Your rows, as CSV", tmp_path), dtype=str).fillna("")
     checked = export[export["checked_by_user"] != ""]
     reviews = checked["title_review"] + "\n" + checked["pos_review"] + "\n" + checked["neg_review"]
     for text, label in changed.items():
         verdicts = checked[f"{aspect}_polarity"][reviews.str.contains(text, regex=False)]
         assert len(verdicts)
         assert label not in ("positive", "negative") or {label, "mixed"} & set(verdicts)
-    press(open_tab(page, "Train"), "Go back to any-aspect")
-    expect(open_tab(page, "Reviews").locator(".account").last).to_contain_text("by any-aspect")
+    press(open_tab(page, "Train"), f"Go back to {TITLE}")
+    expect(open_tab(page, "Reviews").locator(".account")).to_contain_text(f"by {TITLE}")
 
 
 def test_a_verdict_and_a_quote_can_be_corrected(page):
@@ -69,12 +75,17 @@ def test_a_verdict_and_a_quote_can_be_corrected(page):
 
     tab = open_tab(page, "Words")
     press(tab, "Explore 150 invented reviews")
+    word = tab.locator("#word-lists button").nth(3)
+    title = f"“{word.text_content().removesuffix(' ◆')}” in its sentences"
+    word.click()
+    expect(tab.locator(".evidence h3").first).to_have_text(title)
     quote = tab.locator(".passages > li").first
     quote.get_by_text("wrong?").click()
     quote.get_by_role("button", name="neutral").or_(
         quote.get_by_role("button", name="negative")
     ).first.click()
     expect(tab.get_by_text("checked by you")).to_be_visible()
+    expect(tab.locator(".evidence h3").first).to_have_text(title)  # the word stays open
     tab = open_tab(page, "Train")
     page.get_by_label("Check some of my reviews").check()
     expect(tab.locator(".tally")).to_contain_text("2 sentences checked")

@@ -7,6 +7,7 @@ from secrets import token_hex
 from threading import Barrier
 
 import httpx2
+import psutil
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -30,8 +31,7 @@ REVIEWS = "branch,review\nQuay,The zorblat waiter was slow.\nMill,The pizza was 
 def analyze_reviews(page, write):
     tab = open_tab(page, "Reviews")
     drop(page, "reviews-file", write("march.csv", REVIEWS))
-    press(tab, "Analyze 2 reviews")
-    expect(tab.locator(".evidence").first).to_contain_text("zorblat")
+    expect(tab.locator("#findings")).to_contain_text("zorblat")
     return tab
 
 
@@ -63,10 +63,9 @@ def test_an_analysis_goes_on_through_a_reload(page, write):
     tab = open_tab(page, "Reviews")
     lines = (f"Table {number} had a rude waiter. " * 4 for number in range(6000))
     drop(page, "reviews-file", write("many.txt", "\n".join(lines)))
-    press(tab, "Analyze 6,000 reviews")
     expect(tab.locator(".working")).to_contain_text("left")
     page.reload()
-    expect(tab.get_by_text("6,000 rows: 6,000 analyzed")).to_be_visible()
+    expect(tab.locator(".summary")).to_contain_text("of 6,000 reviews")
 
 
 def test_a_reload_shows_what_was_shown(page, write):
@@ -92,9 +91,9 @@ def test_two_tabs_share_the_work_and_another_browser_sees_none(page, visit, writ
     page.on("request", lambda request: addresses.append(request.url))
     second = visit(beside=page)
     analyze_reviews(page, write)
-    expect(open_tab(second, "Reviews").locator(".evidence").first).to_contain_text("zorblat")
+    expect(open_tab(second, "Reviews").locator("#findings")).to_contain_text("zorblat")
     choose(second, "Model", "joint-restaurants")
-    expect(page.locator("#reviews .account").last).to_contain_text("by joint-restaurants")
+    expect(page.locator("#reviews .account")).to_contain_text("(joint model)")
 
     other = open_tab(visit(), "Words")
     expect(other.get_by_role("button", name="Explore 150 invented reviews")).to_be_visible()
@@ -115,16 +114,15 @@ def test_delete_my_data_leaves_no_copy(app, page, write, server_files, tmp_path)
     expect(page.locator("#reading-1 .lit")).to_contain_text("quuxified")
     tab = open_tab(page, "Reviews")
     drop(page, "reviews-file", write("secret.csv", REVIEWS.replace("zorblat", "quuxified")))
-    press(tab, "Analyze 2 reviews")
-    download(page, "CSV", tmp_path)
+    download(page, "Excel", tmp_path)
     expect(page.get_by_text("kept on this computer until you delete them")).to_be_visible()
-    assert len(copies()) >= 4  # the upload and its copy, the download, and the Analyze tab's text
+    assert len(copies()) >= 4  # the upload and its copy, the results, and the Analyze tab's text
 
     delete_my_data(page)
     assert copies() == []
     # Gradio would write what it holds of a session to a file, and answer with the file's name.
     assert httpx2.get(f"{app}/gradio_api/deep_link", params={"session_hash": session}).is_error
-    expect(tab.locator(".evidence").first).to_be_hidden()
+    expect(tab.locator(".welcome")).to_be_visible()
 
 
 def test_six_visitors_upload_the_same_file_at_once(app, server_files):
@@ -166,10 +164,23 @@ def test_work_outlives_the_server_and_a_damaged_workspace_is_set_aside(visit, wr
 
     with running_app("--model", "as-capsules-restaurants", **settings):
         page.reload()
-        expect(tab.locator(".evidence").first).to_contain_text("zorblat")
+        expect(tab.locator("#findings")).to_contain_text("zorblat")
         choose(page, "Model", "mine")
-        expect(tab.locator(".account").last).to_contain_text("by mine")
+        expect(tab.locator(".account")).to_contain_text("by mine")
         expect(unlucky.get_by_role("alert")).to_contain_text("It was set aside")
         assert len(list(folder.glob(f"{damaged.name}-damaged-*/views.json"))) == 1
         page.close()
         unlucky.close()
+
+
+def test_a_start_clears_the_uploads_that_a_killed_server_left(tmp_path):
+    settings = {"TMPDIR": str(tmp_path), "ABSA_DEMO_WORKSPACES": str(tmp_path / "workspaces")}
+    before = set(psutil.Process().children())
+    with running_app("--model", TINY, **settings) as url:
+        httpx2.post(f"{url}/gradio_api/upload", files={"files": ("left.csv", REVIEWS)})
+        [server] = set(psutil.Process().children()) - before
+        server.kill()
+    assert len(list(tmp_path.rglob("left.csv"))) == 1
+    with running_app("--model", TINY, **settings):
+        assert list(tmp_path.rglob("left.csv")) == []
+    assert list(tmp_path.glob("absa-demo-*")) == []
