@@ -65,6 +65,33 @@ def test_stop_ends_every_run_and_continue_goes_on(visitor, pause):
     assert analyzed(visitor) == dict.fromkeys(BOTH, 4100)
 
 
+def test_first_findings_are_shown_from_a_sample_while_the_run_goes_on(visitor, monkeypatch):
+    shown = []
+
+    class SlowRun:
+        """Looks like a run of a transformer that finds issues, and is the tiny model's."""
+
+        doing, seconds_left = "issues", 60
+
+        def __init__(self, *arguments, **options):
+            self.run = Run(*arguments, **options, complaints=False)
+
+        def __getattr__(self, name):
+            return getattr(self.run, name)
+
+        def steps(self):
+            for count in self.run.steps():
+                yield count
+                shown.append(visitor.analyses.shown())
+
+    monkeypatch.setattr("absa_demo.server.reviews.analyses.Run", SlowRun)
+    assert settle(visitor).is_complete
+    first = next(filter(None, shown))
+    assert not first.is_complete
+    assert 300 <= first.findings.reviews < 4100
+    assert first.findings.rows.index.max() > 4000  # from all over the file
+
+
 def test_a_superseded_run_ends(visitor, pause):
     task = visitor.analyses.ensure(BOTH[:1])
     assert pause[0].wait(60)

@@ -70,6 +70,12 @@ class ReviewFiles:
     def use_sample(self) -> None:
         self._start("Reading the sample", partial(self._adopt, ReviewFile(None)))
 
+    def pick_again(self) -> None:
+        """Pick a model if the file has none: it could not be loaded, or the file is of format 1."""
+        state = self._workspace.state
+        if state.file and not (state.picked and state.picked.ready_list):
+            self._start("Reading the reviews", partial(self._adopt, state.file))
+
     def correct(self, **changes: Any) -> None:
         """Overrule guesses, which are fields of ReviewOptions."""
         earlier = self._file()

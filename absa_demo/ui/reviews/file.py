@@ -110,6 +110,8 @@ def toggle_text_column(visitor: Visitor, column: str, is_read: bool = True) -> N
 
 def choose_model(visitor: Visitor, model: str = AUTO) -> None:
     visitor.models.select([model, *visitor.models.selected[1:]])
+    if model == AUTO:
+        visitor.files.pick_again()
 
 
 def _key(visitor: Visitor) -> object:
