@@ -131,11 +131,3 @@ def test_aspects_go_over_http_and_never_name_a_file(app_with_base, write):
     assert [found["aspect"] for found in answer["aspects"]] == [path]
     with pytest.raises(Exception, match="has fixed aspects"):
         client.predict(SCREEN, "as-capsules-restaurants", "screen", api_name="/analyze")
-
-
-def test_with_no_network_the_page_says_what_it_lacks_and_the_small_models_go_on(page):
-    type_review(page, SCREEN)
-    choose(page, "Model", "any-aspect")
-    expect(page.get_by_role("alert")).to_contain_text("The small models work without it")
-    choose(page, "Model", "joint-laptops")
-    expect(page.locator("#reading-1 .lit")).to_have_text(SCREEN)

@@ -15,6 +15,7 @@ class Section(Choices):
 
     name: Literal["issues", "loved", "aspects", "groups", "time", "harm"] = "issues"
     query: str = ""  # a search, which stands in place of the section
+    all_issues: bool = False
     since: str = ""  # the day to compare before and after
     issue: str = ""  # the one that is drawn over time
     aspect: str = ""  # the one that is looked at closer

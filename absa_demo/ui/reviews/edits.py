@@ -53,7 +53,7 @@ def take_out(visitor: Visitor, text: str, name: str) -> None:
 def keep_search(visitor: Visitor, query: str) -> None:
     _announce(visitor, visitor.edits.edit_issue("add", query))
     is_loved = any(each.name == query for each in visitor.analyses.current().findings.loved)
-    Section.change(visitor, name="loved" if is_loved else "issues", query="")
+    Section.change(visitor, name="loved" if is_loved else "issues", query="", all_issues=True)
 
 
 def rename_issue(visitor: Visitor, name: str, new: str) -> None:
