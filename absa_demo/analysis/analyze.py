@@ -1,6 +1,6 @@
 """`analyze`: from a file or a DataFrame to an Analysis, in one call."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -29,6 +29,10 @@ def analyze(
     group_column: str | None = None,
     date_order: DateOrder | None = None,
     encoding: str | None = None,
+    header_row: int | None = None,
+    rating_scale: int | None = None,
+    sides: Mapping[str, int] | None = None,
+    keep_duplicates: bool = False,
     progress: bool = False,
     earlier: Analysis | None = None,
 ) -> Analysis:
@@ -44,9 +48,13 @@ def analyze(
         group=group_column,
         date_order=date_order,
         encoding=encoding,
+        header_row=header_row,
+        scale=rating_scale,
+        sides=tuple((sides or {}).items()),
+        keep_duplicates=keep_duplicates,
     )
     source = as_table(reviews) if isinstance(reviews, pd.DataFrame) else reviews
-    file = _added_to(earlier.file, source, encoding) if earlier else open_reviews(source, options)
+    file = _added_to(earlier.file, source, options) if earlier else open_reviews(source, options)
     earlier = earlier and earlier.as_read_so_far()
     load = loader(str(analyzer.device) if isinstance(analyzer, Analyzer) else None)
     picked = None
@@ -74,10 +82,11 @@ def loader(device: str | None) -> Load:
     return cache(partial(Analyzer.from_pretrained, device=device))
 
 
-def _added_to(file: Reviews, source: Table | StrPath, encoding: str | None) -> Reviews:
-    added = source if isinstance(source, Table) else read_table(source, encoding=encoding)
+def _added_to(file: Reviews, source: Table | StrPath, given: ReviewOptions) -> Reviews:
+    if not isinstance(source, Table):
+        source = read_table(source, encoding=given.encoding, header_row=given.header_row)
     options = named_columns(file)
-    return open_reviews(add_exports(file.table, [added], options), options)
+    return open_reviews(add_exports(file.table, [source], options), options)
 
 
 def as_table(frame: pd.DataFrame) -> Table:

@@ -81,7 +81,7 @@ def _predict_table(arguments: Namespace, reviews: Reviews, analyzer: Analyzer, l
         columns = (
             len(reviews.names) + 2 + len(LISTED) + len(RESULTS_PER_ASPECT) * len(analyzer.aspects)
         )
-        longest_cell = max(file.findings.longest_cell for file in reviews.files)
+        longest_cell = max(file.check.longest_cell for file in reviews.files)
         require_sheet_size(reviews.account.total(), columns, longest_cell)
     by = _facet(reviews, arguments.by) if arguments.by else None
     outputs = Outputs(

@@ -48,6 +48,13 @@ def add_reading_options(parser: ArgumentParser, required: bool) -> None:
         parser.add_argument(f"--{role}-column", metavar="NAME", help="default: guessed")
     parser.add_argument("--date-order", choices=get_args(DateOrder), help="of dates like 2/3/2024")
     parser.add_argument("--encoding", help="such as utf-8 or cp1252; default: guessed")
+    header = "the row with the columns' names, not counting blank rows, or 0 for none"
+    parser.add_argument("--header-row", type=int, metavar="N", help=header)
+    parser.add_argument("--rating-scale", type=int, metavar="N", help="the best rating, such as 7")
+    for name, asks in (("praise", "praise"), ("complaint", "complaints"), ("neutral", "neither")):
+        about = f"a text column that asks for {asks}; default: guessed from its name"
+        parser.add_argument(f"--{name}-column", action="append", metavar="NAME", help=about)
+    parser.add_argument("--keep-duplicates", action="store_true", help="count every row")
 
 
 def add_file_options(parser: ArgumentParser, required: bool, output: str = _OUTPUT) -> None:
@@ -105,6 +112,11 @@ def open_with_model(
 
 def open_file(arguments: Namespace) -> Reviews:
     """Open and check `--file`, and tell how it was read."""
+    sided = {
+        1: arguments.praise_column,
+        -1: arguments.complaint_column,
+        0: arguments.neutral_column,
+    }
     options = ReviewOptions(
         text=tuple(arguments.text_column or ()),
         date=arguments.date_column,
@@ -112,6 +124,10 @@ def open_file(arguments: Namespace) -> Reviews:
         group=arguments.group_column,
         date_order=arguments.date_order,
         encoding=arguments.encoding,
+        header_row=arguments.header_row,
+        scale=arguments.rating_scale,
+        sides=tuple((name, side) for side, names in sided.items() for name in names or ()),
+        keep_duplicates=arguments.keep_duplicates,
     )
     if str(arguments.file) == SAMPLE_NAME and not arguments.file.exists():
         reviews = open_reviews(sample_reviews(), options)

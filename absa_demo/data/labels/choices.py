@@ -1,10 +1,7 @@
 """What a user can say about labelled files, where a guess would be wrong."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from typing import Any
-
-from pydantic import TypeAdapter
+from dataclasses import dataclass, field
 
 from absa_demo.schema import InputError
 
@@ -50,14 +47,6 @@ class LabelChoices:
             for value in chosen:
                 if value not in allowed:
                     raise InputError(f"'{value}' is no {kind}. Choose from: {', '.join(allowed)}.")
-
-    def to_dict(self) -> dict[str, Any]:
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {name: dict(v) if isinstance(v, Mapping) else v for name, v in values.items()}
-
-    @classmethod
-    def from_dict(cls, stored: Any) -> "LabelChoices":
-        return TypeAdapter(cls).validate_python(stored)
 
 
 GUESS_ALL = LabelChoices()

@@ -1,13 +1,17 @@
 """How labelled data was understood, in words, so that the user can object."""
 
+from functools import partial
+
 from absa_demo.data.labels.choices import COLUMN_ROLES, IGNORE, LAYOUTS, SIDES
 from absa_demo.data.labels.codes import BLANK
 from absa_demo.data.labels.label_file import LabelFile
 from absa_demo.data.labels.raw import RawText
 from absa_demo.data.labels.reading import Labels
 from absa_demo.data.labels.table import having
+from absa_demo.text.wording import listed
 
-_EXAMPLES, _NAMES, _FILES = 3, 25, 20
+_EXAMPLES, _FILES = 3, 20
+_listed = partial(listed, quote="")
 
 
 def first_examples(file: LabelFile) -> list[RawText]:
@@ -49,7 +53,3 @@ def _describe_file(file: LabelFile) -> list[str]:
         found = _listed([f"{aspect}: {polarity or BLANK}" for aspect, polarity in raw.labels])
         lines.append(f'  "{" ".join(raw.text[:80].split())}" -> {found}')
     return lines
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(name[:80] for name in names[:_NAMES]) + (", ..." if names[_NAMES:] else "")

@@ -1,184 +1,176 @@
-"""The check of every row before a model runs: what a file holds, and what to warn of."""
+"""Check every row before a model runs, and put each guess and each doubt into a note."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from datetime import date
+from typing import Literal, NamedTuple
 
 from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.files.source import DAMAGED
-from absa_demo.data.reviews.columns import Columns
-from absa_demo.data.reviews.dates import DateOrder, Readings, parse_dates, readings, stray_days
+from absa_demo.data.files.tables import Table
+from absa_demo.data.reviews.columns import OTHER_TEXT, Columns, typed_cells
+from absa_demo.data.reviews.dates import Readings, parse_dates, readings, stray_days
 from absa_demo.data.reviews.duplicates import FirstRows, is_distinctive
-from absa_demo.data.reviews.notes import Note as Note
-from absa_demo.data.reviews.notes import Topic as Topic
+from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.ratings import parse_number
-from absa_demo.data.reviews.rows import Part
-from absa_demo.data.reviews.texts import typed_cells
+from absa_demo.data.reviews.rows import Part, substitute_columns
 from absa_demo.schema import ANALYZED
-from absa_demo.text.wording import counted
+from absa_demo.text.wording import counted, listed
+
+Topic = Literal["file", "date", "group", "rating", "model", "columns"]
 
 SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 1000, 2000  # the most in a sample, and of each
+_PLAIN_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")
 
 
-@dataclass(frozen=True)
-class Findings:
-    """What the check found in one file."""
+class Note(NamedTuple):
+    """Something that the user should know, and what it affects."""
 
-    account: Counter[str]  # rows per status
-    dates: dict[Readings, date | None]  # with the order of day and month settled
-    days: Counter[date]  # reviews to analyze per day
-    ratings: set[float]
-    groups: dict[str, str]  # the first spelling of each, by its `spelling_key`
-    date_question: str | None  # asked when nothing settles the order
-    longest_cell: int  # in characters
-    notes: list[Note]
-    sample: list[str]  # texts to analyze, evenly spaced
+    about: Topic
+    text: str
 
 
-def check_rows(parts: Iterable[Part], columns: Columns, order: DateOrder | None) -> Findings:
-    account: Counter[str] = Counter()
-    dates, ratings, sample = _DateCheck(), _RatingCheck(), _Sample()
-    longest_cell = damaged = 0
-    with closing(FirstRows()) as seen:
-        groups = _GroupCheck(seen)
-        for part in parts:
-            account.update(part.rows["status"].tolist())
-            cells = list(map(str, part.original.to_numpy().flat))
-            longest_cell = max([longest_cell, *map(len, cells)])
-            damaged += "".join(cells).count(DAMAGED)
-            for check in (dates, ratings, groups, sample):
-                check.add(part)
-    dates.settle(order, columns.is_thai)
-    question = dates.ambiguous and (
-        f"Dates such as {dates.ambiguous} in '{columns.date}' read both day first and month "
-        "first, so they are left as typed."
-    )
-    damage = f"{counted(damaged, 'letter is', 'letters are')} damaged, and shown as {DAMAGED}."
-    notes = [Note("file", damage)] * bool(damaged)
-    return Findings(
-        account=account,
-        dates=dates.settled,
-        days=Counter(filter(None, map(dates.settled.get, dates.reviews.elements()))),
-        ratings=ratings.values,
-        groups=groups.spellings,
-        date_question=question,
-        longest_cell=longest_cell,
-        notes=[*notes, *dates.notes(), *ratings.notes(columns), *groups.notes(columns.group)],
-        sample=sample.texts,
-    )
+class RowCheck:
+    """What one file holds, counted in one pass over its rows."""
 
+    def __init__(self, parts: Iterable[Part], columns: Columns, options: ReviewOptions) -> None:
+        self.account: Counter[str] = Counter()  # rows per status
+        self.ratings: set[float] = set()
+        self.groups: dict[str, str] = {}  # the first spelling of each, by its `spelling_key`
+        self.sample: list[str] = []  # every n-th text to analyze
+        self.longest_cell = self._damaged = 0  # in characters
+        self._columns, self._stride = columns, 1
+        self._typed_ratings: Counter[tuple[str, float]] = Counter()  # -1 for the unread
+        self._spellings: dict[Readings, str] = {}  # one of each day, to settle day and month
+        self._dated: Counter[Readings] = Counter()
+        self._dated_reviews: Counter[Readings] = Counter()
+        self._in_two_groups: list[tuple[int, int]] = []
+        with closing(FirstRows()) as seen:
+            for part in parts:
+                self._add_texts(part)
+                self._add_dates_and_ratings(part)
+                self._add_groups(part, seen)
 
-class _Sample:
-    """Keeps every n-th text, where n doubles whenever there are too many."""
-
-    def __init__(self) -> None:
-        self.texts: list[str] = []
-        self._seen, self._stride = 0, 1
-
-    def add(self, part: Part) -> None:
-        texts = part.to_analyze["text"].tolist()
-        chosen = texts[-self._seen % self._stride :: self._stride]
-        self.texts += [text[:_SAMPLE_CHARACTERS] for text in chosen]
-        self._seen += len(texts)
-        while len(self.texts) > SAMPLE_TEXTS:
-            self.texts, self._stride = self.texts[::2], 2 * self._stride
-
-
-class _DateCheck:
-    """Keeps one spelling of each day, which is enough to settle the order of day and month."""
-
-    def __init__(self) -> None:
-        self.reviews: Counter[Readings] = Counter()
-        self.settled: dict[Readings, date | None] = {}
-        self.ambiguous: str | None = None
-        self._spellings: dict[Readings, str] = {}
-        self._rows: Counter[Readings] = Counter()
-        self._strays: list[Readings] = []
-
-    def add(self, part: Part) -> None:
-        cells = Counter(zip(part.rows["date"], part.rows["status"].tolist(), strict=True))
-        for (cell, status), count in cells.items():
-            if cell:
-                self._spellings.setdefault(both := readings(cell, part.columns.is_thai), cell)
-                self._rows[both] += count
-                self.reviews[both] += count if status == ANALYZED else 0
-
-    def settle(self, order: DateOrder | None, is_thai: bool) -> None:
-        parsed = parse_dates(self._spellings.values(), order, is_thai)
+        parsed = parse_dates(self._spellings.values(), options.date_order, columns.is_thai)
         days = dict(zip(self._spellings, parsed.values, strict=True))
-        strays = stray_days(Counter(filter(None, map(days.get, self._rows.elements()))))
+        strays = stray_days(Counter(filter(None, map(days.get, self._dated.elements()))))
         self._strays = [both for both, day in days.items() if day in strays]
-        self.settled, self.ambiguous = days | dict.fromkeys(self._strays), parsed.ambiguous
+        self.dates = days | dict.fromkeys(self._strays)
+        self.days: Counter[date] = Counter(
+            filter(None, map(self.dates.get, self._dated_reviews.elements()))
+        )
+        self.date_question = parsed.ambiguous and (
+            f"Dates such as {parsed.ambiguous} in '{columns.date}' read both day first and month "
+            "first, so they are left as typed."
+        )
+
+    def _add_texts(self, part: Part) -> None:
+        texts = part.to_analyze["text"].tolist()[-self.account[ANALYZED] % self._stride :]
+        self.sample += [text[:_SAMPLE_CHARACTERS] for text in texts[:: self._stride]]
+        while len(self.sample) > SAMPLE_TEXTS:
+            self.sample, self._stride = self.sample[::2], 2 * self._stride
+        self.account.update(part.rows["status"].tolist())
+        cells = list(map(str, part.original.to_numpy().flat))
+        self.longest_cell = max([self.longest_cell, *map(len, cells)])
+        self._damaged += "".join(cells).count(DAMAGED)
+
+    def _add_dates_and_ratings(self, part: Part) -> None:
+        reviews = Counter(part.to_analyze["date"])
+        for cell, count in Counter(filter(None, part.rows["date"])).items():
+            self._spellings.setdefault(both := readings(cell, self._columns.is_thai), cell)
+            self._dated[both] += count
+            self._dated_reviews[both] += reviews[cell]
+        self.ratings.update(part.to_analyze["rating"].dropna().round(2))
+        cells = (cell[:40] for cell in typed_cells(part.original, self._columns.rating))
+        self._typed_ratings.update(zip(cells, part.rows["rating"].fillna(-1), strict=True))
+
+    def _add_groups(self, part: Part, seen: FirstRows) -> None:
+        rows = part.rows[part.rows["group"] != ""]
+        for row, text, group in zip(rows.index, rows["text"], rows["group"], strict=True):
+            if (key := spelling_key(group)) not in self.groups:
+                self.groups[key] = group.encode(errors="replace").decode()  # no half emoji
+            # One review under two groups is a scraper's slip, which blames the wrong branch.
+            if is_distinctive(text) and seen.first(row, "in group", text, key) == row:
+                earlier = seen.first(row, "in any", text)
+                if earlier != row and seen.first(row, "counted", text) == row:
+                    self._in_two_groups.append((earlier + 1, row + 1))
 
     def notes(self) -> Iterator[Note]:
-        if unread := self._rows[None, None]:
-            example = self._spellings[None, None]
-            yield _left_out("date", "No date can be read from", unread, example)
-        if self._strays:
-            rows, example = (
-                sum(self._rows[both] for both in self._strays),
-                self._spellings[self._strays[0]],
-            )
-            yield _left_out("date", "A stray date, far from the others, is in", rows, example)
-
-
-class _RatingCheck:
-    def __init__(self) -> None:
-        self.values: set[float] = set()
-        self._words: dict[float, str] = {}  # a spelling of each rating that is given in words
-        self._unread, self._example = 0, ""
-
-    def add(self, part: Part) -> None:
-        ratings, cells = part.rows["rating"], typed_cells(part.original, part.columns.rating)
-        self.values.update(ratings[part.rows["status"] == ANALYZED].dropna().round(2))
-        for (cell, rating), count in Counter(zip(cells, ratings.fillna(-1), strict=True)).items():
-            if cell and rating < 0:
-                self._unread, self._example = self._unread + count, self._example or cell
-            elif cell and parse_number(cell) is None:
-                self._words.setdefault(rating, cell)
-
-    def notes(self, columns: Columns) -> Iterator[Note]:
-        if self._words:
-            levels = ", ".join(f"{word} = {n:g}" for n, word in sorted(self._words.items()))
-            yield Note("rating", f"The words in '{columns.rating}' count as ratings: {levels}.")
-        if self._unread:
-            yield _left_out("rating", "No rating can be read from", self._unread, self._example)
-
-
-def _left_out(about: Topic, cause: str, rows: int, example: str) -> Note:
-    figures = "over time" if about == "date" else "by rating"
-    return Note(
-        about,
-        f"{cause} {counted(rows, 'row')}, such as '{example[:40]}'. "
-        f"{'It is' if rows == 1 else 'They are'} left out of the figures {figures}.",
-    )
-
-
-class _GroupCheck:
-    """Finds texts that stand under two groups: a scraper's slip that blames the wrong branch."""
-
-    def __init__(self, seen: FirstRows) -> None:
-        self.spellings: dict[str, str] = {}
-        self._seen, self._shared, self._example = seen, 0, ""
-
-    def add(self, part: Part) -> None:
-        rows, first = part.rows[part.rows["group"] != ""], self._seen.first
-        for row, text, group in zip(rows.index, rows["text"], rows["group"], strict=True):
-            if (key := spelling_key(group)) not in self.spellings:
-                self.spellings[key] = group.encode(errors="replace").decode()  # no half emoji
-            if is_distinctive(text) and first(row, "in group", text, key) == row:
-                earlier = first(row, "in any", text)
-                if earlier != row and first(row, "counted", text) == row:
-                    self._shared += 1
-                    self._example = self._example or f"{earlier + 1:,} and {row + 1:,}"
-
-    def notes(self, column: str | None) -> Iterator[Note]:
-        if self._shared:
+        if self._damaged:
+            letters = counted(self._damaged, "letter is", "letters are")
+            yield Note("file", f"{letters} damaged, and shown as {DAMAGED}.")
+        unread = {self._spellings[both]: n for both, n in self._dated.items() if not any(both)}
+        yield from _left_out("date", "No date can be read from", unread)
+        strays = {self._spellings[both]: self._dated[both] for both in self._strays}
+        yield from _left_out("date", "A stray date, far from the others, is in", strays)
+        typed = self._typed_ratings
+        if words := {n: cell for cell, n in typed if n >= 0 and parse_number(cell) is None}:
+            levels = ", ".join(f"{word} = {n:g}" for n, word in sorted(words.items()))
+            yield Note("rating", f"In '{self._columns.rating}', {levels}.")
+        unread = {cell: rows for (cell, rating), rows in typed.items() if cell and rating < 0}
+        yield from _left_out("rating", "No rating can be read from", unread)
+        if pairs := self._in_two_groups:
             yield Note(
                 "group",
-                f"{counted(self._shared, 'review stands', 'reviews stand')} under more than one "
-                f"'{column}', such as reviews {self._example}. Each group counts its copy, so "
-                "check the export.",
+                f"{counted(len(pairs), 'review stands', 'reviews stand')} under more than one "
+                f"'{self._columns.group}', such as reviews {pairs[0][0]:,} and {pairs[0][1]:,}. "
+                "Each group counts its copy, so check the export.",
             )
+
+
+def _left_out(about: Topic, cause: str, rows_by_cell: dict[str, int]) -> Iterator[Note]:
+    if rows := sum(rows_by_cell.values()):
+        figures = "over time" if about == "date" else "by rating"
+        yield Note(
+            about,
+            f"{cause} {counted(rows, 'row')}, such as '{next(iter(rows_by_cell))[:40]}'. "
+            f"{'It is' if rows == 1 else 'They are'} left out of the figures {figures}.",
+        )
+
+
+def describe_guesses(table: Table, columns: Columns, is_text_chosen: bool) -> Iterator[Note]:
+    """Yield a note for each choice that would misread the file if it were wrong."""
+    if table.encoding and table.encoding.lower() not in _PLAIN_ENCODINGS:
+        text = f"The file is read as {table.encoding}. If letters look wrong, name its encoding."
+        yield Note("file", text)
+    if len(columns.text) > 1:
+        yield Note("file", f"Each review is read from {listed(columns.text)} together.")
+    unread = [name for name, content in columns.left_out.items() if content == OTHER_TEXT]
+    if unread and not is_text_chosen:
+        text = f"The text in {listed(unread)} is not read. Choose it too if it is a review."
+        yield Note("file", text)
+    for name, side in columns.sides.items():
+        meaning = "praise" if side > 0 else "a complaint"
+        text = (
+            f"An answer under {listed([name])} counts as {meaning}, unless its words say otherwise."
+        )
+        yield Note("file", text)
+    if columns.scale not in (None, 1, 5):
+        yield Note(
+            "rating", f"The ratings in '{columns.rating}' are read as out of {columns.scale}."
+        )
+
+
+def describe_sheets(table: Table, columns: Columns) -> Iterator[Note]:
+    """Yield a note for each column that some of a table's sheets or files lack."""
+    for sheet, own in substitute_columns(table, columns).items():
+        lacking = f"{sheet} has nothing under '{columns.text[0]}', so its rows count as empty."
+        yield Note("file", f"In {sheet} the text is read from '{own}'." if own else lacking)
+    roles: tuple[Topic, ...] = ("date", "rating", "group")
+    for role in roles:
+        if table.origin and (column := getattr(columns, role)):
+            filled = table.frame[column].notna().groupby(table.frame[table.origin]).any()
+            if empty := listed(filled.index[~filled], 5, quote=""):
+                text = f"'{column}' is empty in {empty}, so those rows are left out of its chart."
+                yield Note(role, text)
+
+
+def describe_left_out(columns: Columns) -> Iterator[Note]:
+    """Yield a note that names the columns with no role, by what they hold."""
+    names = defaultdict(list)
+    for name, content in columns.left_out.items():
+        names[content].append(name)
+    if names:
+        parts = "; ".join(f"{listed(each)} ({content})" for content, each in names.items())
+        yield Note("columns", f"Columns left out of the analysis, and kept in exports: {parts}.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 import regex
 
+from absa_demo.data.files.header_rows import is_missing
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.contents import ColumnSample, Content, sample_columns
 from absa_demo.data.reviews.options import GUESS_ALL, ReviewOptions
@@ -52,7 +53,13 @@ class Columns:
 def as_text(column: pd.Series, spell: Callable[[object], str] = str) -> list[str]:
     """Return cells as strings, with "" for the missing."""
     cells = zip(column.tolist(), column.isna().tolist(), strict=True)
-    return ["" if is_missing else spell(cell) for cell, is_missing in cells]
+    return ["" if is_null else spell(cell) for cell, is_null in cells]
+
+
+def typed_cells(frame: pd.DataFrame, column: str | None) -> list[str]:
+    """Return a column's cells as typed, with "" for a missing value or for no column."""
+    cells = as_text(frame[column]) if column else [""] * len(frame)
+    return ["" if is_missing(cell) else cell.strip() for cell in cells]
 
 
 def find_column(frame: pd.DataFrame, name: str) -> str:
@@ -78,45 +85,44 @@ def guess_text_column(frame: pd.DataFrame) -> str | None:
 def guess_columns(table: Table, options: ReviewOptions = GUESS_ALL) -> Columns:
     """Give each column the role that the user chose, and guess the roles that are left."""
     samples = {column.name: column for column in sample_columns(table.frame)}
+    roles = {
+        role: find_column(table.frame, name) if name else None
+        for role in ("date", "rating", "group")
+        if (name := getattr(options, role)) is not None
+    }
+    names = [find_column(table.frame, name) for name in options.text if name]
+    sides = {find_column(table.frame, name): side for name, side in options.sides}
 
-    def chosen(name: str | None) -> ColumnSample | None:
-        return samples[find_column(table.frame, name)] if name else None
+    def free() -> list[ColumnSample]:
+        taken = {*names, *roles.values(), table.origin}
+        return [column for column in samples.values() if column.name not in taken]
 
-    date, rating, group = map(chosen, (options.date, options.rating, options.group))
-    free = [
-        c
-        for c in samples.values()
-        if c not in (date, rating, group, samples.get(table.origin or ""))
-    ]
-    texts = list(dict.fromkeys(filter(None, map(chosen, options.text)))) or guess_texts(free)
-    if not texts:
+    names = list(dict.fromkeys(names or [*(c.name for c in guess_texts(free())), *sides]))
+    if not names:
         raise InputError(
             f"No column of {table.name} looks like review text. It has: {_names_of(table.frame)}."
         )
+    texts = [samples[name] for name in names]
     reviews = list(map("".join, zip(*(column.cells for column in texts), strict=True)))
     has_text = list(map(bool, reviews))  # a row of totals has none, and would spoil the scale
-    free = [column for column in free if column.filled and column not in texts]
-    if options.date is None:
-        date = guess_date(free)
-    if options.rating is None:
-        rating = guess_rating([column.where(has_text) for column in free if column is not date])
-    roles = {"date": date and date.name, "rating": rating and rating.name}
-    if options.group is None:
-        group = chosen(guess_group([c for c in free if c.name not in roles.values()], table.origin))
-    roles["group"] = group and group.name
+    roles.setdefault("date", guess_date(free()))
+    roles.setdefault("rating", guess_rating([column.where(has_text) for column in free()]))
+    roles.setdefault("group", guess_group(free(), table.origin))
+    scale = None
+    if rating := roles["rating"]:
+        scale = options.scale or rating_scale(rating, samples[rating].where(has_text).counts)
     others = [column for column in samples.values() if column not in texts]
-    sides = {column.name: column_side(column.name) for column in texts}
-    sides |= {find_column(table.frame, name): side for name, side in options.sides}
+    thai = sum(bool(regex.search(r"\p{Thai}", text)) for text in reviews[:300])
     return Columns(
-        text=tuple(column.name for column in texts),
-        **roles,
-        sides={column.name: sides[column.name] for column in texts if sides[column.name]},
-        scale=rating
-        and (options.scale or rating_scale(rating.name, rating.where(has_text).counts)),
+        text=tuple(names),
+        date=roles["date"],
+        rating=rating,
+        group=roles["group"],
+        sides={name: side for name in names if (side := sides.get(name, column_side(name)))},
+        scale=scale,
         left_out={c.name: _describe(c, texts) for c in others if c.name not in roles.values()},
         identifiers=guess_identifiers(others, reviews),
-        is_thai=sum(bool(regex.search(r"\p{Thai}", text)) for text in reviews[:300])
-        > sum(has_text[:300]) / 4,
+        is_thai=thai > sum(has_text[:300]) / 4,
     )
 
 

@@ -22,45 +22,55 @@ from absa_demo.data.files.tables import Table, read_table
 from absa_demo.data.files.workbook_export import DateReaders
 from absa_demo.data.reviews.checks import (
     SAMPLE_TEXTS,
-    Findings,
-    check_rows,
+    Note,
+    RowCheck,
+    describe_guesses,
+    describe_left_out,
+    describe_sheets,
 )
 from absa_demo.data.reviews.columns import Columns, guess_columns
 from absa_demo.data.reviews.dates import exact_moment, readings
-from absa_demo.data.reviews.notes import Note, describe_guesses, describe_left_out, describe_sheets
 from absa_demo.data.reviews.options import GUESS_ALL, ReviewOptions
 from absa_demo.data.reviews.rows import Part, read_parts
 from absa_demo.data.reviews.stream import read_batches, sample_table, size_on_disk
 from absa_demo.schema import InputError
 
 
-@dataclass(frozen=True)
 class ReviewFile:
-    """One file, or one table in memory."""
+    """One file, or one table in memory. `start` is its first row's number among all the files'."""
 
-    origin: Source | Table
-    names: list[str]  # of all its columns
-    columns: Columns
-    start: int  # the number of its first row, among those of all the files
-    encoding: str | None
-    size: int | None  # in bytes, of a file that is read again for each pass
-    findings: Findings
+    def __init__(self, origin: Source | Table, options: ReviewOptions, start: int = 0) -> None:
+        self.origin, self._options, self._start = origin, options, start
+        self._size, sample = size_on_disk(origin), sample_table(origin)
+        self.names, self.encoding = list(sample.frame.columns), sample.encoding
+        self.columns = columns = guess_columns(sample, options)
+        self.check = RowCheck(self._read(start=0), columns, options)
+        self.notes = [
+            *(Note("file", text) for text in sample.notes),
+            *describe_guesses(sample, columns, is_text_chosen=bool(options.text)),
+            *describe_sheets(sample, columns),
+            *self.check.notes(),
+            *describe_left_out(columns),
+        ]
 
     def read_date(self, cell: str) -> date | None:
-        return self.findings.dates.get(readings(cell.strip(), self.columns.is_thai))
+        return self.check.dates.get(readings(cell.strip(), self.columns.is_thai))
 
-    def parts(self, keep_duplicates: bool) -> Iterator[Part]:
+    def parts(self) -> Iterator[Part]:
         """Yield the rows as typed, and fail if the file has changed since it was checked."""
         changed = f"{self.origin.name} changed while it was being read. Run this again."
-        remaining = self.findings.account.total()
-        batches = read_batches(self.origin, self.names)
-        for part in read_parts(batches, self.columns, self.start, keep_duplicates):
-            if size_on_disk(self.origin) != self.size:
+        remaining = self.check.account.total()
+        for part in self._read(self._start):
+            if size_on_disk(self.origin) != self._size:
                 raise InputError(changed)
             remaining -= len(part.rows)
             yield part
         if remaining:
             raise InputError(changed)
+
+    def _read(self, start: int) -> Iterator[Part]:
+        batches = read_batches(self.origin, self.names)
+        return read_parts(batches, self.columns, start, self._options.keep_duplicates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,28 +114,28 @@ class Reviews:
 
     @property
     def account(self) -> Counter[str]:
-        return sum((file.findings.account for file in self.files), Counter())
+        return sum((file.check.account for file in self.files), Counter())
 
     @property
     def days(self) -> Counter[date]:
-        return sum((file.findings.days for file in self.files), Counter())
+        return sum((file.check.days for file in self.files), Counter())
 
     @property
     def date_question(self) -> str | None:
-        return next(filter(None, (file.findings.date_question for file in self.files)), None)
+        return next(filter(None, (file.check.date_question for file in self.files)), None)
 
     @property
     def notes(self) -> list[Note]:
         return [Note("file", text) for text in self.skipped] + [
             Note(about, f"{file.origin.name}: {text}" if self.is_folder else text)
             for file in self.files
-            for about, text in file.findings.notes
+            for about, text in file.notes
         ]
 
     @property
     def sample(self) -> list[str]:
         """Return a bounded number of the texts, from all over the files."""
-        return [text for file in self.files for text in file.findings.sample]
+        return [text for file in self.files for text in file.check.sample]
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -148,7 +158,7 @@ class Reviews:
     def parts_of(self, file: ReviewFile) -> Iterator[Part]:
         """Yield one file's rows, with the columns of all files, and dates and groups settled."""
         own = file.origin.name if self._groups_by_file else None
-        for part in file.parts(self.options.keep_duplicates):
+        for part in file.parts():
             original, rows = part.original, part.rows
             if self.is_folder:
                 original = original.assign(**{self.names[-1]: file.origin.name})
@@ -163,7 +173,7 @@ class Reviews:
 
     def has(self, role: str) -> bool:
         """Return whether any review has a "date", a "rating" or a "group"."""
-        found = (file.findings for file in self.files)
+        found = (file.check for file in self.files)
         values = ({"date": f.days, "rating": f.ratings, "group": f.groups}[role] for f in found)
         return any(values) or (role == "group" and self._groups_by_file)
 
@@ -175,7 +185,7 @@ class Reviews:
     @cached_property
     def _groups(self) -> dict[str, str]:
         # The files are taken in reverse, so that the first spelling of a group is the one kept.
-        return {k: name for file in self.files[::-1] for k, name in file.findings.groups.items()}
+        return {k: name for file in self.files[::-1] for k, name in file.check.groups.items()}
 
 
 def open_reviews(
@@ -184,14 +194,14 @@ def open_reviews(
     """Open a table, or read a file into memory."""
     if not isinstance(source, Table):
         source = read_table(source, max_rows, options.encoding, options.header_row)
-    return Reviews(source.name, options, [_open_file(source, options, start=0)])
+    return Reviews(source.name, options, [ReviewFile(source, options)])
 
 
 def stream_reviews(path: Path, options: ReviewOptions = GUESS_ALL) -> Reviews:
     """Open a file or a folder of any size, without keeping its rows in memory."""
     if not path.is_dir():
         source = read_source(path, options.encoding, options.header_row)
-        return Reviews(path.name, options, [_open_file(source, options, start=0)])
+        return Reviews(path.name, options, [ReviewFile(source, options)])
     found = [
         Source(
             each.relative_to(path).as_posix(), each.absolute(), options.encoding, options.header_row
@@ -201,22 +211,8 @@ def stream_reviews(path: Path, options: ReviewOptions = GUESS_ALL) -> Reviews:
     sources, skipped = data_files(path.name, found)
     files, start = [], 0
     for source in sources:
-        file = _open_file(source, options, start)
-        share = file.findings.sample[
-            :: 1 + len(file.findings.sample) * len(sources) // SAMPLE_TEXTS
-        ]
-        files.append(replace(file, findings=replace(file.findings, sample=share)))
-        start += files[-1].findings.account.total()
+        files.append(file := ReviewFile(source, options, start))
+        sample = file.check.sample
+        file.check.sample = sample[:: 1 + len(sample) * len(sources) // SAMPLE_TEXTS]
+        start += file.check.account.total()
     return Reviews(path.name, options, files, is_folder=True, skipped=skipped)
-
-
-def _open_file(origin: Source | Table, options: ReviewOptions, start: int) -> ReviewFile:
-    size, sample = size_on_disk(origin), sample_table(origin)
-    names, columns = list(sample.frame.columns), guess_columns(sample, options)
-    parts = read_parts(read_batches(origin, names), columns, 0, options.keep_duplicates)
-    findings = check_rows(parts, columns, options.date_order)
-    notes = [Note("file", text) for text in sample.notes]
-    notes += describe_guesses(sample, columns, is_text_chosen=bool(options.text))
-    notes += [*describe_sheets(sample, columns), *findings.notes, *describe_left_out(columns)]
-    findings = replace(findings, notes=notes)
-    return ReviewFile(origin, names, columns, start, sample.encoding, size, findings)

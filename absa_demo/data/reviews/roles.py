@@ -23,19 +23,15 @@ _SHORT_NAME = re.compile(r"[^\W\d_][^:;!?\n]{0,59}")
 _ENOUGH_FOR_TEN = 30  # a handful of counts can look like ratings out of 10 by chance
 
 
-def guess_date(columns: list[ColumnSample]) -> ColumnSample | None:
+def guess_date(columns: list[ColumnSample]) -> str | None:
     """Return the column with the day of the review or, failing that, of the visit."""
 
     def rank(column: ColumnSample) -> tuple[bool, bool, bool, float]:
-        share = column.share(is_date)
-        return (
-            share >= 0.5,
-            not column.says("other day", "reply"),
-            column.says("date"),
-            round(share, 1),
-        )
+        share, is_own = column.share(is_date), not column.says("other day", "reply")
+        return share >= 0.5, is_own, column.says("date"), round(share, 1)
 
-    return max(filter(_may_be_the_date, columns), key=rank, default=None)
+    dated = list(filter(_may_be_the_date, columns))
+    return max(dated, key=rank).name if dated else None
 
 
 def _may_be_the_date(column: ColumnSample) -> bool:
@@ -51,7 +47,7 @@ def _may_be_the_date(column: ColumnSample) -> bool:
     return column.says("date") and (column.share(is_date) >= 0.5 or is_relative)
 
 
-def guess_rating(columns: list[ColumnSample]) -> ColumnSample | None:
+def guess_rating(columns: list[ColumnSample]) -> str | None:
     """Return the column of the reviewer's own overall rating."""
     columns = [
         column
@@ -63,9 +59,9 @@ def guess_rating(columns: list[ColumnSample]) -> ColumnSample | None:
         and rating_scale(column.name, column.counts)
     ]
     if named := [column for column in columns if column.says("rating", "recommend")]:
-        return min(named, key=_distance_from_overall)
+        return min(named, key=_distance_from_overall).name
     unnamed = list(filter(_holds_ratings, columns))
-    return unnamed[0] if len(unnamed) == 1 else None  # of several, none is known to be overall
+    return unnamed[0].name if len(unnamed) == 1 else None  # of several, any might be overall
 
 
 def _ratings(column: ColumnSample) -> list[float]:
@@ -75,18 +71,15 @@ def _ratings(column: ColumnSample) -> list[float]:
 def _distance_from_overall(column: ColumnSample) -> tuple[bool, bool, bool, int, bool, float]:
     """Return least for the overall rating, and more for one topic's or the place's average."""
     further_words = other_words(column.name, "rating", "recommend", "text", "person", "question")
+    is_net_promoter = column.is_question and column.says("recommend")
     return (
         len(column.counts) == 1,
         rating_scale(column.name, column.counts) == 1,
         not column.says("overall"),
-        min(sum(map(str.isalpha, further_words)), 3) * (not _asks_to_recommend(column)),
+        min(sum(map(str.isalpha, further_words)), 3) * (not is_net_promoter),
         not column.says("text", "person"),
         mean(value % 1 > 0 for value in _ratings(column)),
     )
-
-
-def _asks_to_recommend(column: ColumnSample) -> bool:
-    return column.is_question and column.says("recommend")
 
 
 def _holds_ratings(column: ColumnSample) -> bool:

@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from absa_demo.data.files.header_rows import is_missing
+from absa_demo.data.files.header_words import is_question, senses
 from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.columns import Columns
+from absa_demo.data.reviews.columns import Columns, as_text, guess_text_column, typed_cells
+from absa_demo.data.reviews.contents import written
 from absa_demo.data.reviews.duplicates import FirstRows, find_sources
 from absa_demo.data.reviews.ratings import parse_rating
-from absa_demo.data.reviews.texts import join_cells, text_cells, typed_cells
+from absa_demo.data.reviews.sides import is_placeholder
 from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, NOT_REACHED, TOO_LONG
 from absa_demo.text.wording import counted as counted
 
@@ -47,8 +49,8 @@ def read_parts(
     with closing(FirstRows()) as seen:
         for table in tables:
             numbers = pd.RangeIndex(start, start := start + len(table.frame))
-            cells = text_cells(table, columns).set_axis(numbers)
-            texts = join_cells(cells)
+            cells = _text_cells(table, columns).set_axis(numbers)
+            texts = ["\n".join(filter(None, row)) for row in cells.to_numpy().tolist()]
             for cut in slices_of(texts, _PART_ROWS, _PART_CHARACTERS) if texts else [slice(0)]:
                 original = table.frame.iloc[cut].set_axis(numbers[cut])
                 sources = list(original.index)
@@ -57,6 +59,32 @@ def read_parts(
                     previous = sources[-1]
                 rows = _read_rows(original, texts[cut], sources, columns)
                 yield Part(columns, original, cells.iloc[cut], rows)
+
+
+def _text_cells(table: Table, columns: Columns) -> pd.DataFrame:
+    """Return the cells that make up each row's review, with "" for a blank."""
+    frame = table.frame
+    cells = {name: as_text(frame[name], written) for name in columns.text}
+    for name, column in cells.items():
+        if name in columns.sides or is_question(name):  # "Nothing" declines to answer
+            cells[name] = ["" if is_placeholder(cell) else cell for cell in column]
+        elif len(cells) > 1:
+            cells[name] = ["" if is_missing(cell) else cell for cell in column]
+    substitutes = substitute_columns(table, columns)
+    for name in dict.fromkeys(filter(None, substitutes.values())):
+        cells[name] = as_text(frame[name].where(frame[table.origin].map(substitutes) == name))
+    return pd.DataFrame(cells, dtype=object)
+
+
+def substitute_columns(table: Table, columns: Columns) -> dict[str, str | None]:
+    """For each sheet or file that lacks the text columns, return its own one, if it has any."""
+    substitutes = {}
+    for name, sheet in table.frame.groupby(table.origin, sort=False) if table.origin else ():
+        if sheet[list(columns.text)].isna().all(axis=None):
+            own = guess_text_column(sheet.drop(columns=table.origin).dropna(axis=1, how="all"))
+            is_review = own and ("text" in senses(own) or is_question(own))
+            substitutes[str(name)] = own if is_review else None
+    return substitutes
 
 
 def _read_rows(

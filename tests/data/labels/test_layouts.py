@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from pydantic import TypeAdapter
 
 from absa_demo import InputError, LabelChoices, read_examples
 from absa_demo.data.labels.codes import UnconfirmedCodesError, split_pair
@@ -312,7 +313,8 @@ def test_the_guess_is_shown_and_can_be_overruled(write):
     choices = LabelChoices(columns={"Category": "aspect"}, level="review")
     [first, _] = read_examples(path, choices=choices)
     assert (first.labels, first.level) == ({"Inn": "conflict"}, "review")
-    assert LabelChoices.from_dict(json.loads(json.dumps(choices.to_dict()))) == choices
+    stored = TypeAdapter(LabelChoices)  # as a workspace stores them
+    assert stored.validate_json(stored.dump_json(choices)) == choices
 
 
 @pytest.mark.parametrize(
