@@ -16,19 +16,16 @@ _SEPARATORS = "\t;|,"  # on a tie the one that is rarer in prose wins
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 300_000, 300
 _MAX_CELL_LINES = 50_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
-_MARKDOWN_FENCE = re.compile(r"```\w*\n")
 _INSIDE_QUOTES = re.compile(r'(?:[^"]|"")*+')
 _QUOTED = re.compile(rf'"({_INSIDE_QUOTES.pattern})"')
 
 
 def read_delimited(source: Source) -> Iterator[list[str]]:
     csv.field_size_limit(MAX_FILE_BYTES)  # a long review is accounted for later, as "too long"
-    first = next(source.lines(), "")
-    hint, fence = _EXCEL_HINT.fullmatch(first), _MARKDOWN_FENCE.fullmatch(first)  # from a chat
+    hint = _EXCEL_HINT.fullmatch(next(source.lines(), ""))
 
     def lines() -> Iterator[str]:
-        rest = islice(source.lines(), 1 if hint or fence else 0, None)
-        return (line for line in rest if line.strip() != "```") if fence else rest
+        return islice(source.lines(), 1 if hint else 0, None)
 
     separator = hint[1] if hint else _find_separator(lines())
     if separator is None:

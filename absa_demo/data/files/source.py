@@ -27,6 +27,7 @@ MAX_NODES = 10_000_000  # in a JSON or XML document, where two bytes can cost a 
 DAMAGED = "\ufffd"  # stands for a letter that could not be decoded
 _BLOCK = 65_536
 _ENCODING_START, _ENCODING_SAMPLE = 2000, 2 * MEGABYTE
+_CODE_FENCE = re.compile(r"\A```\w*\s*$|^```\s*\Z", re.MULTILINE)  # around a copy from a chat
 _BYTE_ORDER_MARK = "\ufeff"
 FORMAT_SUFFIXES = frozenset(
     """.csv .tsv .tab .txt .text .json .jsonl .ndjson .xml .parquet .xlsx .xlsm .xlsb .xls .ods
@@ -107,6 +108,8 @@ class Source:
     def document(self, openers: str, nodes: str) -> str:
         """Return JSON or XML text. Its `nodes` are counted by their `openers`, such as "<"."""
         text = self.text()
+        if text.startswith("```"):
+            text = _CODE_FENCE.sub("", text)
         if sum(map(text.count, openers)) > MAX_NODES:
             raise InputError(f"{self.name} holds over {MAX_NODES:,} {nodes}. Split it first.")
         return text
@@ -115,6 +118,7 @@ class Source:
         """Yield each line with "\\n" as its end, also where an export doubled the line ends."""
         with self._decoded() as file:
             after_return, blanks, held_back = False, 0, 0
+            is_fenced = self.start().startswith(b"```")
             while line := file.readline(MAX_FILE_BYTES + 1):
                 if (blanks := blanks + 1 if line.isspace() else 0) > MAX_ROWS:
                     raise InputError(f"{self.name} has over {MAX_ROWS:,} blank lines in a row.")
@@ -124,7 +128,7 @@ class Source:
                     raise InputError(
                         f"{self.name} has a line of over {MAX_FILE_BYTES // MEGABYTE} MB."
                     )
-                else:
+                elif not (is_fenced and _CODE_FENCE.fullmatch(line)):
                     yield from repeat("\n", held_back)
                     held_back = 0
                     # Files that were joined have a mark at the start of each.

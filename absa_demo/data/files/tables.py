@@ -67,7 +67,7 @@ def read_source_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
             )
             for title, rows in read_sheets(source).items()
         )
-        table = _stack(source.name, sheets, "sheet", max_rows)
+        table = replace(_stack(source.name, sheets, "sheet", max_rows), name=source.name)
     else:
         table = _collect(source, source.name, partial(read_records, source), max_rows)
     if table.frame.empty:

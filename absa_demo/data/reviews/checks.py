@@ -40,6 +40,7 @@ class RowCheck:
         self.groups: dict[str, str] = {}  # the first spelling of each, by its `spelling_key`
         self.sample: list[str] = []  # every n-th text to analyze
         self.longest_cell = self._damaged = 0  # in characters
+        self._ungrouped = 0
         self._columns, self._stride = columns, 1
         self._typed_ratings: Counter[tuple[str, float]] = Counter()  # -1 for the unread
         self._spellings: dict[Readings, str] = {}  # one of each day, to settle day and month
@@ -86,6 +87,7 @@ class RowCheck:
         self._typed_ratings.update(zip(cells, part.rows["rating"].fillna(-1), strict=True))
 
     def _add_groups(self, part: Part, seen: FirstRows) -> None:
+        self._ungrouped += int((part.to_analyze["group"] == "").sum())
         rows = part.rows[part.rows["group"] != ""]
         for row, text, group in zip(rows.index, rows["text"], rows["group"], strict=True):
             if (key := spelling_key(group)) not in self.groups:
@@ -110,6 +112,9 @@ class RowCheck:
             yield Note("rating", f"In '{self._columns.rating}', {levels}.")
         unread = {cell: rows for (cell, rating), rows in typed.items() if cell and rating < 0}
         yield from _left_out("rating", "No rating can be read from", unread)
+        if self._columns.group and self._ungrouped:  # as under a merged cell
+            reviews = counted(self._ungrouped, "review has", "reviews have")
+            yield Note("group", f"{reviews} no '{self._columns.group}', and so no group.")
         if pairs := self._in_two_groups:
             yield Note(
                 "group",

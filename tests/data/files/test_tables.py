@@ -70,6 +70,8 @@ SAVED_AS = {
     "records.json": FRAME.to_json(orient="records"),
     "wrapped.json": json.dumps({"ok": True, "data": {"items": FRAME.to_dict("records")}}),
     "place.json": json.dumps({"photos": list("abcde"), "reviews": FRAME.to_dict("records")}),
+    "fenced.json": f"```json\n{FRAME.to_json(orient='records', indent=1)}\n```\n",
+    "fenced.jsonl": f"```\n{FRAME.to_json(orient='records', lines=True)}```",
     "pandas.json": FRAME.to_json(),
     "split.json": FRAME.to_json(orient="split"),
     "lines.json": FRAME.to_json(orient="records", lines=True),
@@ -89,6 +91,10 @@ SAVED_AS = {
 @pytest.mark.parametrize("name", SAVED_AS)
 def test_however_it_is_saved_the_table_is_the_same(write, name):
     assert cells(write(name, SAVED_AS[name])) == ROWS
+
+
+def test_a_workbook_of_one_sheet_keeps_the_files_name(write):
+    assert read_table(write("may.xlsx", workbook(Sheet1=FRAME))).name == "may.xlsx"
 
 
 def test_every_sheet_is_read_and_named(write):

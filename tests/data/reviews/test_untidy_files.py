@@ -225,6 +225,12 @@ def test_the_group_is_neither_an_answer_nor_where_a_reviewer_lives(read, other):
     assert read(table(**other, kiosk=["Pier", "Dock"] * 2, text=TEXTS)).columns.group == "kiosk"
 
 
+def test_reviews_with_no_group_are_counted(read):
+    assert "2 reviews have no 'shop'" in said(
+        read(table(shop=["Pier", "", "Dock", ""], text=TEXTS))
+    )
+
+
 @pytest.mark.parametrize("name", ["downvotes", "vote_score", "x"])
 def test_votes_are_no_rating(read, name):
     assert read(table(text=TEXTS, **{name: [10, 7, 9, 2]})).columns.rating is None

@@ -8,7 +8,7 @@ from absa_demo.schema import InputError
 
 NEEDS = "columns with names such as food:positive, and 1 or 0 in each cell"
 
-_YES, _NO = {"1", "true", "yes", "x"}, {"0", "false", "no", BLANK}
+_YES, _NO = {"1", "true", "yes", "x"}, {"0", "false", "no", "nan", "na", "n/a", BLANK}
 _SAMPLE = 100
 
 

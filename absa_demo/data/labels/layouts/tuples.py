@@ -16,7 +16,7 @@ _FORM = f"a text, then {_MARK}, then a list such as [['food', 'positive']]"
 def _split(line: str) -> tuple[str, list[Any] | None]:
     """Return a line's text, and its list if it has one. A spreadsheet quotes the whole line."""
     text, mark, labels = unquote(line.strip()).rpartition(_MARK)
-    return text.strip(), parse_list(labels) if mark else None
+    return text.strip(), parse_list(" ".join(labels.split())) if mark else None
 
 
 def fits(line: str) -> bool:
