@@ -1,4 +1,4 @@
-"""Dirty text as its author meant it, with a way back to the offsets of the untouched text.
+"""Repair a review's text, and keep the offsets that lead back to the untouched text.
 
 Exports arrive with HTML, broken encodings, odd apostrophes and two languages in one cell. Each
 repair here yields edits, and `clean` applies them one repair after another.
@@ -16,7 +16,7 @@ import ftfy
 from ftfy.badness import is_bad
 from ftfy.chardata import UTF8_DETECTOR_RE
 
-Edit = tuple[int, int, str]  # a start, an end, and what takes that place
+Edit = tuple[int, int, str]  # a start, an end, and the replacement
 
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z0-9]{2,32};)")
 _BLOCKS = "p|div|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|hr|blockquote|pre|html|body|section"
@@ -31,7 +31,7 @@ _TAG = re.compile(
 )
 _BACKSLASHED = re.compile(r"""\\(?<!\\\\)\\*(['’"]|r\\+n|n)""")
 _EXCEL_LINE_END = re.compile(r"(?:_x000[AD]_)+\n?")
-# Whatever stands where only an apostrophe can: in didn't, it's, we'll and their like.
+# An odd or doubled mark in the place of the apostrophe of didn't, it's or we'll.
 _APOSTROPHE = re.compile(
     r"[´`‘ʼ′＇\x92\ufffd'](?<=[^\W\d_].)(?:(?<!')|')(?=(?i:t|s|m|d|ll|re|ve)\b)"
 )
@@ -53,7 +53,7 @@ _TRANSLATED = {
 }
 _TRANSLATION = re.compile("|".join(map(re.escape, _TRANSLATED)))
 _ORIGINAL = re.compile(r"\((?:Originale?|Origineel|Avis d['’]origine)\)")
-# Every repair needs one of these, and most texts have none.
+# A quick test that spares most texts the repairs, each of which needs one of these marks.
 _MAY_BE_DIRTY = re.compile(r"[&<\\_(`\x80-\U0010ffff]|''|[.!?][a-zA-Z]")
 _LETTER = re.compile(r"\w")
 

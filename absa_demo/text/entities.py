@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from absa_demo.text.names import plain_names
 
 _MARK = "#"
-_FEW_ASPECTS = 12  # so many can be read as one list
+_FEW_ASPECTS = 12  # the restaurant models' count, which still reads well as one list
 
 
 def by_entity(aspects: Sequence[str]) -> dict[str, list[str]]:
     """Return the aspects under each entity, such as `BATTERY#`, in their order.
 
-    Return nothing if they are few, or if they are not all named in this way.
+    Return nothing for a few aspects, or unless all have the form ENTITY#ATTRIBUTE.
     """
     if len(aspects) <= _FEW_ASPECTS or not all(_MARK in aspect[1:-1] for aspect in aspects):
         return {}

@@ -26,7 +26,8 @@ _COMMON_ELSEWHERE = """
     och är det og er ikke på jest nie się bardzo
 """
 NOT_ENGLISH = frozenset(_COMMON_ELSEWHERE.split())
-# The library holds all languages equally likely, so a short Chinese review might as well be Wu.
+# The weight of a language that is not named above, set by eye. Without it, the library takes short
+# Chinese reviews for Wu.
 _RARE_PRIOR = 0.05
 
 

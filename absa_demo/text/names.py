@@ -1,4 +1,4 @@
-"""Labels in a restaurant owner's words."""
+"""Plain names for the aspects of the public data sets."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ def _plain_name(aspect: str) -> str:
 
 
 def plain_names(aspects: Sequence[str]) -> dict[str, str]:
-    """`BATTERY#OPERATION_PERFORMANCE` -> "Battery: performance". No two aspects share a name."""
+    """Return "Food: quality" for `FOOD#QUALITY`. Aspects that would share a name keep their own."""
     names = {aspect: _plain_name(aspect) for aspect in aspects}
     uses = Counter(names.values())
     return {aspect: name if uses[name] == 1 else aspect for aspect, name in names.items()}

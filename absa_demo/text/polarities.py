@@ -31,7 +31,7 @@ _PATTERNS = {side: regex.compile(_fold(words), regex.VERBOSE) for side, words in
 
 
 def guess_sides(names: Iterable[str]) -> dict[str, int | None]:
-    """Return the side of each of a model's polarities, or None where only its author can say."""
+    """Return the side of each of a model's polarities, or None where its name does not tell."""
     folded = {name: _fold(name).strip() for name in names}
     matches = {name: _NUMBER.fullmatch(text) for name, text in folded.items()}
     numbers = {name: float(match[1]) for name, match in matches.items() if match}

@@ -1,4 +1,4 @@
-"""Finds the known word that an unknown one is probably another spelling of."""
+"""Find the known word behind a misspelling, such as "sooo" or "delicous"."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -10,7 +10,7 @@ _MISTYPED_LENGTHS = range(4, 21)  # a shorter word is one slip from too many oth
 
 
 def nearest_known(word: str, ranks: Mapping[str, int]) -> str | None:
-    """Return the best-ranked word of the closest kind of respelling, or None if there is none."""
+    """Return the commonest known word among the nearest respellings, or None if there is none."""
     for candidates in _respellings(word):
         if known := [candidate for candidate in candidates if candidate in ranks]:
             return min(known, key=ranks.__getitem__)

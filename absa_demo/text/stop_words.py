@@ -25,5 +25,5 @@ _STOP_WORDS = frozenset((_ENGLISH + _CHINESE).split()) | NEGATIONS
 
 
 def is_filler(word: str) -> bool:
-    """A stop word or punctuation."""
+    """Say if a token is a stop word or punctuation."""
     return word in _STOP_WORDS or not is_word(word)

@@ -1,4 +1,4 @@
-"""Words to the ids that a network reads."""
+"""Turn words into the ids that a network reads."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

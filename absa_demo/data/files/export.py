@@ -69,8 +69,8 @@ def require_sheet_size(rows: int, columns: int, longest_cell: int = 0) -> None:
 
 @contextmanager
 def whole_or_nothing(path: Path) -> Iterator[Path]:
-    """Give a path to write to, which takes the real name only once it is complete."""
-    # Its name is this run's own, since another run may have the same output.
+    """Yield a temporary path, which is renamed to `path` once the writing has succeeded."""
+    # The name is random, since two runs may have the same output.
     partial = path.with_name(f".{path.name[:40]}.{secrets.token_hex(6)}.partial")
     try:
         yield partial
@@ -168,7 +168,7 @@ def _without_formula(cell: Any) -> Any:
 
 
 def _write_parquet(kinds: pd.Series, frames: Iterable[pd.DataFrame], path: Path) -> None:
-    """A column of cells as typed may hold anything further down, so it is stored as text."""
+    """Write Parquet. The user's columns become text, since a later row may hold any type."""
     import pyarrow
     from pyarrow import parquet
 

@@ -128,8 +128,10 @@ def _sign_of_header(cell: Any, below: Sequence[Row], at: int) -> int:
 
 
 def _is_usual_name(cell: str) -> bool:
-    usual = ("text", "open answer", "title", "reply", "date", "rating", "person", "name", "id")
-    return bool(name_words(cell)) and not other_words(cell, *usual)
+    other = other_words(
+        cell, "text", "open answer", "title", "reply", "date", "rating", "person", "name", "id"
+    )
+    return bool(name_words(cell)) and not other
 
 
 def _is_request(cell: str) -> bool:

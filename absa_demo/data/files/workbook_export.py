@@ -1,4 +1,4 @@
-"""Write rows as an XLSX workbook, in which numbers and dates are such and ids stay exact."""
+"""Write an XLSX workbook, with real numbers and dates, and with ids kept as exact text."""
 
 import io
 import re
@@ -49,7 +49,7 @@ def write_workbook(
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             [cause] = error.args  # an OSError
-            clear_frames(cause.__traceback__)  # which lets its open zip close while it still can
+            clear_frames(cause.__traceback__)  # closes xlsxwriter's open zip before its buffer goes
             raise cause from None
         finally:
             for sheet in book.worksheets():

@@ -21,7 +21,7 @@ class Code(NamedTuple):
 
 
 def column_roles(labels: Labels) -> Roles:
-    """Return the role of every column. One that any file uses is not called ignored."""
+    """Return the role of every column. A column is ignored only if every file ignores it."""
     roles: Roles = {}
     for file in labels.used:
         roles |= {n: role for n, role in file.columns.items() if roles.get(n, IGNORE) == IGNORE}
@@ -47,7 +47,7 @@ def open_sides(labels: Labels) -> dict[str, int | None]:
 
 
 def with_layout(labels: Labels, layout: str | None) -> LabelChoices:
-    """The roles that suited one layout do not suit another, so they are guessed again."""
+    """Choose a layout. The columns' roles depend on it, so they are guessed again."""
     return replace(labels.choices, layout=layout, columns={})
 
 
@@ -62,7 +62,7 @@ def with_columns(labels: Labels, role: str, names: Collection[str]) -> LabelChoi
 
 
 def with_files(labels: Labels, role: str, names: Collection[str]) -> LabelChoices:
-    """Give a role to these files. Those that lose it are for training."""
+    """Give a role to these files. A file that loses the role becomes a training file."""
     roles = {file.name: TRAINING if file.role == role else file.role for file in labels.files}
     return replace(labels.choices, files=roles | {name: role for name in names if name in roles})
 

@@ -1,4 +1,4 @@
-"""How labelled data was understood, in words, so that the user can object."""
+"""Describe how labelled files were read, so that the user can correct a wrong guess."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ _listed = partial(listed, quote="")
 
 
 def first_examples(file: LabelFile) -> list[RawText]:
-    """Return a few of a file's texts, with as many different labels among them as can be had."""
+    """Return a few of a file's texts, chosen to show different labels."""
     shown: list[RawText] = []
     seen: set[tuple[str, str]] = set()
     for raw in file.texts[:200]:

@@ -1,4 +1,4 @@
-"""From labels as a file spells them to Examples, with an account of each one dropped."""
+"""Turn raw labels into Examples, and count each label that is dropped."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping

@@ -51,7 +51,7 @@ FROM_PYTHON = "Python"  # the name under which Examples are reported
 
 @dataclass
 class LabelFile:
-    """One file as it was understood, which is shown even if it has a `problem`."""
+    """How one labelled file was read. A file with a `problem` is still shown to the user."""
 
     name: str
     role: str
@@ -219,7 +219,7 @@ def _apply_codes(file: LabelFile, codes: Codes) -> None:
 
 
 def _settle_level(texts: list[RawText], chosen: str | None) -> None:
-    """Unless the user or the layout says, texts are reviews if most have several sentences."""
+    """Set each text's level. The guess is whole reviews if most have several sentences."""
     sample = [raw for raw in texts[:: max(1, len(texts) // 200)] if not (chosen or raw.level)]
     several = sum(len(split_sentences(raw.text[:2000])) > 1 for raw in sample)
     level: Level = "review" if chosen == "review" or several > len(sample) / 2 else "sentence"

@@ -97,7 +97,7 @@ def _read_rows(
         "date": typed_cells(original, columns.date),
         "rating": [numbers[cell] for cell in ratings],
         "group": typed_cells(original, columns.group),
-        "status": list(map(_status, texts, original.index != sources)),
+        "status": list(map(_status, texts, (original.index != sources).tolist())),
         "source": sources,
     }
     kinds = {"rating": float, "status": str, "source": int}

@@ -15,7 +15,7 @@ _MAX_POLARITIES, _FEW_ASPECTS, _SAMPLE = 20, 20, 2000
 
 
 def guess(table: LabelTable, insist: bool) -> Guess:
-    """With `insist`, the table is known to be long, so its columns need no telling names."""
+    """Find the aspect and polarity columns. With `insist`, their names need not say so."""
     polarity = _polarity_column(table, insist)
     aspect = _aspect_column(table, polarity, insist)
     if not (aspect and polarity):
