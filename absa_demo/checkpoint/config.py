@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, TypeVar
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.models.heads import ANY_ASPECT
 from absa_demo.models.network import Architecture, Network, Sizes
-from absa_demo.schema import NO_POLARITY, Level, ModelInfo
+from absa_demo.schema import NO_POLARITY, InputError, Level, ModelInfo
 from absa_demo.text.polarities import guess_sides
 from absa_demo.text.tokens import Words, read_words, word_keys
 from absa_demo.text.vocabulary import Vocabulary
@@ -19,6 +20,7 @@ REQUIRED_FILES = (CONFIG, WEIGHTS, VOCABULARY)
 MAX_CHECKPOINT_BYTES = 200 * MEGABYTE
 MAX_ASPECTS, MAX_POLARITIES = 200, 20
 
+_T = TypeVar("_T")
 _Language = Annotated[str, Field(pattern=r"^[a-z]{2,3}$")]
 _Temperature = Annotated[float, Field(ge=0.01, le=100)]
 
@@ -124,3 +126,12 @@ class Checkpoint:
             config.hints,
             reads_complaints=config.architecture.meaning_width > 0,
         )
+
+
+def read_json(path: Path, kind: type[_T]) -> _T:
+    try:
+        return TypeAdapter(kind).validate_json(path.read_bytes())
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the file"
+        raise InputError(f"{path.name} is not valid. In {where}: {first['msg']}.") from error

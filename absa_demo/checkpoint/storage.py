@@ -6,9 +6,8 @@ import shutil
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
@@ -21,6 +20,7 @@ from absa_demo.checkpoint.config import (
     WEIGHTS,
     Checkpoint,
     Config,
+    read_json,
 )
 from absa_demo.checkpoint.weights import compress, restore
 from absa_demo.data.files.export import require_writable
@@ -34,16 +34,6 @@ FORMAT_VERSION = 1
 CARD = "README.md"
 _MAX_RANK = 256
 _CLUTTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini")  # left by file managers
-_T = TypeVar("_T")
-
-
-def _read_json(path: Path, kind: type[_T]) -> _T:
-    try:
-        return TypeAdapter(kind).validate_json(path.read_bytes())
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"])) or "the file"
-        raise InputError(f"{path.name} is not valid. In {where}: {first['msg']}.") from error
 
 
 def read_config(folder: Path) -> Config:
@@ -53,7 +43,7 @@ def read_config(folder: Path) -> Config:
         raise InputError(f"The checkpoint is over {MAX_CHECKPOINT_BYTES // MEGABYTE} MB.")
     if (folder / CONFIG).stat().st_size > MEGABYTE:
         raise InputError(f"{CONFIG} is over 1 MB, which no checkpoint's is.")
-    header = _read_json(folder / CONFIG, dict[str, Any])
+    header = read_json(folder / CONFIG, dict[str, Any])
     if header.get("format") != FORMAT:
         raise InputError(
             f'This is not an absa-demo checkpoint: {CONFIG} lacks "format": "{FORMAT}".'
@@ -63,7 +53,7 @@ def read_config(folder: Path) -> Config:
             f"The checkpoint has format version {header.get('format_version')}, and this release "
             f"reads version {FORMAT_VERSION}. Upgrade absa-demo to open it."
         )
-    config = _read_json(folder / CONFIG, Config)
+    config = read_json(folder / CONFIG, Config)
     if config.architecture.head not in SYSTEMS:
         raise InputError(
             f"The checkpoint is a '{config.architecture.head}' model, and this release knows "
@@ -76,7 +66,7 @@ def read_config(folder: Path) -> Config:
 
 def read_checkpoint(folder: Path) -> Checkpoint:
     config = read_config(folder)
-    vocabulary = _read_json(folder / VOCABULARY, Vocabulary)
+    vocabulary = read_json(folder / VOCABULARY, Vocabulary)
     try:
         stored = load_file(folder / WEIGHTS)
     except SafetensorError as error:

@@ -2,8 +2,10 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -17,16 +19,16 @@ from absa_demo.data.sample import sample_reviews
 from absa_demo.inference.cache import SentenceCache
 from absa_demo.inference.runtime import TorchRuntime
 from absa_demo.models.batch import Batch
-from absa_demo.models.encoders.transformer import TransformerEncoder
+from absa_demo.models.encoders.transformer import Layers, TransformerEncoder
 from absa_demo.models.network import Encoded
-from absa_demo.text.tokens import word_keys
 from absa_demo.text.vocabulary import TokenIds
 
+MAX_MOVE = 0.05  # a model runs exactly if rounding moves one of its probabilities by more
 _LEAST_WIDTH = 128  # of a transformer; in a narrower one, rounding costs more time than it saves
-_TYPICAL_TEXTS = 10
-_TOKENS_AT_ONCE = 160  # so that what lies between two products stays in the processor's cache
+_TRIAL_SENTENCES, _TRIAL_WORDS = 32, range(8, 13)  # of similar length, so that padding is little
+_TOKENS_AT_ONCE = 320  # so that what lies between two products stays in the processor's cache
 
-_prepared: WeakKeyDictionary[TransformerEncoder, "_Layers"] = WeakKeyDictionary()
+_rounded: WeakKeyDictionary[TransformerEncoder, Layers | None] = WeakKeyDictionary()
 _preparing = threading.Lock()
 
 
@@ -43,7 +45,7 @@ def fastest_runtime(
 class QuantizedRuntime(TorchRuntime):
     """Runs a transformer's layers in ONNX Runtime, and all else in torch."""
 
-    least_batch_tokens = 4000  # enough groups of texts to keep the cores busy
+    least_batch_tokens = 6000  # enough groups of texts to keep the cores busy
 
     @property
     def cost(self) -> float:
@@ -55,32 +57,78 @@ class QuantizedRuntime(TorchRuntime):
         return self.network.encoder
 
     def prepare(self) -> None:
-        """Build the graph once for an encoder. It takes seconds, so only memory keeps it."""
+        """Round an encoder once. It takes about a second, so only memory keeps the result."""
         super().prepare()
-        if self._encoder not in _prepared:
+        if self._encoder not in _rounded:
             with _preparing:
-                _prepared[self._encoder] = _prepared.get(self._encoder) or _Layers(self._encoder)
+                if self._encoder not in _rounded:
+                    is_gelu = self._encoder.transformer.config.hidden_act == "gelu"
+                    layers, move = self.round_layers() if is_gelu else (None, 0)
+                    _rounded[self._encoder] = layers if move <= MAX_MOVE else None
+
+    @torch.inference_mode()
+    def round_layers(self) -> tuple[Layers, float]:
+        """Return the layers in 8 bits, and the most that they move a probability on the sample."""
+        encoder, reviews = self._encoder, sample_reviews().frame["review"]
+        sentences = [each.keys for text in reviews for each in self.config.read_words(text)]
+        sentences = [keys for keys in sentences if len(keys) in _TRIAL_WORDS][:_TRIAL_SENTENCES]
+        batch = Batch.of(list(map(encoder.tokenizer.encode, sentences)))
+        exact = _RecordedLayers(encoder.transformer)
+        expected = self._probabilities(encoder.encode(exact, batch))
+        rounded = _RoundedLayers(encoder.transformer, exact.inputs())
+        moves = self._probabilities(encoder.encode(rounded, batch)) - expected
+        return rounded, moves.abs().max().item()
+
+    def _probabilities(self, encoded: Encoded) -> Tensor:
+        """Return those of each aspect, of each aspect with each polarity, and of complaining."""
+        scores, (of_detection, of_polarity) = self.network.head(encoded), self.config.temperatures
+        detection = (scores.detection / of_detection).sigmoid()
+        pairs = detection[..., None] * (scores.polarity / of_polarity).softmax(-1)
+        acts = [scores.meaning.acts.sigmoid()] if scores.meaning else []
+        return torch.cat([detection, pairs.flatten(1), *acts], 1)
 
     def _run_encoder(self, inputs: Sequence[TokenIds]) -> Encoded:
-        return self._encoder.encode(_prepared[self._encoder], Batch.of(inputs))
+        if layers := _rounded[self._encoder]:
+            return self._encoder.encode(layers, Batch.of(inputs))
+        return super()._run_encoder(inputs)
 
 
-class _Layers:
-    def __init__(self, encoder: TransformerEncoder) -> None:
+class _RecordedLayers:
+    """Runs the layers exactly, and keeps what each linear one is given, to steer the rounding."""
+
+    def __init__(self, transformer: Any) -> None:
+        self._transformer = transformer
+        self._inputs: dict[nn.Module, list[Tensor]] = defaultdict(list)
+
+    def __call__(self, ids: Tensor, visible: Tensor) -> tuple[Tensor, Tensor]:
+        def record(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            self._inputs[layer].append(inputs[0][visible])
+
+        with ExitStack() as hooks:
+            for layer in self._transformer.modules():
+                if isinstance(layer, nn.Linear):
+                    hooks.enter_context(layer.register_forward_pre_hook(record))
+            states = self._transformer(ids, visible.long(), output_hidden_states=True).hidden_states
+        return states[0], states[-1]
+
+    def inputs(self) -> dict[nn.Module, Any]:
+        return {layer: torch.cat(inputs).numpy() for layer, inputs in self._inputs.items()}
+
+
+class _RoundedLayers:
+    def __init__(self, transformer: Any, typical: Mapping[nn.Module, Any]) -> None:
         import onnxruntime  # the small models never need these
 
         from absa_demo.inference.quantized_graph import build_graph, has_position_bias
 
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a core for each group of texts wastes less
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it would keep a plan for every shape
-        graph = build_graph(encoder.transformer, _typical_inputs(encoder))
+        graph = build_graph(transformer, typical)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        self._transformer = encoder.transformer
-        self._has_bias = has_position_bias(encoder.transformer)
+        self._transformer, self._has_bias = transformer, has_position_bias(transformer)
 
     def __call__(self, ids: Tensor, visible: Tensor) -> tuple[Tensor, Tensor]:
         """Texts meet only others of their length: even masked padding can change a rounding."""
@@ -89,12 +137,11 @@ class _Layers:
         last, jobs = np.zeros_like(states), []
 
         def run(rows: NDArray[np.intp], length: int, bias: dict[str, Any]) -> None:
-            [last[rows, :length]] = self._session.run(
-                None, {"states": states[rows, :length]} | bias
-            )
+            inputs = {"states": states[rows, :length]} | bias
+            [last[rows, :length]] = self._session.run(None, inputs)
 
         with ThreadPoolExecutor(torch.get_num_threads()) as cores:
-            for length in np.unique(lengths)[::-1]:
+            for length in np.unique(lengths)[::-1].tolist():
                 rows, bias = np.flatnonzero(lengths == length), self._bias(first[:1, :length])
                 groups = min(len(rows), 1 + len(rows) * length // _TOKENS_AT_ONCE)
                 jobs += [cores.submit(run, g, length, bias) for g in np.array_split(rows, groups)]
@@ -106,23 +153,3 @@ class _Layers:
         if not self._has_bias:
             return {}
         return {"bias": self._transformer.encoder.compute_position_bias(states).numpy()}
-
-
-@torch.inference_mode()
-def _typical_inputs(encoder: TransformerEncoder) -> dict[nn.Module, Any]:
-    """Return what each linear layer is given for a few texts. They only steer the rounding."""
-    texts = sample_reviews().frame["review"][:_TYPICAL_TEXTS]
-    seen: dict[nn.Module, list[Tensor]] = {
-        layer: [] for layer in encoder.transformer.modules() if type(layer) is nn.Linear
-    }
-    hooks = [
-        layer.register_forward_pre_hook(lambda layer, inputs: seen[layer].append(inputs[0][0]))
-        for layer in seen
-    ]
-    try:
-        for text in texts:
-            encoder(Batch.of([encoder.tokenizer.encode(word_keys(text))]))
-    finally:
-        for hook in hooks:
-            hook.remove()
-    return {layer: torch.cat(inputs).numpy() for layer, inputs in seen.items()}

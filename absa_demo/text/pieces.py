@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import regex
+from tokenizers import Tokenizer
 
 from absa_demo.text.vocabulary import TokenIds
 
@@ -15,13 +15,15 @@ _LONG_WORD = 64  # not worth the memory of remembering
 class WordPieces:
     """Each word is split by itself, so that spacing changes nothing and no piece spans two."""
 
-    def __init__(self, tokenizer: Any) -> None:
-        self.marks = tokenizer.cls_token_id, tokenizer.sep_token_id
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        opening, closing = tokenizer.encode("").ids
+        self.marks: tuple[int, int] = opening, closing
+        unknown = tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>") or 0
 
         def split(key: str) -> tuple[list[int], bool]:
             """Return the word's pieces, and whether it is punctuation."""
-            found = tokenizer.encode(f" {key}", add_special_tokens=False, verbose=False)
-            return list(found) or [tokenizer.unk_token_id], _PUNCTUATION.fullmatch(key) is not None
+            found = tokenizer.encode(f" {key}", add_special_tokens=False).ids
+            return found or [unknown], _PUNCTUATION.fullmatch(key) is not None
 
         self._split, self._remembered = split, lru_cache(maxsize=100_000)(split)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import regex
 from safetensors import safe_open
+from tokenizers import Tokenizer
 
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.bases import MAX_BASE_BYTES, MULTILINGUAL_MODEL
@@ -78,8 +79,6 @@ def _bundled(names: Iterable[str], words: Counter[str]) -> WordVectors:
 
 def _multilingual(words: Counter[str]) -> WordVectors:
     """Each word as the mean of its word pieces in a multilingual encoder's first layer."""
-    from tokenizers import Tokenizer  # only other languages need it
-
     try:
         folder = hub.download(MULTILINGUAL_MODEL, files=_PIECE_FILES)
     except InputError as error:

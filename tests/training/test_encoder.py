@@ -10,12 +10,13 @@ import pytest
 from safetensors.torch import load_file, save, save_file
 
 from absa_demo import Analyzer, InputError, train
-from absa_demo.checkpoint.bases import download_meter
+from absa_demo.checkpoint.bases import download_meter, fetch_base, load_base
 from absa_demo.server.models.store import ModelStore
 from tests.support.examples import (
     ADAPTER,
     BASE,
     BASE_ID,
+    NAMED,
     TINY,
     files_of,
     numbers,
@@ -159,8 +160,34 @@ def test_a_server_whose_first_model_lacks_its_base_starts_with_the_others(hub):
     assert (store.default, store.missing) == (TINY.name, [ADAPTER.name])
 
 
-def test_the_small_models_never_import_transformers():
-    script = "import sys, absa_demo.cli as c; c.main(['predict', 'Good.']); print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "torch" in modules
-    assert not {"transformers", "peft", "gradio"} & set(modules)
+def test_a_prediction_imports_only_the_slow_libraries_that_it_needs(hub, offer_base):
+    offer_base()
+    script = (
+        "import sys, absa_demo.cli as c\n"
+        "for model in sys.argv[1:]:\n"
+        "    c.main(['predict', 'Good.', '--model', model])\n"
+        "    print('Imported', *{'transformers', 'peft', 'gradio'} & sys.modules.keys())"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script, TINY, NAMED], text=True)
+    imports = [line for line in output.splitlines() if line.startswith("Imported")]
+    assert imports == ["Imported", "Imported transformers"]
+
+
+def test_a_merged_adapter_answers_as_it_does_in_peft(model):
+    tuned = Analyzer.from_pretrained(ADAPTER, device="cpu")
+    tuned.checkpoint.network.encoder.prepare(trainable=True)
+    ours, theirs = (numbers(each.predict("Parking was easy.")[0]) for each in (model, tuned))
+    assert ours == pytest.approx(theirs, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["any-aspect", "accurate-restaurants", "any-aspect-multilingual"])
+def test_words_are_cut_into_the_same_pieces_as_by_transformers(bundled, name):
+    from transformers import AutoTokenizer
+
+    base = bundled(name).config.base
+    ours, theirs = load_base(base)[1], AutoTokenizer.from_pretrained(fetch_base(base))
+    assert ours.marks == (theirs.cls_token_id, theirs.sep_token_id)
+    words = "bouillabaisse crème n't 屏幕 🍜 6.25 … ß \u0301 \ufffd сервис".split()
+    for word in [*words, "a" * 300]:
+        expected = theirs.encode(f" {word}", add_special_tokens=False) or [theirs.unk_token_id]
+        assert ours.encode([word]).ids == expected

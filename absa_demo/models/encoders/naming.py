@@ -34,11 +34,11 @@ class NamingEncoder(TransformerEncoder):
         self.project = nn.Sequential()  # states and capsules must stay comparable
         self.untuned: Any = None
 
-    def _add_adapter(self, transformer: Any) -> Any:
-        # The word embeddings are most of a base, and the adapter leaves them alone.
-        shared = {id(transformer.embeddings): transformer.embeddings}
+    def _add_adapter(self, transformer: Any, trainable: bool) -> Any:
+        # An adapter changes no weight in place, so the two can share the base's.
+        shared = {id(weights): weights for weights in transformer.parameters()}
         self.untuned = deepcopy(transformer, shared).requires_grad_(False)
-        return super()._add_adapter(transformer)
+        return super()._add_adapter(transformer, trainable)
 
     @torch.no_grad()
     def read_names(self, names: Sequence[Sequence[str]]) -> Tensor:

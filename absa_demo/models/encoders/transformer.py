@@ -17,6 +17,7 @@ from absa_demo.text.pieces import WordPieces
 
 _WINDOW = 254  # pieces that the transformer reads at once. A longer text takes several windows.
 _ADAPTER = "adapter."
+_LORA_SCALE = 2
 _loading = threading.Lock()
 
 # From ids and which of them are visible, each (B, S), to the first layer's states and the last's.
@@ -66,26 +67,36 @@ class TransformerEncoder(Encoder):
         with _loading:
             if not self.is_ready:
                 transformer, self.tokenizer = self._load_base()
-                tuned = self._add_adapter(transformer)
-                self.transformer = (
-                    tuned if trainable else tuned.merge_and_unload().eval().requires_grad_(False)
-                )
+                self.transformer = self._add_adapter(transformer, trainable)
                 self._is_tuning, self.is_ready = trainable, True
 
-    def _add_adapter(self, transformer: Any) -> Any:
-        import peft  # takes seconds, which the small models must not pay
+    def _add_adapter(self, transformer: Any, trainable: bool) -> Any:
+        """Return the base with LoRA: as layers to train, or else merged into its weights."""
+        linear = {name: m for name, m in transformer.named_modules() if isinstance(m, nn.Linear)}
+        self._require_fit(transformer.config.hidden_size, linear)
+        if trainable:
+            import peft  # takes a second, which a prediction need not pay
 
-        refusal = f"The checkpoint cannot use its base, {self._base_name}"
-        if transformer.config.hidden_size != self.width:
+            alpha = _LORA_SCALE * self.rank
+            lora = peft.LoraConfig(r=self.rank, lora_alpha=alpha, target_modules=list(linear))
+            tuned = peft.get_peft_model(transformer, lora)
+            if self.adapter:
+                peft.set_peft_model_state_dict(tuned, self.adapter)
+            return tuned
+        for name, layer in linear.items() if self.adapter else ():
+            down, up = (self.adapter[key] for key in _lora_keys(name))
+            layer.weight = nn.Parameter(layer.weight.addmm(up, down, alpha=_LORA_SCALE))
+        return transformer.eval().requires_grad_(False)
+
+    def _require_fit(self, width: int, linear: dict[str, nn.Linear]) -> None:
+        refusal, shapes = f"The checkpoint cannot use its base, {self._base_name}", {}
+        if width != self.width:
             raise InputError(f"{refusal}: their widths differ.")
-        layers = [name for name, m in transformer.named_modules() if isinstance(m, nn.Linear)]
-        lora = peft.LoraConfig(r=self.rank, lora_alpha=2 * self.rank, target_modules=layers)
-        tuned = peft.get_peft_model(transformer, lora)
-        if self.adapter:
-            if _shapes(self.adapter) != _shapes(_adapter_of(tuned)):
-                raise InputError(f"{refusal}: the adapter's tensors do not fit it.")
-            peft.set_peft_model_state_dict(tuned, self.adapter)
-        return tuned
+        for name, layer in linear.items():
+            down, up = _lora_keys(name)
+            shapes |= {down: (self.rank, layer.in_features), up: (layer.out_features, self.rank)}
+        if self.adapter and shapes != {key: each.shape for key, each in self.adapter.items()}:
+            raise InputError(f"{refusal}: the adapter's tensors do not fit it.")
 
     def use_bfloat16(self) -> None:
         for layer in self.transformer.modules():
@@ -123,28 +134,26 @@ class TransformerEncoder(Encoder):
         windows = zip(
             *(torch.split(each, _WINDOW, 1) for each in (batch.ids, batch.mask)), strict=True
         )
-        layers = torch.cat([self._read(run_layers, *each) for each in windows], 1)  # (B, S, 2D)
+        first, last = zip(*(self._read(run_layers, *each) for each in windows), strict=True)
 
-        def by_word(values: Tensor) -> Tensor:  # sums: (B, S, N) -> (B, T, N)
-            sums = values.new_zeros(len(values), int(owners.max()) + 1, values.size(-1))
-            index = owners[..., None].expand_as(values)
-            return sums.scatter_add(1, index, values * batch.mask[..., None])
-
-        counts = by_word(torch.ones_like(layers[..., :1]))
-        vectors, states = (by_word(layers) / counts.clamp(min=1)).chunk(2, -1)
-        mask = counts[..., 0] > 0
+        # A word is the mean of its pieces. `owns` is (B, T, S), for T words.
+        positions = torch.arange(int(owners.max()) + 1, device=owners.device)
+        owns = (owners[:, None] == positions[:, None]) & batch.mask[:, None]
+        shares, mask = owns / owns.sum(-1, keepdim=True).clamp(min=1), owns.any(-1)
+        with torch.autocast(owners.device.type, enabled=False):
+            vectors, states = (shares @ torch.cat(each, 1).float() for each in (first, last))
         # A transformer sums a sentence up in its full stop, and attention would settle there.
-        words = mask & (by_word(is_punctuation[..., None])[..., 0] == 0)
+        words = mask & ~(owns & is_punctuation.bool()[:, None]).any(-1)
         attendable = torch.where(words.any(1, keepdim=True), words, mask)
         return Encoded(vectors, self.project(states), mask, attendable)
 
-    def _read(self, run_layers: Layers, pieces: Tensor, mask: Tensor) -> Tensor:
-        """Return the first layer beside the last: (B, S) -> (B, S, 2 * D)."""
+    def _read(self, run_layers: Layers, pieces: Tensor, mask: Tensor) -> list[Tensor]:
+        """Return the states of the first layer and of the last: (B, S) -> each (B, S, D)."""
         opening, closing = self.tokenizer.marks
         ends = mask.sum(1, keepdim=True) + 1
         ids = functional.pad(pieces, (1, 1), value=opening).scatter(1, ends, closing)
         visible = torch.arange(ids.size(1), device=ids.device) <= ends
-        return torch.cat(run_layers(ids, visible), -1)[:, 1:-1].float()
+        return [states[:, 1:-1] for states in run_layers(ids, visible)]
 
     def _run(self, transformer: Any, ids: Tensor, visible: Tensor) -> tuple[Tensor, Tensor]:
         with (
@@ -161,5 +170,6 @@ def _adapter_of(tuned: Any) -> Weights:
     return dict(peft.get_peft_model_state_dict(tuned, save_embedding_layers=False))
 
 
-def _shapes(weights: Weights) -> dict[str, torch.Size]:
-    return {name: tensor.shape for name, tensor in weights.items()}
+def _lora_keys(layer: str) -> list[str]:
+    """Return what peft, and so a checkpoint, calls the two matrices of a layer's adapter."""
+    return [f"base_model.model.{layer}.lora_{half}.weight" for half in "AB"]

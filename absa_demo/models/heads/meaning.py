@@ -21,7 +21,7 @@ class MeaningHead(nn.Module):
         self.project = nn.Linear(state_width, state_width)
         # Untrained, the vector is the mean state, which is the base's own sentence vector.
         nn.init.zeros_(self.salience.weight)
-        nn.init.eye_(self.project.weight)
+        nn.init.zeros_(self.project.weight).detach().fill_diagonal_(1)  # `eye_` is slow to import
         nn.init.zeros_(self.project.bias)
 
     def forward(self, states: Tensor, mask: Tensor) -> MeaningScores:

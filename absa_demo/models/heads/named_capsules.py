@@ -45,7 +45,8 @@ class NamedCapsules(Head):
         self.match = nn.Parameter(torch.tensor([0.35, 0.35, 0.3, -0.35]))
         self.evidence = nn.Linear(2 * width, 1, bias=False)
         self.query = nn.Linear(width, width, bias=False)
-        self.nearness = nn.Parameter(torch.linspace(0.3, 0, _DISTANCES))
+        # On the meta device, where checkpoints are built, `linspace` takes a second of imports.
+        self.nearness = nn.Parameter(torch.linspace(0.3, 0, _DISTANCES, device="cpu"))
         self.classify = nn.Linear(2 * width, sizes.polarities)
         # Untrained, it detects by cosine alone, which is already a fair baseline.
         nn.init.zeros_(self.salience.weight)
