@@ -63,7 +63,7 @@ def visit(app, browser, spare_contexts):
             forget = {"origin": url, "storageTypes": "local_storage"}
             page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
         page.set_viewport_size(viewport or {"width": 1280, "height": 720})
-        page.emulate_media(color_scheme=color_scheme)
+        page.emulate_media(color_scheme=color_scheme, reduced_motion="reduce")
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
