@@ -14,12 +14,12 @@ from functools import partial
 from pathlib import Path
 from secrets import token_hex
 from statistics import median, quantiles
+from typing import Any
 
 import httpx2
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from absa_demo.checkpoint.locate import DEFAULT_MODEL
-from absa_demo.ui.services import SECRET_HEADER
 from benchmarks.speed.tools import best_seconds, distinct_texts
 
 _APP = Path(__file__).resolve().parents[2] / "app.py"
@@ -32,9 +32,46 @@ _TIME_A_CLICK = """(control, answer) => new Promise((resolve) => {
     ? setTimeout(() => resolve(performance.now() - started))  // once this frame is painted
     : requestAnimationFrame(look);
   requestAnimationFrame(look);
-  control.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));  // an option's click
   control.click();
 })"""
+_ALL_DRAWN = "!document.querySelector('#reviews .working, [aria-busy=true]')"
+
+
+class HttpVisitor:
+    """Sends the page's own requests, without a browser. Any refusal ends the run."""
+
+    def __init__(self, client: httpx2.Client, config: dict[str, Any]) -> None:
+        self._client, self._config = client, config
+        self._secret, self._session = token_hex(32), token_hex(6)
+
+    def _post(self, path: str, data: object, **more: object) -> Any:
+        sent = {"data": data, "session_hash": self._session, **more}
+        return self._client.post(f"/gradio_api/{path}", json=sent).raise_for_status().json()
+
+    def _component(self, prop: str, value: object) -> int:
+        return int(
+            next(c["id"] for c in self._config["components"] if c["props"].get(prop) == value)
+        )
+
+    def act(self, name: str, **fields: object) -> None:
+        sent = {"secret": self._secret, "name": name, "fields": fields}
+        channel = self._component("server_fns", ["act"])
+        reply = self._post("component_server", sent, component_id=channel, fn_name="act")
+        assert "problem" not in reply, reply["problem"]
+
+    def draw(self, view: str) -> str:
+        return str(self._post(f"run/draw_{view}", [{"secret": self._secret}])["data"][0]["html"])
+
+    def analyze(self, text: str) -> None:
+        self.act("Review", text=text)
+        assert "reading-1" in self.draw("answer")
+
+    def upload(self, box: str, name: str, content: str) -> None:
+        target = [self._component("elem_id", box), "upload"]
+        [event] = (d["api_name"] for d in self._config["dependencies"] if target in d["targets"])
+        [path] = self._client.post("/gradio_api/upload", files={"files": (name, content)}).json()
+        file = {"path": path, "meta": {"_type": "gradio.FileData"}}
+        self._post(f"run/{event}", [{"secret": self._secret}, file])
 
 
 def _visit(browser: Browser, url: str, tab: str) -> Page:
@@ -90,57 +127,72 @@ def _time_start() -> str:
     return f"Start: {min(starts):.1f} s, against {imports:.1f} s to import gradio and torch"
 
 
-def _time_review_filter(page: Page) -> str:
-    """Move the first date back and forth, and end with all the reviews."""
-    page.locator("#findings .tiles").wait_for()
-    times = []
-    for click in range(_CLICKS):
-        page.locator("#reviews").get_by_label("From", exact=True).click()
-        option = page.get_by_role("option").nth(0 if click % 2 else 12)
-        times.append(float(option.evaluate(_TIME_A_CLICK, "#findings .tiles")))
-        page.wait_for_timeout(1200)
-    return f"A filter in Reviews, to the findings: median {median(times):.0f} ms"
+def _time_reviews(page: Page, reviews: Path) -> tuple[float, float, float]:
+    page.locator("#reviews-file input").set_input_files(reviews)
+    started = time.perf_counter()
+    page.wait_for_function("document.querySelector('#summary .cards')")
+    first = time.perf_counter() - started
+    page.wait_for_function(_ALL_DRAWN)
+    whole, times = time.perf_counter() - started, []
+    page.locator("#reviews-ratings summary").click()
+    for _ in range(_CLICKS):  # an even number, so it ends with all the reviews
+        before = page.locator("#summary").text_content()
+        started = time.perf_counter()
+        page.locator("#reviews-ratings input").last.evaluate("(box) => box.click()")
+        changed = "before => document.querySelector('#summary').textContent !== before"
+        page.wait_for_function(f"{changed} && {_ALL_DRAWN}", arg=before)
+        times.append(1000 * (time.perf_counter() - started))
+    return first, whole, median(times)
+
+
+def measure_reviews(reviews: Path) -> tuple[float, float, float]:
+    """Return the seconds to the first findings and to the last, and a filter's median in ms."""
+    with running_app() as (url, _, _), sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        return _time_reviews(_visit(chromium, url, "Reviews"), reviews)
 
 
 def _time_filters(browser: Browser, url: str, reviews: Path) -> Iterator[str]:
     page = _visit(browser, url, "Reviews")
-    page.locator("#reviews-file input").set_input_files(reviews)
-    page.locator("#reviews").get_by_role("button", name="Analyze").click()
-    page.locator("#reviews .passages").wait_for()
-    page.get_by_role("button", name="Skip").click()  # or reading for issues would share the time
-    yield _time_review_filter(page)
+    first, whole, filtering = _time_reviews(page, reviews)
+    yield f"Reviews: first findings in {first:.1f} s, and all in {whole:.1f} s"
+    yield f"A filter in Reviews, until all is drawn: median {filtering:.0f} ms"
     page.get_by_role("tab", name="Words").click()
-    page.locator("#word-chart .point").first.wait_for()
+    page.get_by_role("button", name="More filters").click()
     switch = page.get_by_label("Only words never seen in training")
-    yield _time_clicks("A filter in Words, to the lists", [switch], "#word-lists table")
-    yield _time_clicks("A filter in Words, to the chart", [switch], "#word-chart .scatterlayer")
+    yield _time_clicks("A filter in Words, to the lists and the map", [switch], "#word-lists")
     page.close()
 
 
-def _analyze_in_turn(url: str, texts: list[str], visitor: int) -> list[float]:
-    """Press Analyze as the page does, again the moment that it answers. Any error ends the run."""
+def _analyze_in_turn(
+    url: str, config: dict[str, Any], texts: list[str], number: int
+) -> list[float]:
+    """Press Analyze as the page does, again the moment that it answers."""
     times = []
-    with httpx2.Client(base_url=url, headers={SECRET_HEADER: token_hex(32)}, timeout=60) as client:
-        for text in texts[visitor::_VISITORS][:_REQUESTS_EACH]:
-            press = {"data": [text, 0.5, "", "", DEFAULT_MODEL], "session_hash": f"v{visitor}"}
+    with httpx2.Client(base_url=url, timeout=60) as client:
+        visitor = HttpVisitor(client, config)
+        visitor.act("select_models", first=DEFAULT_MODEL)
+        for text in texts[number::_VISITORS][:_REQUESTS_EACH]:
             started = time.perf_counter()
-            client.post("/gradio_api/run/page_analyze", json=press).raise_for_status()
+            visitor.analyze(text)
             times.append(time.perf_counter() - started)
     return times
 
 
 def _time_analysis(browser: Browser, url: str, labelled: Path) -> Iterator[str]:
-    chips = _visit(browser, url, "Analyze").locator("#analyze .chip")
+    chips = _visit(browser, url, "Analyze").locator("#review .chip")
     examples = [chips.nth(1), chips.nth(0)]
     yield _time_clicks("Analyze", examples, "#reading-1 .lit")
     trainer = _visit(browser, url, "Train")
     trainer.locator("#train-files input").set_input_files(labelled)
-    trainer.get_by_role("button", name="More settings").click()
+    trainer.get_by_text("More settings").click()
     trainer.get_by_label("Epochs").fill("100")
     trainer.get_by_role("button", name="Train a model").click()
     trainer.get_by_text("of 100").wait_for()
     yield _time_clicks("Analyze, while another visitor trains", examples, "#reading-1 .lit")
-    visit = partial(_analyze_in_turn, url, distinct_texts(labelled))
+    visit = partial(
+        _analyze_in_turn, url, httpx2.get(f"{url}/config").json(), distinct_texts(labelled)
+    )
     with ThreadPoolExecutor(_VISITORS) as pool:
         times = [1000 * seconds for each in pool.map(visit, range(_VISITORS)) for seconds in each]
     trainer.get_by_text("of 100").wait_for(timeout=5000)  # it must still be training

@@ -49,17 +49,6 @@ def download(scope, button, folder):
     return path
 
 
-def click_mark(page, mark):
-    """Plotly lays a sheet over its marks, and takes a click only where the mouse has hovered."""
-    mark.scroll_into_view_if_needed()
-    box = mark.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x - 1, y)
-    page.mouse.move(x, y)
-    page.locator(".hovertext").first.wait_for(state="attached")
-    page.mouse.click(x, y)
-
-
 def delete_my_data(page):
     page.get_by_text("Delete my data").click()
     press(page, "Yes, delete it all")
