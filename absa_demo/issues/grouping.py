@@ -16,7 +16,7 @@ from scipy.spatial.distance import squareform
 from absa_demo.issues.naming import Names, Vectors, unit
 
 _MOST_GROUPED = 4000  # linkage needs memory for every pair, so a larger file is sampled
-_MEAN_REMOVED = 0.9
+_MEAN_REMOVED, _TOO_FEW_FOR_A_MEAN = 0.95, 25
 _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
 _SAME_ISSUE, _SAME_PART = 0.4, 0.35  # the mean similarity of two clusters that are joined
 _TWINS, _TWINS_BY_NAME = 0.9, 0.75  # of two centres; less is enough if one name suits both best
@@ -129,9 +129,11 @@ class _Sentences:
 
 
 def _cluster_labels(vectors: Vectors, similarity: float) -> Rows:
-    # Without the mean, what all these sentences share stops mattering. A little of it stays, for
-    # sentences that all say the same. Averaging with neighbours evens out accidents of wording.
-    centred = unit(vectors - _MEAN_REMOVED * vectors.mean(0))
+    # Without the mean, what all these sentences share stops mattering. Some of it stays, and most
+    # where they are few, since the mean of a few may be their one complaint.
+    mean = vectors.sum(0) / (len(vectors) + _TOO_FEW_FOR_A_MEAN)
+    centred = unit(vectors - _MEAN_REMOVED * mean)
+    # Averaging each with its neighbours evens out the accidents of its wording.
     count = min(len(vectors) // _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS)
     nearest = np.argpartition(-centred @ centred.T, count)[:, : count + 1]
     smoothed = unit(centred + centred[nearest].sum(1))

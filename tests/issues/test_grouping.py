@@ -25,8 +25,9 @@ def test_each_topic_is_one_named_group_and_a_stray_sentence_is_in_none():
     assert assign(groups, vectors).tolist() == np.where(truth < 4, truth, -1).tolist()
 
 
-def test_sentences_that_all_say_the_same_are_one_group():
-    texts, vectors, _ = sentences([120])
+@pytest.mark.parametrize("count", [4, 12, 40, 120])
+def test_sentences_that_all_say_the_same_are_one_group(count):
+    texts, vectors, _ = sentences([count])
     [group] = find_groups(texts, vectors, NAMES)
     assert (group.name, group.parts) == ("Topic 0", ())
 

@@ -81,3 +81,33 @@ def test_other_capsules_leave_the_original_alone(head, encoded):
     other = head.with_capsules(head.capsules[1:])
     torch.testing.assert_close(other(encoded).detection, before[:, 1:] - head.biases[1])
     torch.testing.assert_close(head(encoded).detection, before)
+
+
+@pytest.fixture
+def reading_head(head):
+    """The same head, with the layers that read complaints."""
+    architecture = Architecture("any-aspect", 4, 0.0, meaning_width=5)
+    larger = NamedCapsules(architecture, Sizes(2, 3, 6)).double()
+    for weights in larger.parameters():
+        torch.nn.init.normal_(weights, std=0.4)
+    larger.load_state_dict(head.state_dict(), strict=False)
+    return larger
+
+
+def test_a_name_brings_its_own_bias(head, reading_head, encoded):
+    shift = reading_head(encoded).detection - head(encoded).detection
+    expected = 4 * head.capsules @ reading_head.name_bias.weight[0]
+    torch.testing.assert_close(shift, expected.expand_as(shift))
+    assert head(encoded).meaning is None
+
+
+def test_the_meaning_follows_its_equations_whatever_the_padding(reading_head, encoded):
+    layers, found = reading_head.meaning, reading_head(encoded).meaning
+    for text, length in enumerate(LENGTHS):
+        words = encoded.states[text, :length]
+        features = gelu(layers.features(words))
+        verdict, reason = ((features @ weights).softmax(0) for weights in layers.salience.weight)
+        summary = torch.cat([verdict @ features, features.max(0).values])
+        vector = layers.project(reason @ words)
+        expected = layers.acts(summary), layers.harm(summary), vector / vector.norm()
+        torch.testing.assert_close(tuple(each[text] for each in found), expected)
