@@ -25,7 +25,6 @@ from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.checks import Note, Topic
 from absa_demo.data.reviews.reviews import Reviews
-from absa_demo.data.reviews.rows import counted
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.issues.changes import change_table
 from absa_demo.issues.edits import Action, Edit, EditedIssues, IssueEdit
@@ -36,6 +35,7 @@ from absa_demo.report.content import Report, issue_table, mention_table
 from absa_demo.report.summary import summary_text
 from absa_demo.report.writing import REPORT_SUFFIXES, write_report
 from absa_demo.schema import ANALYZED, NOT_REACHED, InputError, ModelInfo
+from absa_demo.text.wording import counted
 
 
 @dataclass

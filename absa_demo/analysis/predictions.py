@@ -10,11 +10,12 @@ from absa_demo.analysis.column_prior import apply_side
 from absa_demo.aspects.choice import FIRST_PASS
 from absa_demo.corpus.corpus import sentence_key
 from absa_demo.data.reviews.reviews import Reviews
-from absa_demo.data.reviews.rows import Part, counted, slices_of
+from absa_demo.data.reviews.rows import Part, slices_of
 from absa_demo.inference.advice import language_advice
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import ANALYZED, MAX_TEXT_CHARACTERS, InputError, Prediction
 from absa_demo.text.language import language_name
+from absa_demo.text.wording import counted
 
 _CHUNK_CHARACTERS = 120_000  # about half a second for a small model, so that Stop answers soon
 _CHUNK_TEXTS = 2000

@@ -3,9 +3,9 @@
 from datetime import date
 
 from absa_demo.corpus.corpus import Passage
-from absa_demo.data.reviews.rows import counted
 from absa_demo.issues.changes import RATING, RECOMMENDING, Change, Comparison
 from absa_demo.issues.findings import ENOUGH_TO_RANK, Finding, Findings, Search
+from absa_demo.text.wording import counted
 
 _NOTABLE = 0.02  # of a figure's range
 HARM_HELP = "Listed however rare, for a person to read. These are claims, as a model read them."

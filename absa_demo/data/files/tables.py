@@ -1,8 +1,7 @@
 """Read a file of any supported format whole, as one table of cells as they were typed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -22,8 +21,6 @@ from absa_demo.data.files.source import (
 )
 from absa_demo.data.files.workbooks import read_sheets
 from absa_demo.schema import InputError
-
-_Reader = Callable[[list[str]], Iterable[Record]]  # takes the list of notes to add to
 
 
 @dataclass(frozen=True)
@@ -57,30 +54,25 @@ def unpack_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
 
 def read_source_table(source: Source, max_rows: int = MAX_ROWS) -> Table:
     source.require_size()
+    notes: list[str] = []
     if is_workbook(source):
         sheets = (
-            _collect(
-                source,
-                title,
-                partial(read_grid, title, rows, header_row=source.header_row),
-                max_rows,
-            )
+            _collect(source, title, read_grid(title, rows, notes, source.header_row), max_rows)
             for title, rows in read_sheets(source).items()
         )
-        table = replace(_stack(source.name, sheets, "sheet", max_rows), name=source.name)
+        table = _stack(source.name, sheets, "sheet", max_rows)
     else:
-        table = _collect(source, source.name, partial(read_records, source), max_rows)
+        table = _collect(source, source.name, read_records(source, notes), max_rows)
     if table.frame.empty:
         raise InputError(f"{source.name} has no rows of data.")
-    return table
+    return replace(table, name=source.name, notes=notes)
 
 
-def _collect(source: Source, title: str, read: _Reader, max_rows: int) -> Table:
+def _collect(source: Source, title: str, records: Iterable[Record], max_rows: int) -> Table:
     """Gather records, which need not all have the same fields, into a table."""
     columns: dict[str, list[Any]] = {}
-    notes: list[str] = []
     size = 0
-    for row, record in enumerate(read(notes)):
+    for row, record in enumerate(records):
         if not record.keys() <= columns.keys():
             new = [name for name in record if name not in columns]
             require_width(source.name, len(columns) + len(new))
@@ -92,7 +84,7 @@ def _collect(source: Source, title: str, read: _Reader, max_rows: int) -> Table:
         size += characters_in(record)
         require_unpacked_size(source.name, size)
     frame = pd.DataFrame(columns, dtype=object)
-    return Table(title, frame, notes, characters=size, encoding=encoding_of(source))
+    return Table(title, frame, characters=size, encoding=encoding_of(source))
 
 
 def characters_in(record: Record) -> int:

@@ -55,7 +55,7 @@ class RowCheck:
 
         parsed = parse_dates(self._spellings.values(), options.date_order, columns.is_thai)
         days = dict(zip(self._spellings, parsed.values, strict=True))
-        strays = stray_days(Counter(filter(None, map(days.get, self._dated.elements()))))
+        strays = stray_days(set(filter(None, parsed.values)))
         self._strays = [both for both, day in days.items() if day in strays]
         self.dates = days | dict.fromkeys(self._strays)
         self.days: Counter[date] = Counter(

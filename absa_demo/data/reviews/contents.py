@@ -11,7 +11,7 @@ from typing import Literal
 import pandas as pd
 
 from absa_demo.data.files.header_rows import is_missing
-from absa_demo.data.files.header_words import Sense, is_question, senses
+from absa_demo.data.files.header_words import Sense, is_question, name_words, senses
 from absa_demo.data.reviews.dates import readings
 from absa_demo.data.reviews.ratings import parse_number
 from absa_demo.data.reviews.sides import is_placeholder
@@ -102,7 +102,8 @@ class ColumnSample:
 
     @cached_property
     def _senses(self) -> frozenset[Sense]:
-        return senses(self.name)
+        is_numbered = name_words(self.name)[-1:] == ("number",)  # `Store number` counts nothing
+        return senses(self.name) - {"figure"} | {"id"} if is_numbered else senses(self.name)
 
     def _is_writing(self) -> bool:
         answers = [cell for cell in self.tested if not is_placeholder(cell)]

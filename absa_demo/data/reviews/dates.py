@@ -1,7 +1,7 @@
 """Read dates as people type them. Day and month are never guessed."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -148,16 +148,16 @@ def parse_dates(
     return Dates([both[value][at] or both[value][1 - at] for value in values])
 
 
-def stray_days(days: Counter[date]) -> set[date]:
+def stray_days(days: set[date]) -> set[date]:
     """Return the few days that lie far from the rest, as a mistyped year or 1970-01-01 does."""
     tomorrow = date.today() + timedelta(days=1)
     future = {day for day in days if day > tomorrow}
-    if 4 * sum(days[day] for day in future) > days.total():  # then they are no slips
+    if 4 * len(future) > len(days):  # then they are no slips
         future = set()
-    rest = sorted(day for day in days.elements() if day not in future)
+    rest = sorted(days - future)
     if len(rest) < 8:
         return future
-    # The bulk is all but 2% at each end. Old reviews do trail off, so they may lie much further.
+    # The bulk leaves out 2% at each end. Old reviews do trail off, so they may lie much further.
     first, last = rest[1 + len(rest) // 50], rest[-2 - len(rest) // 50]
     reach = max(last - first, timedelta(days=365))
     earliest = first - max(2 * reach, timedelta(days=15 * 365))

@@ -16,7 +16,7 @@ from absa_demo.data.reviews.duplicates import FirstRows, find_sources
 from absa_demo.data.reviews.ratings import parse_rating
 from absa_demo.data.reviews.sides import is_placeholder
 from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, NOT_REACHED, TOO_LONG
-from absa_demo.text.wording import counted as counted
+from absa_demo.text.wording import counted
 
 _PART_ROWS, _PART_CHARACTERS = 2000, 1_000_000
 

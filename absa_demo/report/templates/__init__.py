@@ -5,8 +5,8 @@ from pathlib import Path
 
 import jinja2
 
-from absa_demo.data.reviews.rows import counted
 from absa_demo.report import wording
+from absa_demo.text.wording import counted
 
 FOLDER = Path(__file__).parent
 

@@ -75,6 +75,7 @@ SHAPES = {
     " Respuesta=reply; R Puntuación=ten; G Sucursal=place",
     "german": "D Datum=day; T Titel=title; + Vorteile=good; - Nachteile=bad; R Bewertung=five",
     "by content": "T review=body; nights=five; R x=five; G y=place; likes=count",
+    "numbered shops": "T review=body; G Store number=count; Number of photos=count",
     "percent": "T review=body; R score=hundred",
 }
 
