@@ -1,3 +1,3 @@
-from absa_demo.cli import main
+from absa_demo.cli import run_as_process
 
-raise SystemExit(main())
+raise SystemExit(run_as_process())

@@ -1,6 +1,7 @@
 """The `absa-demo` command. Results go to standard output, all else to standard error."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -58,3 +59,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         note("absa-demo: stopped.")
         return 130
     return 0
+
+
+def run_as_process() -> int:
+    """Do `main` in a process that is ours to tune. Looking for cycles took a tenth of the time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()  # or Python would search all that was loaded once more as it exits
+    return status

@@ -1,6 +1,5 @@
 """What the commands that read reviews share: their options, and the run itself."""
 
-import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import deque
@@ -17,9 +16,10 @@ from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.analyze import loader
 from absa_demo.analysis.auto import AUTO, Load
 from absa_demo.analysis.cluster import LOCAL, connected, map_on_ray
+from absa_demo.analysis.cores import map_on_cores
 from absa_demo.analysis.pipeline import Outputs, PartResult, Totals, analyze_part
 from absa_demo.analysis.predictions import domain_notes, model_notes
-from absa_demo.analysis.run import Run, map_here
+from absa_demo.analysis.run import Run
 from absa_demo.cli.options import chosen_analyzer, positive_integer
 from absa_demo.cli.output import note
 from absa_demo.corpus.filters import PERIOD_CODES, ReviewFilter
@@ -162,7 +162,6 @@ def run_pipeline(
 ) -> Totals:
     """Print the lines and write the table as they come, and return what adds up."""
     totals, printed = Totals(), sys.stdout.buffer
-    gc.set_threshold(50_000)  # results hold no cycles, and the search took a tenth of the time
 
     def tables(results: Iterable[PartResult]) -> Iterator[pd.DataFrame]:
         with tqdm(total=reviews.account.total(), unit=" rows", disable=not arguments.file) as bar:
@@ -202,7 +201,7 @@ def write_rows(analysis: Analysis, path: Path) -> None:
 @contextmanager
 def _mapper(arguments: Namespace) -> Iterator[Callable[..., Iterable[Any]]]:
     if not arguments.ray:
-        yield map_here
+        yield map_on_cores
         return
     # Ray tells of a lost worker on standard output, where only results belong.
     with redirect_stdout(sys.stderr), connected(arguments.ray, arguments.workers) as ray:

@@ -138,7 +138,7 @@ def test_it_keeps_its_place_among_served_models(model):
 def test_an_analysis_is_not_continued_under_other_hints(model, tmp_path):
     hinted = model.with_aspects(["soup: tasty"])
     analyze(hinted, pd.DataFrame({"text": MANY})).save(tmp_path)
-    reviews = analyze(hinted, pd.DataFrame({"text": MANY})).reviews
+    reviews = analyze(hinted, pd.DataFrame({"text": MANY})).file
     earlier = Analysis.load(tmp_path, reviews)
     assert FIRST_PASS in earlier.notes
     assert Run(hinted, reviews, earlier).done == len(MANY)
