@@ -1,4 +1,4 @@
-"""The small models on an accelerator. It needs neither Gradio nor the Hub."""
+"""The English models on an accelerator. It does not need Gradio."""
 
 import time
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ def measure(sentences: Path, device: str) -> Iterator[str]:
     base = baseline_rate(texts, device)
     yield f"| The baseline on {device} | {base:,.0f} | 1.0 | | | |"
     for name, config in bundled_configs().items():
-        if not config.base and config.language == "en":
+        if config.language == "en":
             model, cpu = (Analyzer.from_pretrained(name, device=each) for each in (device, "cpu"))
             agreement = differences(*(each.predict(texts[:_COMPARED]) for each in (model, cpu)))
             rate = len(texts) / best_seconds(partial(model.predict, texts))

@@ -1,81 +1,83 @@
-"""Time and memory from reviews to their report at three sizes, and the server's work for a filter.
+"""`absa-demo report` from start to exit: against an earlier release, BERTopic, and its own size."""
 
-Each review is two sentences of one pool, which any-aspect reads once: its time is that of the
-distinct sentences, and is given as a rate. Times are the processor's, so other work counts less.
-"""
-
-import resource
-import sys
-import tempfile
-import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import io
+import subprocess
+import tarfile
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
-import numpy as np
 import pandas as pd
 
-from absa_demo import Analyzer, analyze
-from absa_demo.analysis.analysis import Analysis
-from absa_demo.ui.reviews.cards import over_time, overview, tiles
-from absa_demo.ui.reviews.groups import group_table
-from benchmarks.speed.tools import distinct_texts
+from absa_demo.data.reviews.reviews import open_reviews
+from absa_demo.schema import ANALYZED
+from benchmarks.speed.tools import ROOT, Cost, row, run, run_command
 
-SIZES, FILTERED_SIZE = (3_000, 10_000, 30_000), 10_000
-_POOL, _GROUPS, _DAYS = 1000, 12, 730
-
-
-def _reviews(pool: Sequence[str], count: int) -> pd.DataFrame:
-    rng = np.random.default_rng(0)
-    columns = {
-        "review": [
-            "\n".join(pool[n] for n in pair) for pair in rng.integers(_POOL, size=(count, 2))
-        ],
-        "date": (np.datetime64("2024-01-01") + rng.integers(_DAYS, size=count)).astype(str),
-        "stars": rng.integers(1, 6, size=count),
-        "branch": [f"Branch {n}" for n in rng.integers(_GROUPS, size=count)],
-    }
-    return pd.DataFrame(columns)
+RELEASE = "fdb2cab"
+_REVIEWS = 3000
+_BERTOPIC = """
+import sys, pandas, bertopic
+bertopic.BERTopic().fit_transform(pandas.read_csv(sys.argv[1])["review"].tolist())
+"""
 
 
-def _peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+def write_reviews(data: Path, count: int, path: Path) -> Path:
+    """Write so many of the Zomato reviews, drawn at random, as a plain CSV file."""
+    rows = open_reviews(data / "exports/zomato-8bit.csv").rows
+    rows = (
+        rows
+        if count >= len(rows)
+        else rows[rows["status"] == ANALYZED].sample(count, random_state=0)
+    )
+    table = rows[["text", "rating", "date", "group"]]
+    table.set_axis(["review", "rating", "date", "restaurant"], axis=1).to_csv(path, index=False)
+    return path
 
 
-def _time_filters(analysis: Analysis) -> str:
-    """Each filter keeps most of the reviews, which is the slow case."""
-    times = []
-    for day in range(1, 21):
-        started = time.process_time()
-        findings = analysis.within(start=f"2024-01-{day + 1:02}").findings
-        for draw in (tiles, overview, over_time, group_table):
-            draw(findings)
-        times.append(1000 * (time.process_time() - started))
-    return f"A filter, to the findings' HTML: median {median(times):.0f} ms, most {max(times):.0f}"
+def _report(reviews: Path, aspects: str, checkout: Path = ROOT) -> Cost:
+    files: list[str | Path] = ["--file", reviews, "--output", reviews.with_suffix(".html")]
+    return run_command("report", *files, "--aspects", aspects, "--device", "cpu", checkout=checkout)
 
 
-def measure(sentences: Path) -> Iterator[str]:
-    pool = [text for text in distinct_texts(sentences) if text[0].isupper()][:_POOL]
-    analyzer, reader = Analyzer.from_pretrained(), Analyzer.from_pretrained("any-aspect")
-    reader.predict(pool[:1])
-    with tempfile.TemporaryDirectory() as scratch:
-        page = Path(scratch, "report.html")
-        first = analyze(analyzer, _reviews(pool, _POOL).assign(review=pool))
-        first, started = replace(first, analyzer=reader), time.process_time()
-        reading = first.issue_index.reading
-        rate = _POOL / (time.process_time() - started)
-        yield f"Reading for issues: {rate:.0f} sentences a second"
-        first.report(page)  # which imports the libraries for statistics
-        at_rest = _peak_megabytes()
-        yield f"With both models loaded: {at_rest:.0f} MB"
-        for size in SIZES:
-            table, started = _reviews(pool, size), time.process_time()
-            analysis = replace(analyze(analyzer, table), analyzer=reader, earlier_reading=reading)
-            analyzed = time.process_time()
-            analysis.report(page)
-            seconds = f"{analyzed - started:.1f} s | {time.process_time() - analyzed:.1f} s"
-            yield f"| {size:,} | {seconds} | {_peak_megabytes():.0f} MB |"
-            if size == FILTERED_SIZE:
-                yield _time_filters(analysis)
+def _check_out(commit: str, folder: Path) -> Path:
+    packed = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+def against_others(
+    data: Path, scratch: Path, release: Path | None, bertopic_python: Path | None
+) -> Iterator[str]:
+    reviews = write_reviews(data, _REVIEWS, scratch / "reviews.csv")
+    ours = _report(reviews, "restaurants").seconds
+
+    def compared(other: str, theirs: Cost) -> str:
+        times = f"{ours:.0f} s against {theirs.seconds:.0f} s"
+        work = f"`report` on {_REVIEWS:,} reviews, against {other}"
+        return row(work, f"{theirs.seconds / ours:.1f} times as fast", times)
+
+    release = release or _check_out(RELEASE, scratch / "release")
+    yield compared("release 0.2.0", _report(reviews, "restaurants", release.resolve()))
+    if bertopic_python:
+        yield compared("BERTopic", run(bertopic_python.absolute(), "-c", _BERTOPIC, reviews))
+    else:
+        yield row("`report` against BERTopic", "not measured", "give --bertopic")
+
+
+def tenfold(data: Path, scratch: Path) -> Iterator[str]:
+    """No one export is large enough, so both files are drawn from reviews of many kinds."""
+    files = sorted((data / "rated").glob("*.jsonl.gz"))
+    pool = pd.concat(pd.read_json(path, lines=True)[["text", "rating"]] for path in files)
+    costs = []
+    for count in (_REVIEWS, 10 * _REVIEWS):
+        pool.sample(count, random_state=0).to_csv(path := scratch / "mixed.csv", index=False)
+        costs.append(_report(path, "products"))
+    few, many = costs
+    yield row(
+        f"`report` on {10 * _REVIEWS:,} reviews, against {_REVIEWS:,}",
+        f"{many.seconds / few.seconds:.1f} times the time, "
+        f"{many.gigabytes / few.gigabytes:.2f} times the memory",
+        " against ".join(
+            f"{cost.seconds:.0f} s and {cost.gigabytes:.1f} GB" for cost in (many, few)
+        ),
+    )

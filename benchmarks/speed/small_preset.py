@@ -47,4 +47,4 @@ if __name__ == "__main__":
     one_pass = len(texts := distinct_texts(test)) / baseline_rate(texts)
     print(f"One pass of the baseline: {one_pass:.1f} s")
     for name in arguments.sets:
-        print(measure(arguments.data / name, one_pass), flush=True)
+        print(measure(arguments.data.resolve() / name, one_pass), flush=True)

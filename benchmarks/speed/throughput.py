@@ -1,6 +1,5 @@
 """Sentences per second, against the baseline on the same sentences."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -18,24 +17,34 @@ from benchmarks.speed.baseline import baseline_rate
 from benchmarks.speed.tools import (
     best_seconds,
     distinct_texts,
+    row,
     run_command,
     write_spliced,
 )
 
-_FILE_ROWS = 40_000
+_FILE_ROWS, _BASELINE_SHARE = 60_000, 4  # the baseline reads one sentence in so many
 _SENTENCE = "The pizza was divine, but our waiter ignored us."
 
 
-def _command_rate(texts: list[str]) -> float:
-    with tempfile.TemporaryDirectory() as scratch:
-        start_up, whole = (
-            run_command(
-                *("predict", "--json", "--device", "cpu", "--file"),
-                write_spliced(texts, rows, Path(scratch, "texts.jsonl")),
-            )
-            for rows in (2, _FILE_ROWS)
+def _compared(work: str, rate: float, base: float) -> str:
+    rates = f"{rate:,.0f} sentences a second against {base:,.0f}"
+    return row(f"{work}, against the baseline", f"{rate / base:.1f} times as fast", rates)
+
+
+def through_the_command(sentences: Path, scratch: Path) -> Iterator[str]:
+    texts = distinct_texts(sentences)
+    start_up, whole = (
+        run_command(
+            *("predict", "--json", "--model", DEFAULT_MODEL, "--device", "cpu", "--file"),
+            write_spliced(texts, rows, scratch / "texts.jsonl"),
         )
-    return _FILE_ROWS / (whole.seconds - start_up.seconds)
+        for rows in (2, _FILE_ROWS)
+    )
+    yield _compared(
+        "The default model through `predict --file --json`, start-up aside",
+        _FILE_ROWS / (whole.seconds - start_up.seconds),
+        baseline_rate(texts[::_BASELINE_SHARE]),
+    )
 
 
 @torch.inference_mode()
@@ -54,21 +63,13 @@ def _predict_rate(analyzer: Analyzer, texts: list[str]) -> float:
     return len(texts) / best_seconds(lambda: analyzer.predict(texts))
 
 
-def measure(sentences: Path) -> Iterator[str]:
+def in_python(sentences: Path) -> Iterator[str]:
     texts = distinct_texts(sentences)
-    base = baseline_rate(texts)
+    base = baseline_rate(texts[::_BASELINE_SHARE])
     default = Analyzer.from_pretrained(DEFAULT_MODEL, device="cpu")
-
-    def row(work: str, rate: float) -> str:
-        return f"| {work} | {rate:,.0f} | {rate / base:.1f} |"
-
-    yield row("The baseline", base)
-    yield row("The default model, from strings to `Prediction`s", _predict_rate(default, texts))
-    yield row("The same through `predict --file --json`, start-up aside", _command_rate(texts))
-    yield row(
-        "AS-Capsules at the paper's size, the network alone", _paper_size_rate(default, texts)
-    )
     joint = Analyzer.from_pretrained("joint-restaurants", device="cpu")
-    yield row("`joint-restaurants`", _predict_rate(joint, texts))
+    yield _compared("The default model in Python", _predict_rate(default, texts), base)
+    yield _compared("`joint-restaurants` in Python", _predict_rate(joint, texts), base)
+    yield _compared("AS-Capsules at the paper's size", _paper_size_rate(default, texts), base)
     times = sorted(best_seconds(lambda: default.predict([_SENTENCE]), 1) for _ in range(201))
     yield f"One sentence in Python: median {1000 * times[100]:.1f} ms"

@@ -1,21 +1,22 @@
 """Clocks, and texts to time."""
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+import psutil
+
 from absa_demo.data.files.tables import read_table
 
-# A process starts with its parent's peak memory, so a small one stands between us and a command.
-_PEAK_MEMORY_OF = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
-"""
+ROOT = Path(__file__).resolve().parents[2]
 
 
 class Cost(NamedTuple):
@@ -32,14 +33,44 @@ def best_seconds(work: Callable[[], object], tries: int = 3) -> float:
     return min(times)
 
 
-def run_command(*arguments: str | Path, output: IO[bytes] | int = subprocess.DEVNULL) -> Cost:
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _peak_gigabytes(command: subprocess.Popen[bytes]) -> float:
+    """Look once a second at a process and its workers. Memory that they share counts once."""
+    peak = 0
+    while command.returncode is None:
+        with suppress(psutil.Error):
+            parent = psutil.Process(command.pid)
+            sizes = [each.memory_full_info() for each in (parent, *parent.children())]
+            peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+        time.sleep(1)
+    return peak / 1e9
+
+
+def run(
+    *command: str | Path, output: IO[bytes] | int = subprocess.DEVNULL, checkout: Path = ROOT
+) -> Cost:
     """The clock runs from before Python starts until it ends."""
-    command = [sys.executable, "-m", "absa_demo", *map(str, arguments)]
-    started = time.perf_counter()
-    measured = [sys.executable, "-c", _PEAK_MEMORY_OF, *command]
-    peak = int(subprocess.run(measured, stdout=output, stderr=subprocess.PIPE, check=True).stderr)
-    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e6)
-    return Cost(time.perf_counter() - started, gigabytes)
+    variables, started = os.environ | {"PYTHONPATH": str(checkout)}, time.perf_counter()
+    with tempfile.TemporaryFile() as errors, ThreadPoolExecutor(1) as watcher:
+        process = subprocess.Popen(
+            command, stdout=output, stderr=errors, cwd=checkout, env=variables
+        )
+        peak = watcher.submit(_peak_gigabytes, process)
+        if process.wait():
+            errors.seek(0)
+            raise RuntimeError(
+                f"{command} failed: {errors.read()[-2000:].decode(errors='replace')}"
+            )
+        return Cost(time.perf_counter() - started, peak.result())
+
+
+def run_command(
+    *arguments: str | Path, output: IO[bytes] | int = subprocess.DEVNULL, checkout: Path = ROOT
+) -> Cost:
+    return run(sys.executable, "-m", "absa_demo", *arguments, output=output, checkout=checkout)
 
 
 def distinct_texts(sentences: Path) -> list[str]:

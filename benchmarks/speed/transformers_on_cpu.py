@@ -1,4 +1,4 @@
-"""The 8-bit runtime against torch in float32: how much faster it is, and how far it differs."""
+"""The 8-bit runtime against float32: how much faster it is, and how far it differs."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,14 +6,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from absa_demo import Analyzer, Prediction
+from absa_demo import Analyzer, Prediction, evaluate, read_examples
 from absa_demo.checkpoint.bases import fetch_base
-from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
+from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, bundled_configs
+from absa_demo.inference.quantized import QuantizedRuntime
 from absa_demo.inference.runtime import TorchRuntime
-from benchmarks.speed.tools import best_seconds, distinct_texts
+from benchmarks.papers.protocols import as_published
+from benchmarks.speed.tools import best_seconds, distinct_texts, row
+from recipes.any_aspect.sets import SEMEVAL_2014
 
-# Each reads one sentence in so many, which makes its passes about equally long.
-_SPARSE = {ANY_ASPECT_MODEL: 2, "multilingual-restaurants": 4, "accurate-restaurants": 6}
 _TWELVE_ASPECTS, _BARE_BATCH = "hotels", 32
 
 
@@ -36,12 +37,6 @@ def _bare_seconds(model: Analyzer, texts: Sequence[str]) -> float:
     return best_seconds(read, 2)
 
 
-def _timed(model: Analyzer, texts: Sequence[str]) -> tuple[float, list[Prediction]]:
-    model.predict(texts[:20])
-    passes: list[list[Prediction]] = []
-    return best_seconds(lambda: passes.append(model.predict(texts)), 2), passes[0]
-
-
 def differences(ours: Sequence[Prediction], theirs: Sequence[Prediction]) -> str:
     """Describe the largest differences in the probability of an aspect, and of a polarity."""
     pairs = [
@@ -56,18 +51,28 @@ def differences(ours: Sequence[Prediction], theirs: Sequence[Prediction]) -> str
     return f"{detection:.3f} | {polarity:.3f} | {changed:.1%}"
 
 
-def measure(sentences: Path) -> Iterator[str]:
-    for name, sparse in _SPARSE.items():
-        texts, model = (
-            distinct_texts(sentences)[::sparse],
-            Analyzer.from_pretrained(name, device="cpu"),
-        )
-        model = model.with_aspects(_TWELVE_ASPECTS) if model.takes_names else model
-        seconds, ours = _timed(model, texts)
+def against_bare_base(sentences: Path) -> Iterator[str]:
+    texts = distinct_texts(sentences)[::3]
+    model = Analyzer.from_pretrained(ANY_ASPECT_MODEL, device="cpu").with_aspects(_TWELVE_ASPECTS)
+    ours, theirs = best_seconds(lambda: model.predict(texts)), _bare_seconds(model, texts)
+    yield row(
+        f"`{ANY_ASPECT_MODEL}` with all its outputs, against its bare base in float32",
+        f"{theirs / ours:.1f} times as fast",
+        f"{len(texts) / ours:,.0f} sentences a second against {len(texts) / theirs:,.0f}",
+    )
+
+
+def rounding(data: Path) -> Iterator[str]:
+    """Score each transformer both ways on the SemEval-2014 test set."""
+    test = as_published(read_examples(data / "restaurants-2014/test.xml"))
+    yield row("Model", "Largest move on loading", "Pair F1 in 8 bits", "In float32")
+    for name in (name for name, config in bundled_configs().items() if config.base):
+        model = Analyzer.from_pretrained(name, device="cpu")
+        model.prepare()
+        assert isinstance(model.runtime, QuantizedRuntime)
+        _, move = model.runtime.round_layers()
+        model = model.with_aspects(list(SEMEVAL_2014)) if model.takes_names else model
+        rounded = evaluate(model, test)["pair_f1"]
         model.runtime = TorchRuntime(model.checkpoint, model.device)
-        reference, theirs = _timed(model, texts)
-        speeds = f"{len(texts) / seconds:,.0f} | {reference / seconds:.1f}"
-        yield f"| `{name}` | {speeds} | {differences(ours, theirs)} |"
-        if model.takes_names:
-            ratio = _bare_seconds(model, texts) / seconds
-            yield f"`{name}` against its bare base: {ratio:.1f} times"
+        exact = evaluate(model, test)["pair_f1"]
+        yield row(f"`{name}`", f"{move:.3f}", f"{100 * rounded:.1f}", f"{100 * exact:.1f}")
