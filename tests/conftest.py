@@ -102,7 +102,9 @@ def bundled(request, monkeypatch):
 def data():
     folder = os.environ.get("ABSA_DEMO_DATA")
     if not folder or not Path(folder).is_dir():
-        pytest.skip("needs the public data sets: set ABSA_DEMO_DATA (see docs/data.md)")
+        pytest.skip(
+            "needs the public data sets: set ABSA_DEMO_DATA (see docs/training.md#public-data)"
+        )
     return Path(folder).resolve()
 
 

@@ -1,4 +1,4 @@
-"""What a checkpoint holds, and the settings in its config.json. See docs/checkpoints.md."""
+"""What a checkpoint holds, and the settings in its config.json. See docs/training.md."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
