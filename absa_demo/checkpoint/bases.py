@@ -32,7 +32,7 @@ _FILES = hub.FileSet(
 
 
 def _download(hub_id: str, bar: hub.Bar | None = None) -> Path:
-    """Only JSON and safetensors are fetched, so no repository's own code can run."""
+    """Fetch only JSON and safetensors, so that no repository's own code can run."""
     return hub.cached(hub_id, _FILES) or hub.download(hub_id, token=False, bar=bar, files=_FILES)
 
 

@@ -17,7 +17,7 @@ for names that overlap, and for texts unlike reviews."""
 
 
 def _plain(text: object) -> str:
-    """Aspects and file names are users' text, and must stay text in Markdown."""
+    """Escape users' text, such as aspects and file names, for Markdown."""
     return re.sub(r"([\\`*_\[\]<>|#$&!])", r"\\\1", " ".join(str(text).split()))
 
 
@@ -60,7 +60,7 @@ def _score_table(config: Config) -> str:
 
 
 def foundation(checkpoint: Checkpoint) -> str:
-    """What was pretrained elsewhere."""
+    """Describe the pretrained base or word vectors that the model stands on."""
     if base := checkpoint.config.base:
         return (
             f"{base.repo_id} at revision {base.revision}, which comes from the Hub on first use "

@@ -135,7 +135,7 @@ def download(
 
 
 def _remember_branch(snapshot: Path, branch: str) -> None:
-    """Offline, the client finds a branch's files through this entry of its cache."""
+    """Record the branch's commit in the client's cache, so that it is found offline."""
     with suppress(OSError):  # a cache may be read-only
         entry = snapshot.parents[1] / "refs" / branch
         entry.parent.mkdir(parents=True, exist_ok=True)
@@ -143,7 +143,7 @@ def _remember_branch(snapshot: Path, branch: str) -> None:
 
 
 def cached(hub_id: str, files: FileSet) -> Path | None:
-    """A commit never changes, so the Hub need not be asked about one that is all here."""
+    """Return the folder of a commit that is wholly in the cache, without asking the Hub."""
     repo_id, _, revision = hub_id.partition("@")
     if not re.fullmatch("[0-9a-f]{40}", revision):
         return None
@@ -152,7 +152,7 @@ def cached(hub_id: str, files: FileSet) -> Path | None:
 
 
 def _check_listing(hub_id: str, token: AccessToken, files: FileSet) -> str:
-    """Refuse what is too large or not ours, before any of it is fetched. Returns the commit."""
+    """Return the commit, or refuse a repository that is too large or lacks the files."""
     repo_id, _, revision = hub_id.partition("@")
     api = HfApi(token=token)
     commit = api.model_info(repo_id, revision=revision or "main", timeout=30).sha

@@ -18,14 +18,14 @@ ANY_ASPECT_MODEL = "any-aspect"
 
 
 def _bundle_root() -> Path:
-    """A wheel carries the checkpoints inside the package; a checkout keeps them beside it."""
+    """Return the bundled models' folder: inside an installed package, and beside a checkout's."""
     package = Path(__file__).resolve().parents[1]
     inside = package / "checkpoints"
     return inside if inside.is_dir() else package.parent / "checkpoints"
 
 
 def bundled_models() -> dict[str, Path]:
-    """The default first, then the other restaurant models, then the rest."""
+    """Return each model's folder: the default, the other restaurant models, and then the rest."""
     folders = [path.parent for path in _bundle_root().glob(f"*/{CONFIG}")]
     folders.sort(key=lambda f: (f.name != DEFAULT_MODEL, "restaurants" not in f.name, f.name))
     return {folder.name: folder for folder in folders}
@@ -38,7 +38,7 @@ def bundled_configs() -> dict[str, Config]:
 
 @contextmanager
 def locate(model: StrPath) -> Iterator[Path]:
-    """A string is tried as a bundled name, a path, then a Hub id or address. A Path is a path."""
+    """Yield the model's folder. A string is tried as a bundled name, a path and then a Hub id."""
     bundled, path = bundled_models(), Path(model).expanduser()
     if isinstance(model, str) and model in bundled:
         yield bundled[model]

@@ -91,7 +91,7 @@ def checkpoint_files(checkpoint: Checkpoint, name: str) -> dict[str, bytes]:
 
 
 def require_replaceable(folder: Path) -> None:
-    """Saving may replace a checkpoint, but never a person's other files."""
+    """Refuse a folder that holds anything but a checkpoint, since saving replaces it."""
     if not folder.exists():
         return
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}

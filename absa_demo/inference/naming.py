@@ -78,7 +78,7 @@ def name_aspects(
 
 
 def _is_learned(aspect: NamedAspect, config: Config) -> bool:
-    """Tell whether the model has a capsule from labels for it. Other hints ask for a new one."""
+    """Tell whether the aspect's capsule was learned from labels, under the same hints."""
     is_known = aspect.name in config.learned and aspect.name in config.aspects
     return is_known and aspect.hints in ((), config.hints.get(aspect.name))
 

@@ -13,7 +13,7 @@ _MAX_LINE = 100_000
 
 
 def read_glove(path: Path, wanted: Container[str]) -> WordVectors:
-    """The wanted words, and the first (commonest) others. It streams: such files run to 5 GB."""
+    """Read the wanted words and the commonest others, line by line: such files run to 5 GB."""
     if not path.is_file():
         raise InputError(f"There is no file named {path}.")
     vectors: dict[str, np.ndarray] = {}
@@ -40,7 +40,7 @@ def read_glove(path: Path, wanted: Container[str]) -> WordVectors:
 
 
 def _parse(line: str, width: int, where: str) -> np.ndarray | None:
-    """None for the few entries of GloVe's own files whose word is or holds a space."""
+    """Return a line's vector, or None if its word is or holds a space, as a few of GloVe's do."""
     fields = line.split()
     if line[0].isspace() and len(fields) == width:
         return None

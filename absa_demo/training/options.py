@@ -35,7 +35,7 @@ class TrainingOptions:
 
     @property
     def is_update(self) -> bool:
-        """Whether only the head of `start_from` moves, which takes seconds and few labels."""
+        """Whether this updates `start_from` from a few labels, and trains no new model."""
         return self.keep_aspects or bool(self.start_from and self.start_from.takes_names)
 
     @property

@@ -13,7 +13,7 @@ _STEPS_KEPT = 400
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingReport:
-    """Workspaces store this as JSON, so new fields need defaults."""
+    """A finished training's curves and scores. Workspaces store it: new fields need defaults."""
 
     history: list[Progress]
     evaluation: Evaluation

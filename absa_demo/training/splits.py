@@ -50,7 +50,7 @@ class Split:
 
     @cached_property
     def is_invented(self) -> bool:
-        """Say if the scores come from the sample, and so are no measure of accuracy."""
+        """Whether the scores come from the sample, and so are no measure of accuracy."""
         return is_sample(example.text for example in self.held_out)
 
     @property

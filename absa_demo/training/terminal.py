@@ -13,7 +13,7 @@ from absa_demo.training.splits import Split
 
 
 def tell(lines: Iterable[str]) -> None:
-    """Print lines that hold users' text, without what could drive a terminal."""
+    """Print lines that hold users' text, without control characters."""
     for line in lines:
         print("".join(filter(str.isprintable, line)), file=sys.stderr)
 

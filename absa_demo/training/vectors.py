@@ -29,7 +29,7 @@ _TYPICAL_NORM = 6.0  # of GloVe-like vectors, which the presets' learning rates 
 
 
 def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVectors:
-    """`choice` is one of VECTOR_CHOICES or a GloVe file; `words` are the training texts' own."""
+    """Return the vectors for a `choice` of VECTOR_CHOICES or a GloVe file, and the `words`."""
     if choice == "none":
         return WordVectors(
             [], np.zeros((0, _RANDOM_WIDTH), np.float32), "none; learned from scratch"
@@ -42,7 +42,7 @@ def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVec
 
 
 def stand_in_vectors(language: str, served: Iterable[Checkpoint]) -> WordVectors | None:
-    """A Space bundles no models, but serves the same ones from the Hub."""
+    """Return a served model's vectors where none is bundled, as on a Space."""
     if language not in _BUNDLED_LANGUAGES or _with_vectors(language):
         return None
     return next((vectors_of(model) for model in served if _lends(model.config, language)), None)
@@ -63,7 +63,7 @@ def vectors_of(checkpoint: Checkpoint) -> WordVectors:
 
 
 def _bundled(names: Iterable[str], words: Counter[str]) -> WordVectors:
-    """The first bundled model's table, and the training words that only the others have.
+    """Return the first bundled model's vectors, plus training words that only the others have.
 
     A language's bundled models are all cut from one source, so their rows can be mixed.
     """
@@ -78,7 +78,7 @@ def _bundled(names: Iterable[str], words: Counter[str]) -> WordVectors:
 
 
 def _multilingual(words: Counter[str]) -> WordVectors:
-    """Each word as the mean of its word pieces in a multilingual encoder's first layer."""
+    """Return each word as the mean of its word pieces in a multilingual encoder's first layer."""
     try:
         folder = hub.download(MULTILINGUAL_MODEL, files=_PIECE_FILES)
     except InputError as error:

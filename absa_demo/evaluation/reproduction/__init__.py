@@ -25,7 +25,7 @@ Record = dict[str, Any]  # one run: its data set, system, seed, settings and sco
 
 
 def system_name(system: str) -> str:
-    """As the papers' tables write it."""
+    """Return a system's name as the papers' tables write it."""
     special = {
         "as-capsules": "AS-Capsules",
         "bi-lstm": "Bi-LSTM",
@@ -39,7 +39,7 @@ def system_name(system: str) -> str:
 
 @dataclass(frozen=True)
 class Estimate:
-    """Over seeds, in percent."""
+    """A score's mean and spread over the seeds, in percent."""
 
     mean: float
     spread: float | None  # the standard deviation; None after a single run
@@ -62,7 +62,7 @@ class Runs:
         return sorted(found, key=lambda run: run["seed"])
 
     def estimate(self, data: str, system: str, *path: str, test: str = TEST) -> Estimate | None:
-        """The score found by following `path` into what `evaluate` returns."""
+        """Return the score found by following `path` into what `evaluate` returns."""
         values = []
         for run in self.of(data, system):
             value = run["scores"].get(test)

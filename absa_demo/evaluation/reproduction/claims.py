@@ -36,7 +36,7 @@ def _verdict(holds: bool) -> str:
 
 
 def _leads(runs: Runs, data: str) -> Claim | None:
-    """The unshared variant is the authors' own, and no baseline."""
+    """Test the lead over the baselines. The unshared variant is the authors' own, so not one."""
     found = {s: runs.estimate(data, s, "pair_f1") for s in SECOND_SYSTEMS if s != _UNSHARED}
     means = {system: estimate.mean for system, estimate in found.items() if estimate}
     if len(means) < len(found):
@@ -87,7 +87,7 @@ def _case(runs: Runs) -> Claim | None:
 
 
 def claims(runs: Runs) -> list[Claim]:
-    """Those for which the runs are there."""
+    """Return the claims that the recorded runs can test."""
     tested = [test(runs, data) for test in (_leads, _sharing) for data in SECOND_SETS]
     return [claim for claim in [*tested, _case(runs)] if claim]
 
@@ -106,7 +106,7 @@ def sharing_gains(runs: Runs) -> list[Gain]:
 
 
 def gains_by_band(gains: list[Gain]) -> list[tuple[tuple[int, int], int, float]]:
-    """Per range of training labels: its test labels, and the mean gain over them."""
+    """Return each range of training labels, with its number of test labels and mean gain."""
     bands = defaultdict(list)
     for gain in gains:
         band = next((b for b in BANDS if gain.training_labels <= b[1]), BANDS[-1])

@@ -108,7 +108,7 @@ def second_paper(runs: Runs) -> list[PaperTable]:
 
 
 def word_lists(runs: Runs) -> list[tuple[str, str, list[str], list[str]]]:
-    """Tables 6 and 7: the list, the ranking, the published words and ours."""
+    """Return the rows of Tables 6 and 7: the list, the ranking, the published words and ours."""
     listed = (run["words"] for run in runs.of(FIRST_SET, "as-capsules") if "words" in run)
     ours: dict[str, dict[str, list[str]]] = next(listed, {})
     return [
