@@ -28,9 +28,9 @@ from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.issues.changes import change_table
 from absa_demo.issues.edits import Action, Edit, EditedIssues, IssueEdit
-from absa_demo.issues.findings import Findings, Search
+from absa_demo.issues.findings import Findings
 from absa_demo.issues.mentions import following_corrections, with_aspects_as_issues, with_complaints
-from absa_demo.issues.search import Matches, find_matches, near_neighbours, tidy_query
+from absa_demo.issues.search import Matches, Search, find_matches, near_neighbours, tidy_query
 from absa_demo.report.content import Report, issue_table, mention_table
 from absa_demo.report.summary import summary_text
 from absa_demo.report.writing import REPORT_SUFFIXES, write_report

@@ -1,7 +1,7 @@
 """Picks the model and the aspects that fit some reviews, when the user has named none."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from absa_demo.aspects.domain_words import domain_words
-from absa_demo.aspects.domains import likeliest_list, spread
+from absa_demo.aspects.domains import find_misfit, likeliest_list, spread
 from absa_demo.aspects.ready import ReadyList, ready_lists
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, DEFAULT_MODEL
 from absa_demo.inference.analyzer import Analyzer
@@ -23,11 +23,12 @@ AUTO = "auto"
 ANY = "anything"  # the list for reviews that no other fits
 MULTILINGUAL_MODEL = f"{ANY_ASPECT_MODEL}-multilingual"
 _TEXTS_IDENTIFIED, _TEXTS_COMPARED, _CHARACTERS = 300, 64, 300
-_SURE_OF_LANGUAGE = 0.8
-_FEW_FOREIGN = 0.05  # with fewer, the English model reads the file and passes only those on
+_SURE_OF_LANGUAGE = 0.4  # enough after unfamiliar words; four words of Spanish get 0.45
+_FEW_FOREIGN = 0.08  # with fewer, the English model reads the file and passes only those on
 _UNRELATED = 0.2  # a text that is less like every list, such as "Great!", has no say
 _SHARPNESS = 20  # of a text's vote: a list that is 0.05 less like it gets a third as much
 _CLEAR = 1 / 3  # of the votes; on 24 public sets every right list had more
+_POSSIBLE = 0.03  # of the votes
 
 _typical: WeakKeyDictionary[object, list[NDArray[np.float32]]] = WeakKeyDictionary()
 
@@ -54,7 +55,7 @@ class Pick:
 
 
 def foreign_languages(texts: Sequence[str]) -> tuple[Counter[str], int]:
-    """Count a sample's texts that are surely not in English, and return the sample's size too."""
+    """Count a sample's texts that are not in English, and return the sample's size too."""
     sample = [text[:_CHARACTERS] for text in spread(texts, _TEXTS_IDENTIFIED)]
     # Identifying is slow, and unsure on short texts, so familiar words settle it first.
     doubtful = (text for text in sample if not domain_words().is_english(word_keys(text)))
@@ -76,23 +77,26 @@ def reader_for(texts: Sequence[str]) -> str:
     return MULTILINGUAL_MODEL if foreign.total() > _FEW_FOREIGN * size else ANY_ASPECT_MODEL
 
 
-def fitting_list(reader: Analyzer, texts: Sequence[str]) -> ReadyList | None:
-    """Return the ready list whose typical sentences are most like the texts, in any language.
+def votes_for_lists(reader: Analyzer, texts: Sequence[str]) -> dict[str, float]:
+    """Share the texts out among the ready lists whose typical sentences are most like them.
 
-    Texts that could be about anything, such as "Great!", get None.
+    That works in any language. Texts that could be about anything, such as "Great!", give no votes.
     """
-    lists = list(ready_lists().values())
-    encoder = reader.checkpoint.network.encoder
+    lists, encoder = ready_lists(), reader.checkpoint.network.encoder
     if encoder not in _typical:
-        _typical[encoder] = [reader.topics([each.example, *each.typical]) for each in lists]
+        _typical[encoder] = [
+            reader.topics([each.example, *each.typical]) for each in lists.values()
+        ]
     sample = reader.topics([text[:_CHARACTERS] for text in spread(texts, _TEXTS_COMPARED)])
     likeness = np.stack([(sample @ own.T).max(1) for own in _typical[encoder]], 1)  # (texts, lists)
-    votes = np.exp(_SHARPNESS * likeness)
-    say = (likeness.max(1) - _UNRELATED).clip(min=0)
-    scores = say @ (votes / votes.sum(1, keepdims=True))
-    if not scores.any():
-        return None
-    return lists[scores.argmax()] if scores.max() >= _CLEAR * scores.sum() else ready_lists()[ANY]
+    odds, say = np.exp(_SHARPNESS * likeness), (likeness.max(1) - _UNRELATED).clip(min=0)
+    votes = say @ (odds / odds.sum(1, keepdims=True))
+    return dict(zip(lists, (votes / votes.sum()).tolist(), strict=True)) if votes.any() else {}
+
+
+def winning_list(votes: Mapping[str, float]) -> ReadyList:
+    winner = max(votes, key=votes.__getitem__, default=ANY)
+    return ready_lists()[winner if votes.get(winner, 0) >= _CLEAR else ANY]
 
 
 def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
@@ -107,12 +111,14 @@ def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
     if not texts or (prefer_small and likeliest_list(texts) is restaurants):
         return small
     try:
-        ready = fitting_list(load(name), texts)
+        votes = votes_for_lists(load(name), texts)
     except InputError as error:
         return Pick(small.model, None, small.subject, obstacle=str(error))
-    if prefer_small and ready in (restaurants, None):
+    ready = winning_list(votes)
+    is_open = votes.get(restaurants.name, 1) >= _POSSIBLE or max(votes.values()) < _CLEAR
+    is_quiet = not find_misfit(frozenset([restaurants.name]), texts)
+    if prefer_small and (ready is restaurants or (is_open and is_quiet)):
         return small
-    ready = ready or ready_lists()[ANY]
     language = language_of(texts)
     written = f" in {language_name(language)}" * (language != "en")
     return Pick(name, ready.name, f"reviews{written} of {ready.description}")

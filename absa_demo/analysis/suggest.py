@@ -10,10 +10,9 @@ import pandas as pd
 
 from absa_demo.analysis.analyze import as_table
 from absa_demo.analysis.aspect_trial import Trial
-from absa_demo.analysis.auto import ANY, fitting_list, language_of, reader_for
+from absa_demo.analysis.auto import language_of, reader_for, votes_for_lists, winning_list
 from absa_demo.aspects.candidates import Candidates, find_candidates
 from absa_demo.aspects.domains import spread
-from absa_demo.aspects.ready import ready_lists
 from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.options import ReviewOptions
@@ -136,6 +135,6 @@ def _choose_by_words(
 
 def _choose_a_list(analyzer: Analyzer, texts: Sequence[str]) -> tuple[Trial, list[NamedAspect]]:
     """Choose without the words, which tell nothing in another language: the model picks a list."""
-    best = fitting_list(analyzer, texts) or ready_lists()[ANY]
+    best = winning_list(votes_for_lists(analyzer, texts))
     trial = Trial(analyzer, best.aspects, texts)
     return trial, list(filter(trial.is_common, best.aspects))

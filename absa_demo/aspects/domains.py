@@ -1,6 +1,6 @@
 """Whether texts are of a model's domain: the kind of review that it was trained on.
 
-The judge is naive Bayes over words. docs/aspects.md says how often it is right.
+The judge is naive Bayes over words. docs/report.md says how often it is right.
 """
 
 from collections import Counter, defaultdict

@@ -93,7 +93,7 @@ def _print_changes(report: Report) -> None:
             wording.subject(change),
             wording.estimate(change, change.before, change.before_low, change.before_high),
             "to " + wording.estimate(change, change.after, change.after_low, change.after_high),
-            change.verdict,
+            wording.verdict(change, report.since),
         )
         for change in changes
     ]

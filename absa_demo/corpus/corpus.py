@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ from absa_demo.schema import ModelInfo, merge_polarities
 from absa_demo.text.cleaning import clean
 
 Kind = Literal["aspect", "issue", "loved", "harm", "complaint"]
+FINDINGS: tuple[Kind, ...] = get_args(Kind)[1:]  # all that is counted, ranked and quoted by name
 LIKELY = 0.5  # the probability from which a sentence complains, praises or gives a reason
 
 # Each column's type, and the value of a row that does not give one.
@@ -197,32 +198,36 @@ class Corpus:
         return verdicts.rename(columns={"name": "aspect"}).astype({"aspect": str, "polarity": str})
 
     @cached_property
-    def _facts(self) -> list[NDArray[Any]]:
-        return [self.reviews[name].to_numpy() for name in ("text", "date", "rating", "group")]
+    def _texts(self) -> NDArray[np.object_]:
+        return self.reviews["text"].to_numpy()
+
+    def _facts(self, rows: Iterable[int]) -> list[tuple[Any, ...]]:
+        """Return the date, rating and group of each of these reviews, with None for a blank."""
+        own = self.reviews.loc[list(rows), ["date", "rating", "group"]]
+        cells = zip(own.to_numpy(object).tolist(), own.isna().to_numpy().tolist(), strict=True)
+        return [
+            tuple(None if blank else cell for cell, blank in zip(*row, strict=True))
+            for row in cells
+        ]
 
     def review(self, row: int) -> Passage:
-        at = self.reviews.index.get_loc(row)
-        text, day, rating, group = (column[at] for column in self._facts)
-        return Passage(
-            int(row),
-            text,
-            date=None if pd.isna(day) else pd.Timestamp(day),
-            rating=None if pd.isna(rating) else float(rating),
-            group=None if pd.isna(group) else group,
-        )
+        return Passage(int(row), self.reviews["text"][row], *self._facts([row])[0])
 
     def texts(self, table: pd.DataFrame) -> list[str]:
         """Return the text of each of these sentences or mentions."""
-        reviews = self._facts[0][self.reviews.index.get_indexer(pd.Index(table["row"]))]
+        reviews = self._texts[self.reviews.index.get_indexer(pd.Index(table["row"]))]
         spans = zip(reviews, records(table, "start", "end"), strict=True)
         return [review[start:end] for review, (start, end) in spans]
 
     def passages(self, mentions: pd.DataFrame) -> list[Passage]:
         """Return the sentence of each mention, with nothing highlighted."""
-        found = zip(self.texts(mentions), records(mentions, "row", "column", "source"), strict=True)
+        texts, facts = self.texts(mentions), self._facts(mentions["row"])
+        about = records(mentions, "row", "column", "source")
         return [
-            replace(self.review(row), text=text, column=column or None, is_checked=source == "user")
-            for text, (row, column, source) in found
+            Passage(row, text, day, rating, group, column or None, is_checked=source == "user")
+            for text, (day, rating, group), (row, column, source) in zip(
+                texts, facts, about, strict=True
+            )
         ]
 
     @cached_property

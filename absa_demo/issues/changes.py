@@ -18,6 +18,7 @@ DAYS = 90
 # The most that the chance of a flag can be when nothing has changed: for all the issues together,
 # and as much again for the rating and the share that complains.
 FALSE_ALARMS = 0.025
+_OVERALL_TESTS = 3  # the share that complains, the rating, and the groups' ratings
 RATING, RECOMMENDING = "Mean rating", "Share that recommends"  # the second on a scale of 0 or 1
 COMPLAINTS = "Share that complains"
 UNCLEAR = "too early to tell"
@@ -58,6 +59,7 @@ class Comparison:
     issues: tuple[Change, ...] = ()  # every issue, in all the reviews
     complaints: Change | None = None
     rating: Change | None = None
+    group_ratings: tuple[Change, ...] = ()  # only the clear ones
     since: date | None = None  # the first day of the earlier period
     start: date | None = None  # of the latest period
     end: date | None = None
@@ -71,7 +73,7 @@ class Comparison:
 
     @property
     def overall(self) -> list[Change]:
-        return [change for change in (self.rating, self.complaints) if change]
+        return [*filter(None, [self.rating, self.complaints]), *self.group_ratings]
 
 
 def change_table(changes: Sequence[Change]) -> pd.DataFrame:
@@ -143,9 +145,20 @@ def with_overall(
 
     before, after = periods(complains)
     counts = np.array([before.sum(), after.sum(), len(before), len(after)], dtype=int)
-    p_value = min(1.0, 2 * float(adjusted_p_values(counts[None], FALSE_ALARMS)[0][0]))
+    p_value = min(1.0, _OVERALL_TESTS * float(adjusted_p_values(counts[None], FALSE_ALARMS)[0][0]))
     share = replace(_change_of_share(COMPLAINTS, None, since, counts, p_value), kind="complaints")
-    return replace(comparison, complaints=share, rating=_change_of_rating(*periods(rated), since))
+    by_group = {str(group): periods(own) for group, own in rated.groupby("group")}
+    tested = {g: pair for g, pair in by_group.items() if min(map(len, pair)) >= _MIN_REVIEWS}
+    # A small group's ratings can be alike by chance, so they get at least half the usual variance.
+    least = rated["value"].to_numpy(float).var() / 2 if len(by_group) > 1 else 0
+    of_groups = (
+        _change_of_rating(*pair, since, group, len(tested), least)
+        for group, pair in tested.items()
+        if least
+    )
+    clear = sorted((c for c in of_groups if c and c.is_clear), key=lambda c: c.p_value)
+    rating = _change_of_rating(*periods(rated), since)
+    return replace(comparison, complaints=share, rating=rating, group_ratings=tuple(clear))
 
 
 def _verdict(is_better: bool, p_value: float) -> str:
@@ -167,17 +180,22 @@ def _change_of_share(
 
 
 def _change_of_rating(
-    before: NDArray[np.float64], after: NDArray[np.float64], since: date
+    before: NDArray[np.float64],
+    after: NDArray[np.float64],
+    since: date,
+    group: str | None = None,
+    comparisons: int = 1,
+    least_variance: float = 1e-12,
 ) -> Change | None:
     """Compare the means by Welch's test."""
     sizes = np.array([len(before), len(after)])
     if sizes.min() < _MIN_REVIEWS:
         return None
     means = np.array([before.mean(), after.mean()])
-    variances = np.array([before.var(ddof=1), after.var(ddof=1)]).clip(1e-12) / sizes
+    variances = np.array([before.var(ddof=1), after.var(ddof=1)]).clip(least_variance) / sizes
     freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
     one_tail = stdtr(freedom, -np.ptp(means) / variances.sum() ** 0.5)
-    p_value = min(1.0, 4 * float(one_tail))  # two tails, and two overall figures
+    p_value = min(1.0, 2 * float(one_tail) * comparisons * _OVERALL_TESTS)
     halves = stdtrit(sizes - 1, 0.975) * variances**0.5
     (then, now), (of_then, of_now) = means.tolist(), sizes.tolist()
     (then_low, now_low), (then_high, now_high) = (
@@ -185,7 +203,7 @@ def _change_of_rating(
         (means + halves).tolist(),
     )
     return Change(
-        RATING, None, then, now, of_then, of_now, of_then, of_now, since, p_value,
+        RATING, group, then, now, of_then, of_now, of_then, of_now, since, p_value,
         then_low, then_high, now_low, now_high, _verdict(now > then, p_value), "rating",
     )  # fmt: skip
 

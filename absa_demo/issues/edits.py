@@ -8,7 +8,7 @@ from typing import Literal
 import pandas as pd
 
 from absa_demo.aspects.syntax import NamedAspect
-from absa_demo.corpus.corpus import MENTIONS, Corpus, Kind, places, table_of
+from absa_demo.corpus.corpus import FINDINGS, MENTIONS, Corpus, Kind, places, table_of
 from absa_demo.corpus.corrections import Correction, with_labels
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.issues.mentions import OTHER, SIDES
@@ -46,7 +46,7 @@ class EditedIssues:
         search: Callable[[Corpus, NamedAspect], Matches],
     ) -> None:
         self.corpus, self._search = corpus, search
-        named = corpus.of_kind("issue", "loved", "harm").drop_duplicates("name")
+        named = corpus.of_kind(*FINDINGS).drop_duplicates("name")
         self.kinds: dict[str, Kind] = dict(zip(named["name"], named["kind"], strict=True))
         self.added: list[str] = []
         self._dismissed: dict[str, tuple[Kind, pd.DataFrame]] = {}

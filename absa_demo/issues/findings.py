@@ -8,17 +8,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from absa_demo.corpus.corpus import LIKELY, Corpus, Kind, Passage, records
+from absa_demo.corpus.corpus import FINDINGS, LIKELY, Corpus, Kind, Passage, records
 from absa_demo.corpus.facets import FEW_REVIEWS, Facet, choose_period
 from absa_demo.corpus.filters import ReviewFilter, iso_day
 from absa_demo.issues.breakdowns import Breakdown, against_the_rest, divide
 from absa_demo.issues.changes import RECOMMENDING, Comparison, compare, with_overall
-from absa_demo.issues.mentions import OTHER
 from absa_demo.issues.quotes import best_first, choose_quotes
 from absa_demo.issues.stars import StarsLost, stars_lost
 from absa_demo.schema import DUPLICATE, EMPTY
 
-QUOTES = 3
+QUOTES, _CANDIDATES = 3, 12
 ENOUGH_TO_RANK = 10  # reviews; the interval of a smaller count spans a factor of four
 _HIGH, _LOW = 0.9, 0.3  # of the scale: five stars of five and one, or 9 of 10 and 3
 _SURE = 0.85  # of a sentence's side, before its review's rating is questioned
@@ -78,7 +77,9 @@ class Findings:
     @property
     def covered(self) -> float:
         """The share of the reviews with a complaint that have an issue."""
-        return (self.with_complaint - len(self.rows_of(OTHER))) / max(self.with_complaint, 1)
+        return (self.with_complaint - (self.other.reviews if self.other else 0)) / max(
+            self.with_complaint, 1
+        )
 
     @property
     def rated(self) -> int:
@@ -117,7 +118,7 @@ class Findings:
 
     @cached_property
     def _ranked(self) -> pd.DataFrame:
-        return best_first(self.corpus, self.corpus.of_kind("issue", "loved", "harm", "complaint"))
+        return best_first(self.corpus, self.corpus.of_kind(*FINDINGS))
 
     def mentions(self, name: str | None, part: str | None = None) -> pd.DataFrame:
         """Return a finding's mentions or, with no name, every complaint. Good quotes come first."""
@@ -137,34 +138,38 @@ class Findings:
         page = self.corpus.passages(found[offset : offset + limit])
         return page, len(found), found["row"].nunique()
 
+    @cached_property
+    def _quotable(self) -> dict[str, list[Passage]]:
+        """The best few sentences of every finding, made in one go so that a filter is quick."""
+        best = self._ranked.groupby("name").head(_CANDIDATES)
+        quotable: dict[str, list[Passage]] = {}
+        for name, passage in zip(best["name"].tolist(), self.corpus.passages(best), strict=True):
+            quotable.setdefault(name, []).append(passage)
+        return quotable
+
     def quotes(self, name: str, count: int = QUOTES) -> list[Passage]:
-        return choose_quotes(self.corpus, self.mentions(name), count)
+        return choose_quotes(self._quotable.get(name, []), count)
 
     def quoted(self, found: list[Finding], count: int) -> list[tuple[Finding, list[Passage]]]:
         """Return each finding with quotes that those before it do not have, if it has any such."""
         used: set[str] = set()
         pairs = []
         for finding in found:
-            pairs.append(
-                (finding, choose_quotes(self.corpus, self.mentions(finding.name), count, used))
-            )
-            used.update(quote.text for quote in pairs[-1][1])
+            quotes = choose_quotes(self._quotable[finding.name], count, used)
+            pairs.append((finding, quotes))
+            used.update(quote.text for quote in quotes)
         return pairs
 
-    def of_kind(self, kind: Kind) -> list[Finding]:
-        """Return the findings of one kind, the commonest first, without stars or groups."""
-        mentions = self.corpus.of_kind(kind)
-        mentions = mentions[mentions["name"] != ""]
+    @cached_property
+    def _counted_findings(self) -> list[Finding]:
+        named = self._ranked[self._ranked["name"] != ""]
         parts: dict[str, list[Part]] = {}
-        in_parts = mentions[mentions["part"] != ""].groupby(["name", "part"])["row"].nunique()
-        for name, part, count in records(in_parts.reset_index(), "name", "part", "row"):
+        in_parts = named[named["part"] != ""].drop_duplicates(["name", "part", "row"])
+        for (name, part), count in Counter(records(in_parts, "name", "part")).items():
             parts.setdefault(name, []).append(Part(part, count))
-        sources = dict(
-            records(
-                mentions[mentions["source"] != "user"].drop_duplicates("name"), "name", "source"
-            )
-        )
-        counts = mentions.groupby("name")["row"].nunique().reset_index()
+        not_users = named[named["source"] != "user"].drop_duplicates("name")
+        sources = dict(records(not_users, "name", "source"))
+        counts = Counter(records(named.drop_duplicates(["name", "row"]), "name", "kind"))
         found = [
             Finding(
                 name,
@@ -174,9 +179,13 @@ class Findings:
                 sources.get(name, "user"),
                 tuple(sorted(parts.get(name, ()), key=_commonest_first)),
             )
-            for name, count in records(counts, "name", "row")
+            for (name, kind), count in counts.items()
         ]
         return sorted(found, key=_commonest_first)
+
+    def of_kind(self, kind: Kind) -> list[Finding]:
+        """Return the findings of one kind, the commonest first, without stars or groups."""
+        return [finding for finding in self._counted_findings if finding.kind == kind]
 
     @cached_property
     def commonest(self) -> list[Finding]:
@@ -249,7 +258,10 @@ class Findings:
             rated=rated.assign(value=rated["rating"]),
         )
         if found.rating and self.scale == 1:
-            return replace(found, rating=replace(found.rating, name=RECOMMENDING))
+            rating, *of_groups = (
+                replace(c, name=RECOMMENDING) for c in (found.rating, *found.group_ratings)
+            )
+            return replace(found, rating=rating, group_ratings=tuple(of_groups))
         return found
 
     @cached_property
@@ -291,49 +303,3 @@ class Findings:
 
 def _commonest_first(found: Finding | Part) -> tuple[int, str]:
     return -found.reviews, found.name
-
-
-@dataclass(frozen=True, eq=False)
-class Search:
-    """The sentences that say what a query says."""
-
-    query: str
-    findings: Findings  # in which the query is the only issue or thing loved
-    borderline: list[Passage]  # near the line, on either side, and not yet judged by the user
-
-    @property
-    def rows(self) -> list[int]:
-        """The rows of the reviews, counted from 1 below the header."""
-        return self.findings.rows_of(self.query)
-
-    @property
-    def reviews(self) -> int:
-        return len(self.rows)
-
-    @cached_property
-    def _closest(self) -> pd.DataFrame:
-        mentions = self.findings.mentions(self.query)
-        return mentions.sort_values("probability", ascending=False, kind="stable")
-
-    @property
-    def sentences(self) -> pd.DataFrame:
-        """Each sentence's row, start, end, text and similarity, the closest first."""
-        found = self._closest
-        table = found[["row", "start", "end"]].assign(row=found["row"] + 1).reset_index(drop=True)
-        texts = pd.Series(self.findings.corpus.texts(found), dtype=object)
-        return table.assign(text=texts, similarity=found["probability"].to_numpy().round(3))
-
-    def passages(self, offset: int = 0, limit: int = 50) -> list[Passage]:
-        return self.findings.corpus.passages(self._closest[offset : offset + limit])
-
-    def to_dict(self) -> dict[str, object]:
-        sentences = self.sentences.to_dict("records")
-        return {
-            "query": self.query,
-            "reviews": self.reviews,
-            "rows": self.rows,
-            "sentences": sentences,
-        }
-
-    def __repr__(self) -> str:
-        return f"{self.reviews:,} reviews say {self.query!r}\n{self.sentences}"

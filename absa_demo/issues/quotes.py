@@ -10,7 +10,6 @@ from absa_demo.schema import is_word
 from absa_demo.text.stop_words import is_filler
 from absa_demo.text.tokens import word_keys
 
-_CANDIDATES = 15
 _FEWEST_WORDS = 5
 _HANDY_CHARACTERS = 80
 _MAX_OVERLAP = 0.5  # of the shorter sentence's words
@@ -29,10 +28,9 @@ def best_first(corpus: Corpus, mentions: pd.DataFrame) -> pd.DataFrame:
 
 
 def choose_quotes(
-    corpus: Corpus, ranked: pd.DataFrame, count: int, used: Set[str] = frozenset()
+    candidates: list[Passage], count: int, used: Set[str] = frozenset()
 ) -> list[Passage]:
     """Return up to `count` sentences that are not curt or `used`, or failing that the best one."""
-    candidates = corpus.passages(ranked[:_CANDIDATES])
     chosen: list[tuple[Passage, set[str]]] = []
     for passage in candidates:
         words = list(filter(is_word, word_keys(passage.text)))
@@ -46,4 +44,6 @@ def choose_quotes(
             chosen.append((passage, own))
         if len(chosen) == count:
             break
-    return [passage for passage, _ in chosen] or candidates[:1]
+    return [passage for passage, _ in chosen] or sorted(
+        candidates, key=lambda each: each.text in used
+    )[:1]

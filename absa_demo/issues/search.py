@@ -1,5 +1,7 @@
 """Finds the sentences that say what a query says: by meaning or, with no model, by its words."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +9,9 @@ import pandas as pd
 
 from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.aspects.topics import content_lemmas
-from absa_demo.corpus.corpus import LIKELY, Corpus, Kind
+from absa_demo.corpus.corpus import LIKELY, Corpus, Kind, Passage
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.issues.findings import Findings
 from absa_demo.issues.grouping import group_for
 from absa_demo.issues.mentions import mentions_of, vectors_of
 from absa_demo.schema import InputError
@@ -23,6 +26,52 @@ class Matches(NamedTuple):
     kind: Kind  # "loved" if the query praises, and otherwise "issue"
     mentions: pd.DataFrame  # named for the query
     borderline: pd.DataFrame  # likewise: just inside or just outside, the nearest to the line first
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The sentences that say what a query says."""
+
+    query: str
+    findings: Findings  # in which the query is the only issue or thing loved
+    borderline: list[Passage]  # near the line, on either side, and not yet judged by the user
+
+    @property
+    def rows(self) -> list[int]:
+        """The rows of the reviews, counted from 1 below the header."""
+        return self.findings.rows_of(self.query)
+
+    @property
+    def reviews(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def _closest(self) -> pd.DataFrame:
+        mentions = self.findings.mentions(self.query)
+        return mentions.sort_values("probability", ascending=False, kind="stable")
+
+    @property
+    def sentences(self) -> pd.DataFrame:
+        """Each sentence's row, start, end, text and similarity, the closest first."""
+        found = self._closest
+        table = found[["row", "start", "end"]].assign(row=found["row"] + 1).reset_index(drop=True)
+        texts = pd.Series(self.findings.corpus.texts(found), dtype=object)
+        return table.assign(text=texts, similarity=found["probability"].to_numpy().round(3))
+
+    def passages(self, offset: int = 0, limit: int = 50) -> list[Passage]:
+        return self.findings.corpus.passages(self._closest[offset : offset + limit])
+
+    def to_dict(self) -> dict[str, object]:
+        sentences = self.sentences.to_dict("records")
+        return {
+            "query": self.query,
+            "reviews": self.reviews,
+            "rows": self.rows,
+            "sentences": sentences,
+        }
+
+    def __repr__(self) -> str:
+        return f"{self.reviews:,} reviews say {self.query!r}\n{self.sentences}"
 
 
 def tidy_query(query: str) -> str:

@@ -14,7 +14,7 @@ from absa_demo.report.templates import FOLDER, environment
 CARDS_CSS = (FOLDER / "cards.css").read_text("utf-8")
 _MAX_PERIODS = 48  # in a chart; the latest are shown
 _LABELS = 6  # on its axis
-_COLUMNS, _ROWS = 6, 200  # of the table of groups and issues
+_COLUMNS, _ROWS, _ISSUES = 6, 200, 12  # of the table of groups and issues
 
 
 def cards(link: Callable[..., str] | None = None, wrong: Callable[..., str] | None = None) -> Any:
@@ -83,7 +83,7 @@ class Standings(NamedTuple):
 def standings(findings: Findings) -> Standings:
     cells = {(cell["group"], cell["name"]): cell for cell in findings.by_group.to_dict("records")}
     groups = findings.groups.table["group"].tolist()[:_ROWS] if cells else []
-    names = [issue.name for issue in findings.issues]
+    names = [i.name for at, i in enumerate(findings.issues) if at < _ISSUES or i.worst]
     if len(groups) <= _COLUMNS:
         return Standings(True, groups, {n: [cells[g, n] for g in groups] for n in names if cells})
     names = [issue.name for issue in sorted(findings.issues, key=lambda i: not i.worst)][:_COLUMNS]

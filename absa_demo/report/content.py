@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 
 from absa_demo.aspects.ready import ReadyList
+from absa_demo.checkpoint.titles import model_title
 from absa_demo.corpus.aspects import Summary
-from absa_demo.corpus.corpus import Corpus, Passage
+from absa_demo.corpus.corpus import FINDINGS, Corpus, Passage
 from absa_demo.corpus.filters import ReviewFilter
 from absa_demo.issues.changes import Change, Comparison
 from absa_demo.issues.findings import Finding, Findings
@@ -49,14 +50,14 @@ class Report:
     @property
     def method(self) -> str:
         """The paragraph on how the figures were made, and how far to trust them."""
-        findings = self.findings
+        findings, model = self.findings, model_title(self.model)
         parts = [
             self.issue_model
-            and f"The model {self.issue_model} judged which sentences complain, and those that say "
-            "the same were grouped into issues.",
-            f"Aspects are by the model {self.model}."
+            and f"The model “{model_title(self.issue_model)}” judged which sentences complain, "
+            "and those that say the same were grouped into issues.",
+            f"Aspects are by the model “{model}”."
             if self.summary
-            else f"Aspects are left out, since the model {self.model} does not fit these reviews.",
+            else f"Aspects are left out, since the model “{model}” does not fit these reviews.",
             "A review counts once for each issue that it raises. Some sentences are misplaced or "
             "missed, so read the quotes before you act on a number.",
             findings.rated
@@ -93,6 +94,7 @@ class Report:
             "changes": list(map(asdict, comparison.changes)),
             "before_and_after": list(map(asdict, comparison.issues)),
             "rating_change": _change(comparison.rating),
+            "group_rating_changes": list(map(asdict, comparison.group_ratings)),
             "complaint_change": _change(comparison.complaints),
             "compared": {name: getattr(comparison, name) for name in ("since", "start", "end")},
             "loved": [
@@ -149,7 +151,7 @@ def issue_table(findings: Findings) -> pd.DataFrame:
 
 def mention_table(corpus: Corpus) -> pd.DataFrame:
     """Return every mention that stands, in the order of the file, with rows counted from 1."""
-    found = corpus.of_kind("aspect", "issue", "loved", "harm", "complaint")
+    found = corpus.of_kind("aspect", *FINDINGS)
     found = found.sort_values(["row", "start"], ignore_index=True)
     words = found[["kind", "name", "part", "polarity", "column", "source"]].astype(str)
     texts = pd.Series(corpus.texts(found), dtype=object)

@@ -4,7 +4,8 @@ from datetime import date
 
 from absa_demo.corpus.corpus import Passage
 from absa_demo.issues.changes import RATING, RECOMMENDING, Change, Comparison
-from absa_demo.issues.findings import ENOUGH_TO_RANK, Finding, Findings, Search
+from absa_demo.issues.findings import ENOUGH_TO_RANK, Finding, Findings
+from absa_demo.issues.search import Search
 from absa_demo.text.wording import counted
 
 _NOTABLE = 0.02  # of a figure's range
@@ -80,12 +81,16 @@ def worst(finding: Finding) -> str:
     return f"Worst for {finding.worst[0]} ({percent(finding.worst[1])})" if finding.worst else ""
 
 
-def line(finding: Finding, findings: Findings) -> str:
-    """Return all the figures of an issue, as a sentence or two."""
+def details(finding: Finding, findings: Findings) -> str:
+    """Return what is known of an issue beside its count, as up to three sentences."""
     change = trend(finding, findings)
     lately = change and f"lately {movement(change)}{_where(change)}"
-    figures = ", ".join(filter(None, [count(finding), cost(finding, findings), lately]))
-    return " ".join(f"{each}." for each in (figures, worst(finding)) if each)
+    parts = filter(None, [cost(finding, findings), lately, worst(finding)])
+    return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts)
+
+
+def line(finding: Finding, findings: Findings) -> str:
+    return f"{count(finding)}. {details(finding, findings)}".strip()
 
 
 def coverage(findings: Findings) -> str:
@@ -127,7 +132,7 @@ def overall_changes(findings: Findings, comparison: Comparison) -> list[Change]:
 def news(findings: Findings, comparison: Comparison) -> str:
     """Say what has clearly changed overall, and which issue has most surely grown."""
     rises = [change for change in comparison.changes if change.verdict == "worse"][:1]
-    changes = [c for c in overall_changes(findings, comparison) if c.is_clear] + rises
+    changes = [c for c in overall_changes(findings, comparison) if c.is_clear][:3] + rises
     if not (changes and comparison.start):
         return ""
     subjects = (quoted(c.name) if c.kind == "issue" else f"the {c.name.lower()}" for c in changes)
@@ -194,6 +199,11 @@ def _where(change: Change) -> str:
 
 def subject(change: Change) -> str:
     return change.name + _where(change)
+
+
+def verdict(change: Change, since: object) -> str:
+    """Only a user who has named a day is waiting for an answer, which it may be too early for."""
+    return change.verdict if change.is_clear or since else "no clear change"
 
 
 def compared(comparison: Comparison) -> str:

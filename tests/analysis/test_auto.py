@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from absa_demo import InputError, analyze
-from absa_demo.analysis.auto import fitting_list, pick, reader_for
+from absa_demo.analysis.auto import pick, reader_for, votes_for_lists, winning_list
 from tests.support.examples import PIZZA
 
 LAPTOP = "The fan is loud and the trackpad sticks."
@@ -21,6 +21,7 @@ def refuse(name):
 
 def test_a_language_in_the_minority_gets_the_multilingual_model():
     assert reader_for([*ENGLISH, "ok", "👍", "Gr8 app thx"]) == "any-aspect"
+    assert reader_for(["Comida rica, servicio lento."]) == "any-aspect-multilingual"
     assert reader_for([*ENGLISH, *[FRENCH] * 3]) == reader_for([THAI]) == "any-aspect-multilingual"
 
 
@@ -34,6 +35,8 @@ def test_restaurant_text_needs_no_transformer_and_without_one_the_default_is_pic
     ("text", "model", "aspects"),
     [
         (LAPTOP, "any-aspect", "products"),
+        ("The terrine was superb, though far too expensive.", "as-capsules-restaurants", None),
+        ("I love it!", "as-capsules-restaurants", None),
         (FRENCH, "any-aspect-multilingual", "online shops"),
         (THAI, "any-aspect-multilingual", "restaurants"),
         ("这家店的菜很好吃，就是上菜太慢了。", "any-aspect-multilingual", "restaurants"),
@@ -53,7 +56,9 @@ def test_public_exports_get_their_lists(bundled, data):
         bundled("any-aspect"),
         (open_reviews(data / "exports" / n).sample for n in expected),
     )
-    assert [fitting_list(model, sample).name for sample in samples] == list(expected.values())
+    assert [winning_list(votes_for_lists(model, sample)).name for sample in samples] == list(
+        expected.values()
+    )
 
 
 def test_python_and_the_command_say_what_they_picked_and_obey_a_name(bundled, command):

@@ -14,7 +14,7 @@ import pytest
 from absa_demo import InputError
 from absa_demo.analysis.cluster import place_workers
 from absa_demo.data.files.export import write_table
-from absa_demo.data.sample import sample_labels
+from absa_demo.data.sample import sample_labels, sample_reviews
 
 COMMAND = [sys.executable, "-m", "absa_demo"]
 HOLD_A_CLUSTER = """
@@ -82,6 +82,20 @@ def test_words_on_a_running_cluster_are_those_of_one_process(command, folder, en
     found, expected = (pd.DataFrame(json.loads(o)).set_index("word").sort_index() for o in outputs)
     assert found["count"].equals(expected["count"])
     pd.testing.assert_frame_equal(found, expected, atol=1e-6)
+
+
+def test_a_report_on_named_aspects_is_that_of_one_process(base_cache, environment, tmp_path):
+    write_table(sample_reviews().frame[:90], file := tmp_path / "a.csv")
+    options = ["report", "--file", file, "--aspects", "soup; staff", "--json", "--device", "cpu"]
+    environment |= {"HF_HUB_CACHE": base_cache}
+    here, on_ray = (
+        json.loads(
+            subprocess.check_output([*COMMAND, *options, *more], env=environment, timeout=400)
+        )
+        for more in ([], ["--ray", "--workers", "2"])
+    )
+    assert (here["issue_model"], bool(here["issues"])) == ("any-aspect", True)
+    assert on_ray == here
 
 
 def test_workers_go_to_the_gpus_where_there_are_any():

@@ -105,4 +105,9 @@ def test_the_rating_and_the_share_that_complains_are_compared_too():
     assert (found.rating.verdict, found.complaints.verdict) == ("better", "too early to tell")
     before = rated["value"][~is_late & (rows["date"] >= "2024-07-05")]
     welch = ttest_ind(before, rated["value"][is_late], equal_var=False)
-    assert found.rating.p_value == pytest.approx(2 * welch.pvalue)
+    assert found.rating.p_value == pytest.approx(3 * welch.pvalue)
+    fallen = rated.assign(
+        value=rated["value"] - 0.2 * is_late - is_late * rows["group"].eq("branch 2")
+    )
+    [change] = with_overall(periods, complains, fallen).group_ratings
+    assert (change.group, change.verdict) == ("branch 2", "worse")

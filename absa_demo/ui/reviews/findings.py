@@ -5,8 +5,7 @@ from typing import Any
 
 from absa_demo.analysis.analysis import Analysis
 from absa_demo.corpus.filters import PERIOD_CODES, iso_day
-from absa_demo.issues.findings import Search
-from absa_demo.issues.search import tidy_query
+from absa_demo.issues.search import Search, tidy_query
 from absa_demo.report.cards import cards
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.reviews.aspects import draw_aspects
