@@ -115,7 +115,7 @@ def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
     except InputError as error:
         return Pick(small.model, None, small.subject, obstacle=str(error))
     ready = winning_list(votes)
-    is_open = votes.get(restaurants.name, 1) >= _POSSIBLE or max(votes.values()) < _CLEAR
+    is_open = ready.name == ANY or votes[restaurants.name] >= _POSSIBLE
     is_quiet = not find_misfit(frozenset([restaurants.name]), texts)
     if prefer_small and (ready is restaurants or (is_open and is_quiet)):
         return small

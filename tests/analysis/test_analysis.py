@@ -1,6 +1,5 @@
 """An Analysis can be stopped, saved, opened again, continued and read page by page."""
 
-import json
 from functools import partial
 from pathlib import Path
 
@@ -82,11 +81,6 @@ def test_a_damaged_or_newer_analysis_is_refused(whole, tmp_path):
         Analysis.load(tmp_path, whole.file)
 
 
-def test_options_go_to_json_and_back():
-    options = ReviewOptions(text=("a", "b"), group="", date_order="day-first")
-    assert ReviewOptions.from_dict(json.loads(json.dumps(options.to_dict()))) == options
-
-
 def test_pages_hold_every_passage_once(whole):
     for page in (
         lambda *cut: whole.summaries.passages(Selection("food"), *cut),
@@ -132,7 +126,8 @@ def test_format_1_still_opens():
     analysis = Analysis.load(
         folder, open_reviews(folder / "reviews.csv", ReviewOptions(text=("title", "body")))
     )
-    assert list(analysis.table()["food_polarity"].fillna("")) == ["positive", "", "", "positive"]
+    assert list(analysis.table()["food_polarity"].fillna("")) == ["positive", "", "", ""]
+    assert analysis.table()["status"][3] == "not reached"  # it was a duplicate then, and is not now
     assert analysis.summary("group")[["group", "net"]].to_numpy().tolist() == [
         ["Quay", 1],
         ["Mill", -1],

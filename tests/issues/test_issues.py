@@ -15,7 +15,7 @@ from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import open_reviews
 from absa_demo.issues.edits import IssueEdit
 from absa_demo.report import wording
-from tests.support.reader import WordReader, reviews
+from tests.support.reader import WordReader, groups_by_word, reviews
 
 REVIEWS = reviews()
 run = partial(analyze, text_column="review", group_column="branch")
@@ -42,7 +42,9 @@ def opened(frame):
 
 @pytest.fixture(scope="module")
 def reader():
-    return WordReader()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("absa_demo.issues.mentions.find_groups", groups_by_word)
+        yield WordReader()
 
 
 @pytest.fixture(scope="module")
@@ -251,7 +253,7 @@ def test_before_and_after_a_day(reader):
     fixed = REVIEWS["about"].eq("rude")
     frame = REVIEWS.assign(date=REVIEWS["date"].mask(fixed, "2024-02-10"))
     found = run(reader, frame)
-    changes = found.changes(since="2024-03-03").set_index("name")
+    changes = found.changes(since="2024-03-03").query("group.isna()").set_index("name")
     rude, is_before = changes.loc[name_of(found, "rude")], frame["date"] < "2024-03-03"
     assert (rude.before, rude.after, rude.verdict) == (24 / is_before.sum(), 0, "better")
     assert rude.before_low < rude.before < rude.before_high

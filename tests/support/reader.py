@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from absa_demo import Analyzer
+from absa_demo.issues.grouping import Group
 from absa_demo.schema import Meaning
 
 COMPLAINTS = ("waited", "rude", "cold", "machine", "mouse", "coat")
@@ -35,6 +36,19 @@ def _meaning(text):
     return Meaning(*scores, "pests" if "mouse" in text else None, array("f", _vector(text)))
 
 
+def groups_by_word(texts, vectors, names, known=()):
+    """Stands in for `find_groups`: four sentences with one of the words make a group."""
+
+    def groups(words, reach):
+        for word in words:
+            if sum(word in text.lower() for text in texts) >= 4:
+                parts = tuple(groups(PLACES, 0.5)) if word == "waited" else ()
+                yield Group(f"About {word}", _vector(word), reach, parts)
+
+    taken = [group.name for group in known]
+    return [*known, *(new for new in groups(COMPLAINTS + PRAISES, 0.6) if new.name not in taken)]
+
+
 class WordReader(Analyzer):
     """Has the default model's aspects. `read` lists the texts that it has been given."""
 
@@ -47,10 +61,7 @@ class WordReader(Analyzer):
         self.info, self.read = replace(self.info, reads_complaints=True), []
 
     def vectors(self, phrases):
-        """No name of the bank fits, so that these tests hold whichever names it has."""
-        if len(phrases) > 1:
-            return np.zeros((len(phrases), _WIDTH), "float32")
-        return _vector(phrases[0])[None]
+        return np.stack(list(map(_vector, phrases)))
 
     def predict(self, texts, **options):
         predictions = super().predict(texts, **options)
