@@ -39,7 +39,7 @@ class CorpusBuilder:
         self._info, self._training_words, self._keeps_words = info, training_words, words
         self._sentences: list[_Record] = []
         self._aspects: list[_Record] = []
-        self._harms: list[_Record] = []
+        self._findings: list[_Record] = []
         self._vectors: list[array[float]] = []
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._word, self._start, self._end = array("i"), array("i"), array("i")
@@ -71,7 +71,7 @@ class CorpusBuilder:
         self._vectors.append(meaning.vector)
         if meaning.harm:
             title = _HARM_TITLES.get(meaning.harm, meaning.harm.capitalize())
-            self._harms.append((*place, "harm", title, NEGATIVE, meaning.complaint))
+            self._findings.append((*place, "harm", title, NEGATIVE, meaning.complaint))
 
     def _add_aspects(
         self, place: _Record, sentence: Sentence, aspects: list[int], keys: list[str]
@@ -114,7 +114,7 @@ class CorpusBuilder:
         of_aspects = "name polarity probability confidence subject opinion first last"
         mentions = [
             table(MENTIONS, self._aspects, of_aspects),
-            table(MENTIONS, self._harms, "kind name polarity confidence"),
+            table(MENTIONS, self._findings, "kind name polarity confidence"),
         ]
         found = {"word": self._word, "start": self._start, "end": self._end, **self._weights}
         words = [(storable(word), word in self._training_words) for word in self._numbers]
