@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -147,11 +148,12 @@ class Analysis:
         return EditedIssues(corpus, self.edits, self._matches)
 
     def _matches(self, corpus: Corpus, query: NamedAspect) -> Matches:
-        try:
-            reader = self.load_model(self.issue_model) if self.issue_model else None
-            return find_matches(corpus, query, reader)
-        except InputError:  # a saved analysis must open without its model
-            return find_matches(corpus, query, None)
+        reader = None
+        with suppress(InputError):  # a saved analysis must open without its model
+            if self.issue_model:
+                (model := self.load_model(self.issue_model)).prepare()
+                reader = model
+        return find_matches(corpus, query, reader)
 
     @cached_property
     def corpus(self) -> Corpus:
