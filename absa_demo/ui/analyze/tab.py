@@ -1,7 +1,8 @@
 """Analyze: one review, and one or two models' answers to it."""
 
 from absa_demo.analysis.auto import AUTO, reader_for
-from absa_demo.server.models.answers import answer, answers
+from absa_demo.checkpoint.locate import DEFAULT_MODEL
+from absa_demo.server.models.answers import answer, answers, served_pick
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.analyze.answer import draw_answers
 from absa_demo.ui.analyze.review import Review, automatic_examples, current_text, examples
@@ -16,7 +17,9 @@ def add_analyze_tab(page: Page) -> None:
     offered = automatic_examples(store)
     text = offered[0][1]
     box = render("analyze/review.html", review=Review(), text=text, examples=offered)
-    first = draw_answers([answer(store.default, store.served[store.default], text)], Review())
+    picked = served_pick(store, [], store.get) if store.default == DEFAULT_MODEL else None
+    found = answer(store.default, store.served[store.default], text, picked)
+    first = draw_answers([found], Review())
 
     page.view("review", _box_key, _draw_box, opening=box)
     add_aspect_editor(page, "analyze", lambda visitor: not visitor.models.is_auto)

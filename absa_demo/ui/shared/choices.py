@@ -24,10 +24,12 @@ class Choices(BaseModel):
     def of(cls, visitor: Visitor) -> Self:
         recall, own = visitor.workspace.recall, list(cls.model_fields)[1:]
         earlier = dict(zip(own, recall(cls.earlier_name), strict=False))
+        stored = next(iter(recall(cls.__name__)), earlier)
         try:
-            return cls.model_validate(next(iter(recall(cls.__name__)), earlier))
-        except ValidationError:  # a field has changed its type since
-            return cls()
+            return cls.model_validate(stored)
+        except ValidationError as error:  # an earlier release allowed such a value
+            refused = {fault["loc"][0] for fault in error.errors() if fault["loc"]}
+            return cls.model_validate({k: v for k, v in stored.items() if k not in refused})
 
     @classmethod
     def change(cls, visitor: Visitor, /, **changes: Any) -> None:
