@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.server import running_app
 
 NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+NO_GPU = "--disable-gpu"  # or Chromium imitates one, on the processor
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -40,7 +41,7 @@ def browser():
         path = shutil.which("chromium") or shutil.which("chromium-browser")
         if not path and not Path(playwright.chromium.executable_path).exists():
             pytest.skip("needs Chromium: run `playwright install chromium`")
-        yield playwright.chromium.launch(executable_path=path, args=[NO_OTHER_HOSTS])
+        yield playwright.chromium.launch(executable_path=path, args=[NO_OTHER_HOSTS, NO_GPU])
 
 
 @pytest.fixture(scope="package")

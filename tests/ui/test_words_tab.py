@@ -110,12 +110,14 @@ def test_the_lists_follow_the_controls_after_a_reload_which_shows_no_invitation(
     tab.get_by_label("Occurs at least").fill("2")
     tab.get_by_label("Search").fill("r")
     expect(tab.locator("#word-lists button").filter(has_not_text="r")).to_have_count(0)
-    drawn = []
-    page.on("response", lambda answer: "/run/" in answer.url and drawn.append(answer))
+    page.add_init_script(
+        """new MutationObserver(() => (window.invited ||= !!document.querySelector(
+        "#words .invitation")))
+        .observe(document, {childList: true, subtree: true})"""
+    )
     page.reload()
     expect(tab.get_by_label("Search")).to_have_value("r")
     expect(tab.locator(".filtered")).to_contain_text("at least 2 times")
     choose(page, "Aspect", "Service")
     expect(tab.locator("#word-lists")).to_contain_text("waiter")
-    assert drawn
-    assert not any("Explore 150" in answer.text() for answer in drawn)
+    assert page.evaluate("window.invited") is False

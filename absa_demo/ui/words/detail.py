@@ -24,7 +24,7 @@ def word_detail(visitor: Visitor) -> str:
     listed = set(table["word"].tolist())
     if not listed:
         return ""
-    if opened.word not in listed:
+    if not (is_clicked := opened.word in listed):
         best = [*rank_words(table, "rare", 1)["word"], *rank_words(table, "mean", 1)["word"]]
         opened = OpenedWord(word=next(iter(best), min(listed)), model=model)
     word = opened.word
@@ -32,6 +32,7 @@ def word_detail(visitor: Visitor) -> str:
     return render(
         "words/detail.html",
         opened=opened,
+        is_clicked=is_clicked,
         model=model,
         info=analysis.info,
         others=index.forms(word, chosen)[1:],

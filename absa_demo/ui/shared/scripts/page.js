@@ -124,15 +124,15 @@ function valueOf(field) {
   return field.multiple ? [...field.selectedOptions].map((option) => option.value) : field.value;
 }
 
-let typing;
+const typing = new WeakMap(); // a field -> the timer that will send it
 document.addEventListener("input", ({ target }) => {
   if (!target.matches("[data-action][data-live]")) return;
-  clearTimeout(typing);
-  typing = setTimeout(send, TYPING_MS, target, [target]);
+  clearTimeout(typing.get(target));
+  typing.set(target, setTimeout(send, TYPING_MS, target, [target]));
 });
 document.addEventListener("change", ({ target }) => {
   if (!target.dataset.action) return;
-  clearTimeout(typing);
+  clearTimeout(typing.get(target));
   send(target, [target]);
 });
 document.addEventListener("submit", (event) => {
