@@ -145,7 +145,11 @@ def _trained(run: Namespace, sets: Restaurants, start: Analyzer) -> Analyzer:
     _learn(network, lessons)
     texts = [example.text for example in examples] + [soft.text for soft in soft_labels]
     seen = vocabulary.training_words.union(*map(word_keys, texts))
-    settings = {**SETTINGS, "seed": 0, "training_texts": len(lessons.terms)}
+    settings: dict[str, str | int | float] = {
+        **SETTINGS,
+        "seed": 0,
+        "training_texts": len(lessons.terms),
+    }
     config = replace(start.config, provenance=replace(start.config.provenance, settings=settings))
     checkpoint = replace(
         start.checkpoint,

@@ -22,7 +22,7 @@ Phrase = tuple[str, ...]
 
 class Term(NamedTuple):
     aspect: str
-    count: int
+    labelled: int  # how often
 
 
 class Place(NamedTuple):
@@ -50,8 +50,8 @@ def read_terms(data: Path, held_out: set[str]) -> dict[Phrase, Term]:
         phrase: term
         for phrase, term in terms.items()
         if term.aspect in _ASPECTS
-        and term.count >= 0.6 * aspects[phrase].total()
-        and 0 < uses[phrase] <= 5 * term.count
+        and term.labelled >= 0.6 * aspects[phrase].total()
+        and 0 < uses[phrase] <= 5 * term.labelled
         and all(word.isalpha() for word in phrase)
         and not is_filler(phrase[-1])
     }
@@ -80,7 +80,7 @@ def hide_term(
 ) -> tuple[list[str], Place] | None:
     """Return the sentence with an unknown word for one term, and that word's place."""
     aspect, start, end = chooser.choice(places)
-    if chooser.random() > _OFTEN / terms[tuple(keys[start:end])].count:
+    if chooser.random() > _OFTEN / terms[tuple(keys[start:end])].labelled:
         return None
     if chooser.random() < 0.25:  # as in "chicken xacuti"
         start = end - 1

@@ -1,11 +1,13 @@
 """A faster runtime for transformers on a CPU: ONNX Runtime, in 8-bit integers."""
 
 import os
+import random
 import threading
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import islice
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -25,7 +27,8 @@ from absa_demo.text.vocabulary import TokenIds
 
 MAX_MOVE = 0.05  # a model runs exactly if rounding moves one of its probabilities by more
 _LEAST_WIDTH = 128  # of a transformer; in a narrower one, rounding costs more time than it saves
-_TRIAL_SENTENCES, _TRIAL_WORDS = 32, range(8, 13)  # of similar length, so that padding is little
+_TRIAL_SENTENCES, _TRIAL_STRINGS = 24, 12
+_TRIAL_WORDS = range(8, 13)  # of similar length, so that padding is little
 _TOKENS_AT_ONCE = 320  # so that what lies between two products stays in the processor's cache
 
 _rounded: WeakKeyDictionary[TransformerEncoder, Layers | None] = WeakKeyDictionary()
@@ -68,16 +71,24 @@ class QuantizedRuntime(TorchRuntime):
 
     @torch.inference_mode()
     def round_layers(self) -> tuple[Layers, float]:
-        """Return the layers in 8 bits, and the most that they move a probability on the sample."""
-        encoder, reviews = self._encoder, sample_reviews().frame["review"]
-        sentences = [each.keys for text in reviews for each in self.config.read_words(text)]
-        sentences = [keys for keys in sentences if len(keys) in _TRIAL_WORDS][:_TRIAL_SENTENCES]
-        batch = Batch.of(list(map(encoder.tokenizer.encode, sentences)))
+        """Return the layers in 8 bits, and the most that they move a probability in a trial."""
+        encoder = self._encoder
+        batch = Batch.of(list(map(encoder.tokenizer.encode, self._trial_sentences())))
         exact = _RecordedLayers(encoder.transformer)
         expected = self._probabilities(encoder.encode(exact, batch))
         rounded = _RoundedLayers(encoder.transformer, exact.inputs())
         moves = self._probabilities(encoder.encode(rounded, batch)) - expected
         return rounded, moves.abs().max().item()
+
+    def _trial_sentences(self) -> list[list[str]]:
+        """Return some of the sample's, and strings of training words, in the model's language."""
+        reviews = sample_reviews().frame["review"]
+        sentences = (each.keys for text in reviews for each in self.config.read_words(text))
+        english = islice(
+            (keys for keys in sentences if len(keys) in _TRIAL_WORDS), _TRIAL_SENTENCES
+        )
+        chooser, words = random.Random(0), sorted(self.vocabulary.training_words)
+        return [*english, *(chooser.choices(words, k=5) for _ in range(_TRIAL_STRINGS) if words)]
 
     def _probabilities(self, encoded: Encoded) -> Tensor:
         """Return those of each aspect, of each aspect with each polarity, and of complaining."""

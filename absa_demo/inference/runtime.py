@@ -43,6 +43,7 @@ class TorchRuntime:
         self, checkpoint: Checkpoint, device: torch.device, cache: SentenceCache | None = None
     ) -> None:
         self.config, self.device, self._cache = checkpoint.config, device, cache
+        self.vocabulary = checkpoint.vocabulary
         self.network, self._is_placed = checkpoint.network.eval(), False
         units = _GPU_BATCH_UNITS if device.type == "cuda" else _CPU_BATCH_UNITS
         of_head = len(self.config.aspects) * self.config.architecture.width

@@ -89,7 +89,8 @@ class TransformerEncoder(Encoder):
         return transformer.eval().requires_grad_(False)
 
     def _require_fit(self, width: int, linear: dict[str, nn.Linear]) -> None:
-        refusal, shapes = f"The checkpoint cannot use its base, {self._base_name}", {}
+        refusal = f"The checkpoint cannot use its base, {self._base_name}"
+        shapes: dict[str, tuple[int, ...]] = {}
         if width != self.width:
             raise InputError(f"{refusal}: their widths differ.")
         for name, layer in linear.items():
