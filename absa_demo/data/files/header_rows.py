@@ -21,7 +21,7 @@ _QUALTRICS_IDS = ('{"ImportId"', "{'ImportId'")
 _QUESTION_CODE = re.compile(r"[QV]\d+([_.]\w+)?")
 _KINDS_OF_ANSWER = ("Response", "Open-Ended Response")  # under a question of SurveyMonkey's
 # What R, pandas, databases and spreadsheets write in place of a missing value.
-_MISSING = frozenset(r"NA N/A n/a #N/A <NA> NaN nan NaT None null NULL (null) \N []".split())
+MISSING = frozenset(r"NA N/A n/a #N/A <NA> NaN nan NaT None null NULL (null) \N []".split())
 
 
 class Header(NamedTuple):
@@ -37,7 +37,7 @@ def is_blank(cell: object) -> bool:
 def is_missing(cell: str) -> bool:
     """Say if a cell is blank, or a mark such as NA that a program wrote for a blank."""
     cell = cell.strip()
-    return not cell or cell in _MISSING
+    return not cell or cell in MISSING
 
 
 def filled_cells(row: Row) -> list[Any]:

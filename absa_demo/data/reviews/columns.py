@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 import regex
 
-from absa_demo.data.files.header_rows import is_missing
+from absa_demo.data.files.header_rows import MISSING
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.contents import ColumnSample, Content, sample_columns
 from absa_demo.data.reviews.options import GUESS_ALL, ReviewOptions
@@ -58,8 +58,8 @@ def as_text(column: pd.Series, spell: Callable[[object], str] = str) -> list[str
 
 def typed_cells(frame: pd.DataFrame, column: str | None) -> list[str]:
     """Return a column's cells as typed, with "" for a missing value or for no column."""
-    cells = as_text(frame[column]) if column else [""] * len(frame)
-    return ["" if is_missing(cell) else cell.strip() for cell in cells]
+    cells = map(str.strip, as_text(frame[column])) if column else [""] * len(frame)
+    return ["" if cell in MISSING else cell for cell in cells]
 
 
 def find_column(frame: pd.DataFrame, name: str) -> str:

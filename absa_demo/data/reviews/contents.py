@@ -10,7 +10,7 @@ from typing import Literal
 
 import pandas as pd
 
-from absa_demo.data.files.header_rows import is_missing
+from absa_demo.data.files.header_rows import MISSING
 from absa_demo.data.files.header_words import Sense, is_question, name_words, senses
 from absa_demo.data.reviews.dates import readings
 from absa_demo.data.reviews.ratings import parse_number
@@ -129,15 +129,16 @@ def sample_columns(frame: pd.DataFrame) -> list[ColumnSample]:
     cells[pd.isna(cells)] = ""
     columns = ([written(c)[:_CELL_CHARACTERS].strip() for c in each] for each in cells.T.tolist())
     return [
-        ColumnSample(name, ["" if is_missing(cell) or cell == "-" else cell for cell in column])
+        ColumnSample(name, ["" if cell in MISSING or cell == "-" else cell for cell in column])
         for name, column in zip(frame.columns, columns, strict=True)
     ]
 
 
 def written(cell: object) -> str:
     """Return a cell as text. A list of paragraphs gives a line each."""
-    is_paragraphs = isinstance(cell, list) and all(isinstance(each, str) for each in cell)
-    return "\n".join(cell) if isinstance(cell, list) and is_paragraphs else str(cell)
+    if isinstance(cell, list) and all(isinstance(each, str) for each in cell):
+        return "\n".join(cell)
+    return str(cell)
 
 
 def size_of(text: str) -> int:

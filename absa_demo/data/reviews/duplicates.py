@@ -51,11 +51,20 @@ def find_sources(
     text, an identifier that stands for one review, or its place in a block of repeated rows.
     `previous` is what this gave for the row before these.
     """
-    names = (columns.date, columns.rating, columns.group, *columns.identifiers)
-    unique = [at for at, name in enumerate(names) if columns.identifiers.get(name or "")]
-    facts = zip(*(typed_cells(original, name) for name in names), strict=True)
-    for row, text, cells in zip(original.index, texts, facts, strict=True):
-        stands_alone = is_distinctive(text, bool(cells[0])) or any(cells[at] for at in unique)
-        place = "anywhere" if stands_alone else f"after {previous}"
-        previous = seen.first(row, place, " ".join(text.split()), *map(spelling_key, cells))
+    names = [name for name in columns.identifiers if name != columns.group]
+    unique = [at for at, name in enumerate(names) if columns.identifiers[name]]
+    is_timed = columns.identifiers.get(columns.date or "")
+    dates, ratings, groups = (
+        typed_cells(original, name) for name in (columns.date, columns.rating, columns.group)
+    )
+    spellings = {group: spelling_key(group) for group in set(groups)}
+    details = (typed_cells(original, name) for name in names)
+    rows = zip(original.index, texts, dates, ratings, groups, *details, strict=True)
+    for row, text, date, rating, group, *ids in rows:
+        is_long = is_distinctive(text, is_dated=bool(date))
+        place = "anywhere" if is_long or any(ids[at] for at in unique) else f"after {previous}"
+        if is_long and is_timed and date:  # the same, even if a scraper gave each row a new id
+            ids = []
+        text = " ".join(text.split())
+        previous = seen.first(row, place, text, date, rating, spellings[group], *ids)
         yield previous

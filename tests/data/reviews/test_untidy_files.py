@@ -166,6 +166,7 @@ def test_a_mark_for_a_missing_value_is_no_review_but_its_rating_counts(read):
         ({"text": ["Nice", "Nice", "Warm", "Thin"], "author": ["Anonymous"] * 4}, 0),
         ({"text": [LONG] * 3, "buyer_id": [71, 72, 75]}, 0),
         ({"text": [LONG] * 3, "Order number": [71, 72, 75]}, 0),
+        ({"id": [5, 6, 7], "text": [LONG] * 3, "at": [f"2024-01-20 9:1{n}" for n in "010"]}, 1),
         ({"text": ["Nice"] * 3, "buyer_id": [71, 72, 71]}, 1),
         ({"text": ["Nice"] * 3, "date": [f"2024-01-20 9:{n}" for n in (10, 25, 10)]}, 1),
         ({"text": [LONG, LONG.replace(" ", "  ")], "index": [0, 1], "helpful_votes": [2, 7]}, 1),
