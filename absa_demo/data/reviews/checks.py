@@ -89,9 +89,10 @@ class RowCheck:
     def _add_groups(self, part: Part, seen: FirstRows) -> None:
         self._ungrouped += int((part.to_analyze["group"] == "").sum())
         rows = part.rows[part.rows["group"] != ""]
-        for row, text, group in zip(rows.index, rows["text"], rows["group"], strict=True):
-            if (key := spelling_key(group)) not in self.groups:
-                self.groups[key] = group.encode(errors="replace").decode()  # no half emoji
+        keys = {group: spelling_key(group) for group in dict.fromkeys(rows["group"])}
+        for group, key in keys.items():
+            self.groups.setdefault(key, group.encode(errors="replace").decode())  # no half emoji
+        for row, text, key in zip(rows.index, rows["text"], rows["group"].map(keys), strict=True):
             # One review under two groups is a scraper's slip, which blames the wrong branch.
             if is_distinctive(text) and seen.first(row, "in group", text, key) == row:
                 earlier = seen.first(row, "in any", text)

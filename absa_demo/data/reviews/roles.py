@@ -1,7 +1,7 @@
 """Which columns hold the date, the rating and the group, and which tell reviews apart."""
 
 import re
-from itertools import pairwise
+from itertools import compress, pairwise
 from statistics import mean
 
 from absa_demo.data.files.header_words import likelihood, means_only, name_words, other_words
@@ -163,8 +163,8 @@ def guess_identifiers(columns: list[ColumnSample], texts: list[str]) -> dict[str
     """
     found = {}
     for column in columns:
-        pairs = {pair for pair in zip(column.cells, texts, strict=True) if pair[0]}
-        is_unique = len(column.counts) >= 0.9 * len(pairs) and len(pairs) > 1
+        reviews = len(set(compress(zip(column.cells, texts, strict=True), column.cells)))
+        is_unique = len(column.counts) >= 0.9 * reviews and reviews > 1
         is_timed = column.holds == "dates" and column.share(time_of_day) >= 0.5
         is_id = column.is_named("id") or (is_unique and column.holds == "codes")
         is_person = column.is_named("person", "name") and column.holds != "numbers"
