@@ -68,7 +68,9 @@ def test_an_upload_starts_by_itself_and_is_drilled_into_and_exported(page, tab, 
     assert [row["service_polarity"] for row in rows] == ["negative", "", "negative", ""]
     assert (rows[2][MARKUP], rows[3]["status"]) == ("'=1+1", "empty")
     table = pd.read_excel(download(page, "Excel", tmp_path), engine="openpyxl")
-    expect(tab.locator(".summary")).to_contain_text(f"{table['complains'].sum():g} of 3 reviews")
+    expect(tab.locator(".summary")).to_contain_text(
+        f"{sum(table['complains'] == 'yes')} of 3 reviews"
+    )
     more_downloads(tab)
     workbook = download(page, "The figures, in Excel", tmp_path)
     sheets = pd.read_excel(workbook, None, engine="openpyxl")
