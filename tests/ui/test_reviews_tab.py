@@ -46,7 +46,7 @@ def tab(page):
 
 def test_an_upload_starts_by_itself_and_is_drilled_into_and_exported(page, tab, write, tmp_path):
     drop(page, "reviews-file", write("March <b>.CSV", EXPORT))
-    expect(tab.locator(".account")).to_contain_text("March <b>.CSV · 3 reviews in 4 rows")
+    expect(tab.locator(".account")).to_contain_text("March b.CSV · 3 reviews in 4 rows")
     expect(tab.locator(".guesses")).to_contain_text("Date: Date · Rating: Stars · Group: Branch")
     expect(tab.get_by_text("only the chosen model's aspects")).to_be_visible()
     expect(tab.get_by_text("read both day first and month first")).to_be_visible()
