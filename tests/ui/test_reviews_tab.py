@@ -223,7 +223,7 @@ def test_issues_are_edited_filtered_extended_and_sent(page, tab, write, tmp_path
     tab.get_by_label("Quay").click()
     expect(names).to_have_text(["Rude <b>waiters"])
     words = open_tab(page, "Words")
-    expect(words.locator(".filtered")).to_contain_text("6 of 11 reviews")
+    expect(words.locator(".filtered")).to_contain_text("Only the reviews of Quay")
     expect(words.locator("#word-lists")).to_contain_text("waiter")
 
     change(open_tab(page, "Reviews"))
