@@ -28,7 +28,8 @@ def _style_sheets() -> str:
     """Return the style sheets of the report's cards, of the page, and then of each tab."""
     folder = Path(__file__).parent
     sheets = [folder / "style.css", *sorted(folder.glob("*/*.css"))]
-    return CARDS_CSS + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+    cards = CARDS_CSS.replace("@container", "@media")  # Gradio drops container queries
+    return cards + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def start(services: Services, host: str, port: int | None) -> gr.Blocks:
