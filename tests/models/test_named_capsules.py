@@ -94,9 +94,9 @@ def reading_head(head):
     return larger
 
 
-def test_a_name_brings_its_own_bias(head, reading_head, encoded):
+def test_a_sentence_that_gives_no_reason_is_less_about_any_aspect(head, reading_head, encoded):
     shift = reading_head(encoded).detection - head(encoded).detection
-    expected = 4 * head.capsules @ reading_head.name_bias.weight[0]
+    expected = reading_head(encoded).meaning.acts[:, 2:].sigmoid().log()
     torch.testing.assert_close(shift, expected.expand_as(shift))
     assert head(encoded).meaning is None
 

@@ -12,13 +12,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from absa_demo.models.batch import Scores
-from absa_demo.models.heads.meaning import MeaningHead
+from absa_demo.models.heads.meaning import ACTS, MeaningHead
 from absa_demo.models.layers import masked_softmax
 from absa_demo.models.network import Architecture, Encoded, Head, Sizes
 
 SHARPNESS = 20.0  # of the aspect attention, since cosines lie close together
 MATCH_GAIN, NEARNESS_GAIN = 12.0, 10.0  # these few weights must move further than the others
-_NAME_GAIN = 4.0
 _DISTANCES = 16  # words that are further apart count as equally far
 
 
@@ -51,12 +50,9 @@ class NamedCapsules(Head):
         # Untrained, it detects by cosine alone, which is already a fair baseline.
         nn.init.zeros_(self.salience.weight)
         nn.init.zeros_(self.evidence.weight)
-        self.meaning = self.name_bias = None
+        self.meaning = None
         if architecture.meaning_width:
             self.meaning = MeaningHead(sizes.vector_width, architecture.meaning_width)
-            # A broad name, such as "facilities", has low cosines even with what it covers.
-            self.name_bias = nn.Linear(sizes.vector_width, 1, bias=False)
-            nn.init.zeros_(self.name_bias.weight)
 
     def with_capsules(self, capsules: Tensor) -> Self:
         """Return a copy of this head for other aspects."""
@@ -85,8 +81,10 @@ class NamedCapsules(Head):
         match = torch.stack(cosines, -1) @ self.match[:-1] + self.match[-1]
         evidence = self.evidence(torch.cat([topic, (evenly @ features).expand_as(topic)], -1))
         detection = MATCH_GAIN * match + evidence.squeeze(-1) + self.biases
-        if self.name_bias is not None:
-            detection = detection + _NAME_GAIN * self.name_bias(capsules).squeeze(-1)
+        meaning = None if self.meaning is None else self.meaning(states, mask)
+        if meaning is not None:  # "Great book!" gives no reason, so it is not about the author
+            specific = meaning.acts[:, ACTS.index("specific"), None]
+            detection = detection + functional.logsigmoid(specific.detach())
 
         # Which words judge it? Opinion words that suit the topic, and stand near it.
         positions = torch.arange(states.size(1), device=states.device)
@@ -97,5 +95,4 @@ class NamedCapsules(Head):
         polarity = self.classify(torch.cat([sentiment @ features, topic], -1))
 
         attentions = {"aspect": aspect, "sentiment": sentiment}
-        meaning = None if self.meaning is None else self.meaning(states, mask)
         return Scores(detection, polarity, attentions, meaning=meaning)
