@@ -1,6 +1,6 @@
 """Groups sentences that make the same complaint, or the same praise, by their vectors.
 
-`python -m benchmarks.issues --validation` chose the constants. Similarities are cosines.
+The constants were chosen on the validation sets of `benchmarks.issues`. Similarities are cosines.
 """
 
 import zlib
@@ -18,12 +18,12 @@ from absa_demo.issues.naming import Names, Vectors, unit
 _MOST_GROUPED = 4000  # linkage needs memory for every pair, so a larger file is sampled
 _MEAN_REMOVED, _TOO_FEW_FOR_A_MEAN = 0.95, 25
 _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
-_SAME_ISSUE, _SAME_PART = 0.4, 0.35  # the mean similarity of two clusters that are joined
+_SAME_ISSUE, _SAME_PART = 0.45, 0.35  # the mean similarity of two clusters that are joined
 _TWINS, _TWINS_BY_NAME = 0.9, 0.75  # of two centres; less is enough if one name suits both best
-_REACH = 0.5  # a sentence that is less like every centre is left among the other complaints
+_REACH = 0.48  # a sentence that is less like every centre is left among the other complaints
 _FEWEST, _LEAST_SHARE, _ALWAYS_ENOUGH = 3, 0.008, 12  # sentences that make a group
 _FEWEST_IN_PART, _MOST_PARTS = 6, 6
-_SEARCH_REACH, _SEARCH_EXAMPLES = 0.6, 10
+_LEAST_SEARCH_REACH, _SHARE_OF_BEST, _BEST_MATCHES = 0.45, 0.75, 3
 
 Rows = NDArray[np.intp]
 
@@ -68,11 +68,10 @@ def find_groups(
 
 
 def group_for(name: str, name_vector: Vectors, vectors: Vectors) -> Group:
-    """Return the group that a query asks for. Its best matches show how this file words it."""
-    similarities = vectors @ name_vector
-    best = np.argsort(-similarities)[:_SEARCH_EXAMPLES]
-    examples = vectors[best[similarities[best] >= _SEARCH_REACH]].astype(np.float32)
-    return Group(name, unit(name_vector + examples.sum(0) / _SEARCH_EXAMPLES), _SEARCH_REACH)
+    """Return the group that a query asks for: the sentences nearly as close as its best matches."""
+    best = np.sort(vectors @ name_vector)[-_BEST_MATCHES:]
+    reach = _SHARE_OF_BEST * float(best.sum()) / _BEST_MATCHES
+    return Group(name, name_vector, max(reach, _LEAST_SEARCH_REACH))
 
 
 def _checksum(text: str) -> int:
