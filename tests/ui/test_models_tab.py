@@ -56,8 +56,8 @@ def test_a_zipped_baseline_loads_scores_and_shows_what_it_lacks(page, write, tmp
     choose(page, "Show", "Opinion words")
     expect(words.get_by_text("n/a: this model has no sentiment attention")).to_be_visible()
     reviews = open_tab(page, "Reviews")
-    reviews.get_by_role("button", name="Aspects").click()
-    expect(reviews.locator(".figures").first).to_contain_text("n/a")
+    press(reviews.locator(".sections"), "Aspects")
+    expect(reviews.locator("#by-aspect th")).to_have_text(["Aspect", "Reviews"])  # no polarity
 
 
 def test_a_file_that_seems_unlabelled_is_scored_once_its_columns_are_named(page, write):

@@ -50,8 +50,8 @@ def test_a_base_is_fetched_in_sight_and_then_every_tab_works(visit, hub, offer_b
         press(words, "Explore 150 invented reviews")
         expect(words.locator("#word-lists button").first).to_be_visible()
         reviews = open_tab(page, "Reviews")
-        reviews.get_by_role("button", name="Aspects").click()
-        expect(reviews.locator(".figures").first).to_contain_text("Parking")
+        press(reviews.locator(".sections"), "Aspects")
+        expect(reviews.locator("#by-aspect")).to_contain_text("Parking")
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
