@@ -72,9 +72,8 @@ def test_a_file_that_seems_unlabelled_is_scored_once_its_columns_are_named(page,
 
 def test_scores_name_their_model_and_say_how_they_differ_from_its_card(page, write):
     tab = open_tab(page, "Models")
-    rows = (
-        "text,aspect,polarity\nSuperb soup.,food,positive\nRude but quick staff.,service,conflict"
-    )
+    text = "Superb soup from rude but quick staff."
+    rows = f"text,aspect,polarity\n{text},food,positive\n{text},service,conflict\n"
     upload(page, "Upload a labelled file", write("mine.csv", rows))
     scores = tab.locator("#model-scores")
     expect(scores).to_contain_text("Scores of Restaurants, fast (AS-Capsules)")
