@@ -40,9 +40,8 @@ EXPECTED = {
     # Those of the ready lists.
     "The bed": "+bed; -staff; +room?",
     "The app": "+ease of use; -crashes and bugs; -login?",
-    "The screen is sharp": "+screen; -battery",
-    "My colleagues": "+colleagues; -pay; -career growth; -management?",
-    "The lecturer": "+teacher; -assignments; -workload?; +content?",
+    "The cabin crew": "+staff; -punctuality",
+    "The doctor": "+doctors; -appointments; -waiting time?; +communication?; +treatment?",
 }
 
 

@@ -8,7 +8,7 @@ from absa_demo.server.models.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.choices import Choices
 
-OTHER_KINDS = ("hotels", "apps", "products", "employers", "courses")  # of ready lists
+OTHER_KINDS = ("hotels", "apps", "travel", "health care")  # of ready lists
 _ANY_EXAMPLE = "The pizza was divine, but our waiter ignored us."
 
 
