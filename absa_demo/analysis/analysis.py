@@ -357,7 +357,7 @@ class Analysis:
     def as_report(self, since: date | str | None = None) -> Report:
         own = self._with_complaints
         notes = [note.text for note in own.file.notes]
-        notes += filter(None, [own.file.date_question, own.picked and own.picked.note])
+        notes += filter(None, [own.file.date_question, own.picked.note if own.picked else None])
         return Report(
             source=own.file.name,
             model=own.model,

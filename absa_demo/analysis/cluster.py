@@ -41,7 +41,7 @@ def connected(address: str, workers: int | None = None) -> Iterator[Any]:
                 ray.init(LOCAL, include_dashboard=False, **sizes, **quiet)
         else:
             ray.init(address, **quiet)
-    except (ConnectionError, ValueError) as error:
+    except Exception as error:  # a start that times out raises nothing narrower
         raise InputError(f"Cannot use Ray at '{address}'. {error}") from error
     try:
         yield ray

@@ -154,7 +154,8 @@ def model_notes(analyzer: Analyzer, languages: Counter[str]) -> list[str]:
         where = f"other languages, most often {where}"
     warning = (
         f"{counted(count, 'review is', 'reviews are')} in {where}, so "
-        f"{'its' if count == 1 else 'their'} results are less reliable. "
-        f"{language_advice(commonest, analyzer.name, analyzer.takes_names)}"
+        f"{'its' if count == 1 else 'their'} results are less reliable."
     )
+    if not analyzer.config.languages:  # else it is the multilingual model, and there is no better
+        warning += f" {language_advice(commonest, analyzer.name, analyzer.takes_names)}"
     return [warning, *notes]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +25,9 @@ def _look_up(words: Sequence[str], language: str) -> NDArray[np.float64]:
         listed = wordfreq.get_frequency_dict(language, "best")
     except LookupError:
         listed = {}
-    shares = np.array([listed.get(preprocess_text(word, language), 1e-9) for word in words])
-    return np.maximum(np.round(np.log10(shares) + 9, 2), RARE)
+    code: Any = language  # it is declared as a Language, and wordfreq itself passes a string
+    shares = np.array([listed.get(preprocess_text(word, code), 1e-9) for word in words])
+    return np.array(np.round(np.log10(shares) + 9, 2).clip(min=RARE))
 
 
 def zipf_frequencies(words: Sequence[str], counts: Sequence[int]) -> NDArray[np.float64]:

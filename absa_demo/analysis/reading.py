@@ -74,9 +74,8 @@ class Reading:
             )
         np.save(folder / _VECTORS, self.corpus.vectors)
         groups = {kind: list(map(_SavedGroup.of, own)) for kind, own in self.groups.items()}
-        header = _Header(
-            **vars(self.corpus.info) | vars(self) | {"format": _FORMAT, "groups": groups}
-        )
+        fields = vars(self.corpus.info) | vars(self) | {"format": _FORMAT, "groups": groups}
+        header = _Header.model_validate(fields)
         (folder / _HEADER).write_text(header.model_dump_json(), "utf-8")
 
     @classmethod
@@ -92,7 +91,8 @@ class Reading:
             raise InputError(f"The saved analysis cannot be opened. {error}") from error
         groups = {kind: [each.group() for each in own] for kind, own in header.groups.items()}
         plain = {name: value for name, value in header if name in cls.__dataclass_fields__}
-        return cls(**plain | {"corpus": corpus, "groups": groups})
+        del plain["groups"]
+        return cls(**plain, corpus=corpus, groups=groups)
 
 
 def with_progress(

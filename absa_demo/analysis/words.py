@@ -206,7 +206,7 @@ def _occurrences_of(mentions: pd.DataFrame) -> NDArray[np.int64]:
     """Return the rows of `Corpus.occurrences` that hold these mentions' words, in their order."""
     first, last = mentions["first"].to_numpy(), mentions["last"].to_numpy()
     lengths = last - first
-    return np.arange(lengths.sum()) + np.repeat(last - lengths.cumsum(), lengths)
+    return np.array(np.arange(lengths.sum()) + np.repeat(last - lengths.cumsum(), lengths))
 
 
 def add_totals(*parts: pd.DataFrame) -> pd.DataFrame:

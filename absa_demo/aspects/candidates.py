@@ -1,6 +1,6 @@
 """The aspects that are worth trying on some reviews, chosen by their words alone."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,14 +10,6 @@ from absa_demo.aspects.syntax import NamedAspect
 from absa_demo.aspects.topics import content_lemmas, find_topics
 
 _TOPICS_TRIED = 30
-# Reviewers use these for one thing, though a model may not see it. The commonest is the name.
-_SYNONYMS = """
-    story, plot, storyline, tale; writing, writing style, prose, writer; taste, flavor, flavour;
-    smell, scent, fragrance, aroma, odor; packaging, package, packing; color, colour;
-    illustrations, pictures, photos, images; instructions, directions, manual; material, fabric;
-    service, customer service, customer support; decor, decoration, interior; terrace, balcony;
-    selection, variety, range; explanations, descriptions; graphics, visuals; acting, cast, actors
-"""
 
 
 class Candidates(NamedTuple):
@@ -36,7 +28,7 @@ def find_candidates(texts: Sequence[str]) -> Candidates:
 
     counts = Counter(word for text in texts for word in content_lemmas(text))
     borrowed, own = [], []
-    for topic in _merge_synonyms(topics)[:_TOPICS_TRIED]:
+    for topic in map(NamedAspect, topics[:_TOPICS_TRIED]):
         if options := [
             a for a in _other_aspects(ready) if content_lemmas(a.name) == content_lemmas(topic.name)
         ]:
@@ -45,16 +37,6 @@ def find_candidates(texts: Sequence[str]) -> Candidates:
         else:
             own.append(topic)
     return Candidates(listed, [*borrowed, *own])
-
-
-def _merge_synonyms(topics: Sequence[str]) -> list[NamedAspect]:
-    """Make an aspect of each topic, with its later synonyms as hints."""
-    groups = [[content_lemmas(name) for name in group.split(",")] for group in _SYNONYMS.split(";")]
-    firsts = {name: group[0] for group in groups for name in group}
-    merged = defaultdict(list)
-    for topic in topics:
-        merged[firsts.get(content_lemmas(topic), content_lemmas(topic))].append(topic)
-    return [NamedAspect(name, tuple(hints)) for name, *hints in merged.values()]
 
 
 def _other_aspects(ready: ReadyList | None) -> Iterator[NamedAspect]:

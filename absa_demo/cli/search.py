@@ -48,4 +48,4 @@ def run(arguments: Namespace) -> None:
         print_table([(f"review {each.row + 1:,}", each.quote) for each in found.borderline], "  ")
     if found.reviews and (periods := timeline(found.findings, query)):
         print("\nOver time:")
-        print_table([(p.label, f"{p.count:,} of {p.reviews:,}") for p in periods], indent="  ")
+        print_table([(p.label, f"{p.hits:,} of {p.reviews:,}") for p in periods], indent="  ")

@@ -124,7 +124,7 @@ def near_neighbours(corpus: Corpus, mentions: pd.DataFrame, key: int) -> pd.Data
     """Return the mentions whose sentence says nearly what the one with this key does."""
     vector_of = corpus.sentences[corpus.sentences["vector"] >= 0].drop_duplicates("key")
     vector_of = vector_of.set_index("key")[["vector"]]
-    others = mentions[mentions["key"].isin(vector_of.index.drop(key, errors="ignore"))]
+    others = mentions[mentions["key"].isin(vector_of.index.drop([key], errors="ignore"))]
     if key not in vector_of.index:
         return others[:0]
     others = others.drop_duplicates("key")

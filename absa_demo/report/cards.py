@@ -34,12 +34,12 @@ class Column(NamedTuple):
     label: str
     is_labelled: bool  # on the axis, which has room for only a few
     reviews: int
-    count: int
+    hits: int  # the reviews that have the finding
     rating: float | None
 
     @property
     def share(self) -> float:
-        return self.count / max(self.reviews, 1)
+        return self.hits / max(self.reviews, 1)
 
     @property
     def is_thin(self) -> bool:
@@ -65,7 +65,7 @@ def timeline(findings: Findings, name: str | None = None) -> list[Column]:
             wording.period_label(start, facet.period_name),
             is_labelled=(len(starts) - 1 - at) % step == 0,
             reviews=int(table["reviews"].get(start, 0)),
-            count=int(counts.get(start, 0)),
+            hits=int(counts.get(start, 0)),
             rating=ratings.get(start),
         )
         for at, start in enumerate(starts)

@@ -84,7 +84,7 @@ def worst(finding: Finding) -> str:
 def details(finding: Finding, findings: Findings) -> str:
     """Return what is known of an issue beside its count, as up to three sentences."""
     change = trend(finding, findings)
-    lately = change and f"lately {movement(change)}{_where(change)}"
+    lately = f"lately {movement(change)}{_where(change)}" if change else ""
     parts = filter(None, [cost(finding, findings), lately, worst(finding)])
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts)
 

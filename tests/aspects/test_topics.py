@@ -19,10 +19,13 @@ def test_a_word_that_comes_only_in_a_pair_gives_way_to_it():
     assert find_topics(["The kick stand is wobbly."] * 3) == ["kick stand"]
 
 
-def test_synonyms_merge_and_a_listed_name_is_borrowed():
+def test_a_listed_name_is_borrowed():
     listed, further = find_candidates(NOVELS * 3)
     assert not listed
-    assert list(map(str, further)) == ["price", "story: plot", "characters"]
+    assert (str(further[0]), set(map(str, further[1:]))) == (
+        "price",
+        {"story", "plot", "characters"},
+    )
 
 
 def test_topics_that_the_ready_list_has_are_not_tried_again():
