@@ -18,7 +18,7 @@ class Review(Choices):
     earlier_name = "analyze"
 
     text: str | None = None  # None: the example
-    threshold: float | None = Field(None, ge=0.01, le=0.99)
+    threshold: float | None = Field(default=None, ge=0.01, le=0.99)
     aspect: str = ""  # to highlight, or an entity. Empty: all that are detected
     attention: str = ""  # empty: topic and opinion in the text, and all in the heatmap
     threshold_model: str = ""  # that `threshold` was set for; another model uses its own

@@ -56,7 +56,7 @@ def _draw_table(visitor: Visitor) -> str:
 
 def _comparison_chart(cells: Mapping[str, Cell]) -> Plot:
     """Chart our mean with its spread over seeds, and the published figure, for each system."""
-    ours, published, values = [], [], []
+    ours, published, values = [], [], list[float]()
     for place, (name, cell) in enumerate(cells.items()):
         if cell.ours:
             mean, spread = cell.ours.mean, cell.ours.spread or 0

@@ -56,7 +56,7 @@ def add_own_models(page: Page, tab: str) -> None:
     ) -> Updates:
         return page.reply(request, sent, lambda visitor: publish_signed_in(sign_in, visitor, *form))
 
-    options = {"fn": signed_in} if hosting.sign_in else {}
+    options: dict[str, Any] = {"fn": signed_in} if hosting.sign_in else {}
     page.on(
         [button.click], publish_as_host, [name, repo_id, private], trigger_mode="once", **options
     )

@@ -24,7 +24,7 @@ from absa_demo.ui.train.data import data_key, ready_split
 class Settings(Choices):
     earlier_name = "settings"
 
-    name: str = Field(DEFAULT_NAME, max_length=60)
+    name: str = Field(default=DEFAULT_NAME, max_length=60)
     small: str = "small"  # the preset, unless a full-size one is chosen
     preset: str = ""
     epochs: Count = 0  # 0 suits them to the data
