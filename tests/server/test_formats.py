@@ -85,7 +85,6 @@ def test_a_full_workspace_of_format_1_opens_whole(start_server, hub, offer_base)
         IssueEdit("rename", "Long waits", "Queues"),
         IssueEdit("rename", "Cold food", "Bland food"),
     ]
-    assert filtered.whole.issues().set_index("name")["rows"]["Lost coats"] == [6]
 
     labels = visitor.training_data.labels()
     assert (len(labels.training.examples), len(labels.test.examples)) == (40, 4)
@@ -93,6 +92,15 @@ def test_a_full_workspace_of_format_1_opens_whole(start_server, hub, offer_base)
     assert visitor.training.latest().earlier_model == TINY.name
     assert visitor.scoring.latest().evaluation.headline["polarity_accuracy"] == 1
     assert start_server().use("0" * 64).state == visitor.state  # as it is saved now
+
+
+def test_an_edit_of_an_issue_that_is_no_longer_listed_takes_effect(start_server, enter):
+    folder = start_server().use("0" * 64).folder
+    shutil.copytree(FORMAT_1, folder)
+    stored = json.loads((folder / "workspace.json").read_text())
+    edits = {"renamed": [["Awful parking", "Car park"]], "dismissed": [], "added": []}
+    (folder / "workspace.json").write_text(json.dumps(stored | {"issue_edits": [edits]}))
+    assert settle(enter(start_server())).issues().set_index("name")["rows"]["Car park"] == [2]
 
 
 def test_a_file_that_awaited_confirmation_in_format_1_is_kept(start_server, enter):
@@ -104,6 +112,21 @@ def test_a_file_that_awaited_confirmation_in_format_1_is_kept(start_server, ente
     stored["offered"] = {"upload": {"item": "a" * 32, "name": "april.txt"}}
     (folder / "workspace.json").write_text(json.dumps(stored))
     visitor = enter(start_server())
+    visitor.files.cancel()  # its reviews are being read again, but it is no new upload
     assert visitor.files.current().name == "march.csv"
     visitor.files.go_back()
     assert settle(visitor).file.rows["text"].tolist() == ["Parking was easy in April."]
+
+
+def test_a_workspace_of_format_2_opens_whole(start_server, enter):
+    shutil.copytree(ROOT / "tests/fixtures/workspace-2", start_server().use("0" * 64).folder)
+    visitor = enter(start_server())
+    analysis = settle(visitor)
+    assert (visitor.state.notice, analysis.file.name) == ("", "may.csv + june.csv")
+    assert (analysis.findings.reviews, analysis.findings.scale) == (4, 10)
+    assert analysis.issues()[["name", "rows"]].to_numpy().tolist() == [["Car park", [1]]]
+    assert analysis.table()["food_polarity"][1] == "positive"
+    visitor.edits.undo(visitor.state.steps[1].id)
+    assert visitor.analyses.current().issues()["rows"].tolist() == [[1, 4, 5]]
+    visitor.files.go_back()
+    assert visitor.files.current().rows["text"].tolist() == ["Parking was easy in April."]

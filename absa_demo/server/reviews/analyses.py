@@ -204,7 +204,8 @@ class Analyses:
             others = sorted(
                 _without(state.results, order.result_in(state)), key=needed.__contains__
             )
-            return replace(state, results=(*others, result)[-MAX_RESULTS:])
+            is_new = state.is_file_new and not result.is_complete
+            return replace(state, results=(*others, result)[-MAX_RESULTS:], is_file_new=is_new)
 
         with workspace.new_item() as item:
             analysis.save(item)

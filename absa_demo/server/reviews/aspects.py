@@ -1,6 +1,7 @@
 """The aspects that a visitor names, for a model that takes any."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,7 +61,9 @@ class AspectList:
         file, name = self._workspace.state.file, self._models.selected[0]
 
         def check() -> Misfit | None:
-            return self._models.get(name).check_domain(self._files.current().sample)
+            with suppress(InputError):  # stored results can be read without their model
+                return self._models.get(name).check_domain(self._files.current().sample)
+            return None
 
         return self._workspace.cached("misfit", (file, name), check) if file else None
 

@@ -128,21 +128,14 @@ class ReviewFiles:
         self._workspace.tasks.clear(UPLOADING)
         self._workspace.update(lambda s: _restored(s, _as_replaced(s)) if s.replaced else s)
 
-    @property
-    def is_new(self) -> bool:
-        """Whether the file has yet to be analyzed to its end for the first time."""
-        state = self._workspace.state
-        file, finished = state.file, (r.file for r in state.results if r.is_complete)
-        return file is not None and not any(map(file.includes, finished))
-
     def cancel(self) -> None:
         """Give up the file that is being read or first analyzed, and return to the one before."""
         if task := self._workspace.tasks.running(UPLOADING):
             task.stopping.set()
             task.doing = "Cancelling"
-        elif self.is_new:
+        else:
             self._workspace.tasks.clear(UPLOADING)
-            self._workspace.update(lambda state: _restored(state, None))
+            self._workspace.update(lambda s: _restored(s, None) if s.is_file_new else s)
 
     def _start(self, doing: str, work: Callable[[Task], None]) -> None:
         self._workspace.tasks.start(UPLOADING, Task(doing), work)
@@ -163,8 +156,9 @@ class ReviewFiles:
         picked = Picked(found.model, found.aspects or "", found.subject, found.note)
 
         def adopt(state: State) -> State:
-            if state.file and state.file.upload != file.upload:
-                state = replace(state, replaced=_as_replaced(state), filter=ReviewFilter())
+            if state.file is None or state.file.upload != file.upload:
+                replaced = _as_replaced(state)
+                state = replace(state, replaced=replaced, is_file_new=True, filter=ReviewFilter())
             state = replace(_with_aspects_for(state, picked), file=file, picked=picked)
             return replace(_without_stale_results(state), analysis_stopped=bool(task.error))
 
@@ -215,7 +209,8 @@ def _restored(state: State, replaced: Replaced | None) -> State:
         state = replace(state, **vars(old))
     else:
         state = replace(state, file=None, picked=None, filter=ReviewFilter())
-    return _without_stale_results(replace(state, replaced=replaced, analysis_stopped=False))
+    state = replace(state, replaced=replaced, is_file_new=False, analysis_stopped=False)
+    return _without_stale_results(state)
 
 
 def _without_stale_results(state: State) -> State:

@@ -125,6 +125,7 @@ class State:
     aspects: tuple[str, ...] = ()  # for a model that takes any, each as `name: hint, hint`
     earlier_aspects: tuple[str, ...] = ()  # for Undo
     file: ReviewFile | None = None
+    is_file_new: bool = False  # until its first analysis ends, the upload can be cancelled
     replaced: Replaced | None = None
     results: tuple[Result, ...] = ()  # of those two files, the latest last
     analysis_stopped: bool = False

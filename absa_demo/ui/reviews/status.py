@@ -25,7 +25,7 @@ def add_run_status(page: Page, tab: str, models: int = 1) -> None:
             upload=visitor.tasks.get(UPLOADING),
             run=visitor.analyses.ensure(names),
             is_unfinished=visitor.analyses.is_unfinished(names),
-            is_new=visitor.files.is_new,
+            is_new=visitor.state.is_file_new,
             # Reviews names its file and model itself.
             sources=[] if tab == "reviews" else visitor.analyses.results(names),
             file=visitor.state.file,
