@@ -200,7 +200,7 @@ def _with_aspects_for(state: State, picked: Picked) -> State:
 
 
 def _as_replaced(state: State) -> Replaced | None:
-    return state.file and Replaced(state.file, state.picked, state.aspects, state.filter)
+    return Replaced(state.file, state.picked, state.aspects, state.filter) if state.file else None
 
 
 def _restored(state: State, replaced: Replaced | None) -> State:
@@ -215,6 +215,6 @@ def _restored(state: State, replaced: Replaced | None) -> State:
 
 def _without_stale_results(state: State) -> State:
     """Results hold the reviews' text, so they go with their exports."""
-    files = list(filter(None, [state.file, state.replaced and state.replaced.file]))
+    files = list(filter(None, [state.file, state.replaced.file if state.replaced else None]))
     kept = (result for result in state.results if any(f.includes(result.file) for f in files))
     return replace(state, results=tuple(kept))

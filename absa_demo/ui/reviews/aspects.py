@@ -47,7 +47,8 @@ def _chart(summary: Summary, aspect: str, facet: str) -> Plot | None:
         Point(
             place,
             row["net"],
-            "{}: {praise:,} of {reviews:,} praise, {complaint:,} complain".format(label, **row),
+            f"{label}: {row['praise']:,} of {row['reviews']:,} praise, "
+            f"{row['complaint']:,} complain",
             action("open_sentences", aspect=aspect, by=facet, value=row["value"]),
             (row["low"], row["high"]),
         )
