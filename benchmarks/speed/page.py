@@ -34,7 +34,6 @@ _TIME_A_CLICK = """(control, answer) => new Promise((resolve) => {
   requestAnimationFrame(look);
   control.click();
 })"""
-_ALL_DRAWN = "!document.querySelector('#reviews .working, [aria-busy=true]')"
 
 
 class HttpVisitor:
@@ -127,36 +126,11 @@ def _time_start() -> str:
     return f"Start: {min(starts):.1f} s, against {imports:.1f} s to import gradio and torch"
 
 
-def _time_reviews(page: Page, reviews: Path) -> tuple[float, float, float]:
-    page.locator("#reviews-file input").set_input_files(reviews)
-    started = time.perf_counter()
-    page.wait_for_function("document.querySelector('#summary .cards')")
-    first = time.perf_counter() - started
-    page.wait_for_function(_ALL_DRAWN)
-    whole, times = time.perf_counter() - started, []
-    page.locator("#reviews-ratings summary").click()
-    for _ in range(_CLICKS):  # an even number, so it ends with all the reviews
-        before = page.locator("#summary").text_content()
-        started = time.perf_counter()
-        page.locator("#reviews-ratings input").last.evaluate("(box) => box.click()")
-        changed = "before => document.querySelector('#summary').textContent !== before"
-        page.wait_for_function(f"{changed} && {_ALL_DRAWN}", arg=before)
-        times.append(1000 * (time.perf_counter() - started))
-    return first, whole, median(times)
-
-
-def measure_reviews(reviews: Path) -> tuple[float, float, float]:
-    """Return the seconds to the first findings and to the last, and a filter's median in ms."""
-    with running_app() as (url, _, _), sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        return _time_reviews(_visit(chromium, url, "Reviews"), reviews)
-
-
 def _time_filters(browser: Browser, url: str, reviews: Path) -> Iterator[str]:
     page = _visit(browser, url, "Reviews")
-    first, whole, filtering = _time_reviews(page, reviews)
-    yield f"Reviews: first findings in {first:.1f} s, and all in {whole:.1f} s"
-    yield f"A filter in Reviews, until all is drawn: median {filtering:.0f} ms"
+    page.locator("#reviews-file input").set_input_files(reviews)
+    page.locator("#summary .cards").wait_for()
+    page.locator("#reviews .working").wait_for(state="detached")
     page.get_by_role("tab", name="Words").click()
     page.get_by_role("button", name="More filters").click()
     switch = page.get_by_label("Only words never seen in training")
