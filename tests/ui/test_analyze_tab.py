@@ -148,7 +148,7 @@ def test_the_page_picks_a_model_for_each_text_and_a_named_one_is_obeyed(visit, a
     expect(picked).to_contain_text("a review of a gadget")
     expect(title).to_have_text(model_title("any-aspect"))
     expect(card(page, "Battery")).to_contain_text("negative")
-    expect(page.locator(".meaning")).to_contain_text("It complains.")
+    expect(page.locator(".meaning")).to_contain_text("This review complains.")
 
     picked.click()
     choose(page, "Read it for the aspects of", "hotels")

@@ -43,6 +43,12 @@ class Shown:
         return plain_names(self.prediction.info.aspects)
 
     @cached_property
+    def polarities(self) -> list[str]:
+        """Praise first, whatever the model's own order. None, if it does not judge."""
+        info = self.prediction.info
+        return sorted(info.polarities, key=info.side, reverse=True) if info.judges else []
+
+    @cached_property
     def _overruled(self) -> tuple[Prediction, set[str]]:
         return overrule(self.prediction, self.corrections)
 
