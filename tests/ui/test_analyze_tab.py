@@ -31,6 +31,8 @@ def test_both_models_find_the_food_and_the_service_and_light_the_right_words(pag
         assert blamed & {"waiter", "ignored"}
         assert not praised & {"waiter", "ignored"}
         assert not blamed & {"pizza", "divine"}
+    left, right = (page.locator(f"#reading-{number} .lit").bounding_box() for number in (1, 2))
+    assert left["x"] + left["width"] <= right["x"]  # side by side
 
 
 def test_a_whole_review_is_mixed_where_its_sentences_disagree(page):
