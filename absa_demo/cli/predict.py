@@ -53,14 +53,21 @@ def run(arguments: Namespace) -> None:
     is_table = arguments.file or arguments.output
     if arguments.attention and is_table and (arguments.by or not arguments.json):
         raise InputError("With --file or --output, --attention needs --json, and no --by.")
+    if arguments.threshold is not None:
+        require_threshold(arguments.threshold)
+
+    def check(analyzer: Analyzer) -> None:
+        if arguments.output or (arguments.file and (arguments.by or not arguments.json)):
+            require_detection(analyzer)
+
     load = checked_loader(arguments)
     if arguments.file:
-        _predict_table(arguments, *open_with_model(arguments, load, prefer_small=True), load)
-        return
-    texts = open_texts(arguments.texts)
-    analyzer = chosen_analyzer(arguments, load, arguments.texts, prefer_small=True)
-    if arguments.json or arguments.output:
-        _predict_table(arguments, texts, analyzer, load)
+        reviews, analyzer = open_with_model(arguments, load, prefer_small=True, check=check)
+    else:
+        reviews = open_texts(arguments.texts)
+        check(analyzer := chosen_analyzer(arguments, load, arguments.texts, prefer_small=True))
+    if arguments.file or arguments.json or arguments.output:
+        _predict_table(arguments, reviews, analyzer, load)
         return
     for prediction in analyzer.predict(arguments.texts, threshold=arguments.threshold):
         _print_verdict(prediction)
@@ -73,10 +80,6 @@ def _predict_table(arguments: Namespace, reviews: Reviews, analyzer: Analyzer, l
     output = arguments.output
     lines = arguments.json and not arguments.by
     summed_up = bool(arguments.file) and not lines
-    if output or summed_up:
-        require_detection(analyzer)
-    if arguments.threshold is not None:
-        require_threshold(arguments.threshold)
     if output and output.suffix.lower() == ".xlsx":
         columns = (
             len(reviews.names) + 2 + len(LISTED) + len(RESULTS_PER_ASPECT) * len(analyzer.aspects)

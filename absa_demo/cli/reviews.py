@@ -18,7 +18,7 @@ from absa_demo.analysis.auto import AUTO, Load
 from absa_demo.analysis.cluster import LOCAL, connected, map_on_ray
 from absa_demo.analysis.cores import map_on_cores
 from absa_demo.analysis.pipeline import Outputs, PartResult, Totals, analyze_part
-from absa_demo.analysis.predictions import domain_notes, model_notes
+from absa_demo.analysis.predictions import domain_notes, model_notes, require_detection
 from absa_demo.analysis.run import Run
 from absa_demo.cli.options import chosen_analyzer, positive_integer
 from absa_demo.cli.output import note
@@ -100,14 +100,16 @@ def checked_loader(arguments: Namespace, suffixes: tuple[str, ...] = EXPORT_SUFF
 
 
 def open_with_model(
-    arguments: Namespace, load: Load, prefer_small: bool
+    arguments: Namespace,
+    load: Load,
+    prefer_small: bool,
+    check: Callable[[Analyzer], object] = require_detection,
 ) -> tuple[Reviews, Analyzer]:
-    """Open `--file` and load its model. A named one is loaded first: a long file takes a while."""
-    if arguments.model not in (None, AUTO):
-        analyzer = chosen_analyzer(arguments, load, ())
-        return open_file(arguments), analyzer
-    reviews = open_file(arguments)
-    return reviews, chosen_analyzer(arguments, load, reviews.sample, prefer_small)
+    """Open `--file`, and load its model. A named one is checked first, as a file takes a while."""
+    reviews = open_file(arguments) if arguments.model in (None, AUTO) else None
+    analyzer = chosen_analyzer(arguments, load, reviews.sample if reviews else (), prefer_small)
+    check(analyzer)
+    return reviews or open_file(arguments), analyzer
 
 
 def open_file(arguments: Namespace) -> Reviews:

@@ -9,6 +9,7 @@ from absa_demo.cli.options import add_model_options, positive_integer
 from absa_demo.cli.output import print_json, print_table
 from absa_demo.cli.reviews import add_file_options, checked_loader, open_with_model, run_pipeline
 from absa_demo.data.files.export import write_table
+from absa_demo.inference.analyzer import Analyzer
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -28,8 +29,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    reviews, analyzer = open_with_model(arguments, checked_loader(arguments), prefer_small=True)
-    require_detection(analyzer)
     chosen = WordFilter(
         aspect=arguments.aspect,
         attention=arguments.attention,
@@ -39,7 +38,14 @@ def run(arguments: Namespace) -> None:
         stop_words=arguments.stop_words,
         unseen_only=arguments.unseen,
         merge=arguments.merge,
-    ).checked(analyzer.info)
+    )
+
+    def check(analyzer: Analyzer) -> None:
+        require_detection(analyzer)
+        chosen.checked(analyzer.info)
+
+    load = checked_loader(arguments)
+    reviews, analyzer = open_with_model(arguments, load, prefer_small=True, check=check)
     totals = run_pipeline(arguments, analyzer, Outputs(words=chosen), reviews).words
     assert totals is not None  # a stream has at least one row
     ranked = rank_words(weigh(totals, chosen, analyzer.info), arguments.rank, arguments.top)
