@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from absa_demo.checkpoint.titles import model_title
-from tests.support.browser import card, download, drop, open_tab, press, type_review
+from tests.support.browser import card, choose, download, drop, open_tab, press, type_review
 
 TITLE = model_title("any-aspect")
 
@@ -13,9 +13,10 @@ def test_thirty_checks_of_hotel_reviews_outlast_a_reload_and_reach_the_export(
     visit, app_with_base, data, tmp_path
 ):
     page = visit(app_with_base)
+    choose(page, "Model", "any-aspect")
     tab = open_tab(page, "Reviews")
     drop(page, "reviews-file", data / "exports" / "hotel-booking.csv")
-    expect(tab.locator(".account")).to_contain_text("reviews of a hotel", timeout=180_000)
+    expect(tab.locator(".account")).to_contain_text(f"by {TITLE}")
     tab = open_tab(page, "Train")
     page.get_by_label("Check some of my reviews").check()
     sentence, first = tab.locator(".check mark"), tab.locator(".verdict").first

@@ -40,7 +40,7 @@ def test_a_training_goes_on_through_a_cut_connection(app, visit):
         page = visit(proxy.url)
         tab = open_tab(page, "Train")
         press(tab, "Use the invented sample")
-        press(tab, "More settings")
+        tab.get_by_text("More settings").click()
         tab.get_by_label("Epochs").fill("200")
         press(tab, "Train a model")
         bar = tab.locator(".working")
