@@ -29,10 +29,9 @@ from recipes.restaurant_terms import Phrase, Term, find_terms, hide_term, read_t
 from recipes.teaching import label
 from recipes.toughening import rated_sentences
 
-SETTINGS = {"epochs": 2, "batch_size": 64, "learning_rate": 6e-4}
-_TERSE, _HARD_EACH, _POINTING_WEIGHT = 3000, 8, 0.15
-_RARE, _RARE_DROPOUT = 3, 0.3  # a word that is used so seldom is like one that is unknown
-_BLENDS = (0.7, 0.85, 1.0)  # shares of the way from the old weights to the new, to choose from
+SETTINGS = {"epochs": 2, "batch_size": 64, "learning_rate": 6e-4, "word_dropout": 0.03}
+_TERSE, _HARD_EACH, _POINTING_WEIGHT = 4000, 8, 0.1
+_BLENDS = (0.6, 0.8, 1.0)  # shares of the way from the old weights to the new, to choose from
 # The tests' cases name these, so no made sentence of this stage does.
 _TESTED_WORDS = {"pizza", "wings", "pasta", "waiter"}
 
@@ -69,12 +68,9 @@ def _lessons(
         keys = word_keys(text)
         places = find_terms(keys, terms, aspects)
         # "Rude" tells as much of the service as "waiter" does, so only dishes are pointed at.
-        dishes = [place for place in places if place.aspect == "food"]
-        lessons.append((number, plain.rows[number], dishes))
-        # A second draw makes dishes as common among hidden words as they are among new ones.
-        for among in (places, dishes):
-            if among and (hidden := hide_term(keys, among, terms, chooser)):
-                lessons.append((number, vocabulary.encode(hidden[0]), [hidden[1]]))
+        lessons.append((number, plain.rows[number], [p for p in places if p.aspect == "food"]))
+        if places and (hidden := hide_term(keys, places, terms, chooser)):
+            lessons.append((number, vocabulary.encode(hidden[0]), [hidden[1]]))
     numbers = [number for number, _, _ in lessons]
     return Lessons(
         Dataset([row for _, row, _ in lessons], plain.targets[numbers], plain.soft_labels[numbers]),
@@ -102,13 +98,12 @@ def _learn(network: Network, lessons: Lessons) -> None:
     size, epochs = int(SETTINGS["batch_size"]), int(SETTINGS["epochs"])
     groups = [group for _ in range(epochs) for group in dataset.groups(size, shuffler)]
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0, fused=True)
-    is_rare = torch.tensor([at for row in dataset.rows for at in row.ids]).bincount() <= _RARE
     torch.manual_seed(0)
     for step, group in enumerate(groups):
         done = (step + 0.5) / len(groups)
         optimizer.param_groups[0]["lr"] = SETTINGS["learning_rate"] * min(20 * done, 1 - done)
         batch, targets = dataset.take(group, network.device)
-        dropped = is_rare[batch.ids] & (torch.rand(batch.ids.shape) < _RARE_DROPOUT)
+        dropped = torch.rand(batch.ids.shape) < SETTINGS["word_dropout"]
         scores = network(replace(batch, ids=batch.ids.masked_fill(dropped, UNKNOWN)))
         loss = (
             network.head.loss(scores, targets)
@@ -134,15 +129,13 @@ def _trained(run: Namespace, sets: Restaurants, start: Analyzer) -> Analyzer:
     labelled, terms = sets.training + sets.extra, read_terms(run.data, sets.held_out)
     taken = sets.held_out | {fingerprint(example.text) for example in labelled}
     made = [e for e in _made_sentences(terms) if fingerprint(e.text) not in taken]
-    examples = labelled + sets.training + joined_sentences(sets.training, 500) + made
+    examples = labelled + joined_sentences(sets.training, 500) + made
     teacher = Analyzer(start.checkpoint, "toughened")
     soft_labels = label(teacher, list(rated_sentences(run.data, taken)), run.runs, False)
-    vocabulary = start.checkpoint.vocabulary
-    # What it says of a sentence with an unknown word is the very thing to mend.
-    soft_labels = [s for s in soft_labels if all(vocabulary.encode(word_keys(s.text)).ids)]
     lessons = _lessons(start, examples, soft_labels, terms)
     network = copy.deepcopy(start.checkpoint.network).train().requires_grad_()
     _learn(network, lessons)
+    vocabulary = start.checkpoint.vocabulary
     texts = [example.text for example in examples] + [soft.text for soft in soft_labels]
     seen = vocabulary.training_words.union(*map(word_keys, texts))
     settings: dict[str, str | int | float] = {

@@ -15,7 +15,7 @@ HIDDEN = "<hidden>"  # no vocabulary has this word
 _SETS = ("restaurants-2014", "restaurants-2016-sentences", "memd-restaurants")
 _ASPECTS = ("food", "service", "ambience")  # the others seldom have a term
 _LONGEST = 4  # words
-_OFTEN = 20  # a term that is labelled more often is hidden less, as new words are seldom "food"
+_OFTEN = 10  # a term that is labelled more often is hidden less, as new words are seldom "food"
 
 Phrase = tuple[str, ...]
 

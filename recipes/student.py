@@ -174,7 +174,7 @@ def bundle(run: Namespace) -> None:
             "reviews (Yelp, Zomato, Tripadvisor, Google Maps, and MAMS by Jiang et al.), "
             f"{_VARIATIONS:,} variations made by a program, and 28,000 sentences, nearly half of "
             "low-rated reviews, whose stars corrected the teacher. Last, it was trained to attend "
-            "to the terms that those sets label, also with one hidden, and on 3,000 terse verdicts "
+            "to the terms that those sets label, also with one hidden, and on 4,000 terse verdicts "
             f"and scores that a program made of them. The settings are that stage's. {TERMS}"
         ),
         examples=RESTAURANT_EXAMPLES,
