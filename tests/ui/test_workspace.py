@@ -76,11 +76,12 @@ def test_a_reload_shows_what_was_shown(page, write):
     words = open_tab(page, "Words")
     words.get_by_label("Search").fill("zorb")
     choose(page, "Aspect", "Service")
-    expect(words.locator("#word-lists button")).to_have_text([re.compile("zorblat")] * 6)
+    listed = [re.compile("zorblat")] * 5  # three lists for each model, but only one finds it rare
+    expect(words.locator("#word-lists button")).to_have_text(listed)
 
     page.reload()
     expect(words.get_by_label("Search")).to_have_value("zorb")
-    expect(words.locator("#word-lists button")).to_have_text([re.compile("zorblat")] * 6)
+    expect(words.locator("#word-lists button")).to_have_text(listed)
     open_tab(page, "Analyze")
     expect(page.locator("#review textarea")).to_have_value("Cheap wine.")
     expect(card(page, "Price")).to_have_count(2)
