@@ -25,7 +25,7 @@ Sets = Mapping[str, list[Example]]
 
 RESTAURANT_EXAMPLES = (
     "The pizza was divine, but our waiter ignored us.",
-    "Cheap wine, lovely patio.",
+    "Cheap wine, lovely atmosphere.",
     "The terrine was superb, though it is far too expensive.",
     "We came for a birthday. The chilaquiles were delicious and the staff could not have "
     "been kinder.\n\nSadly the fish was dry and bland. The room gets painfully loud.",

@@ -105,20 +105,25 @@ def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
     With `prefer_small`, English restaurant reviews get the default model, which is much faster and
     needs no download, and does not read for complaints. So does a text that could be anything.
     """
-    restaurants, name = ready_lists()["restaurants"], reader_for(texts)
+    restaurants, best = ready_lists()["restaurants"], reader_for(texts)
     small = Pick(DEFAULT_MODEL, None, f"reviews of {restaurants.description}")
-    prefer_small &= name == ANY_ASPECT_MODEL
+    prefer_small &= best == ANY_ASPECT_MODEL
     if not texts or (prefer_small and likeliest_list(texts) is restaurants):
         return small
-    try:
-        votes = votes_for_lists(load(name), texts)
-    except InputError as error:
-        return Pick(small.model, None, small.subject, obstacle=str(error))
+    language, obstacle = language_of(texts), ""
+    # A file that is mostly English is still worth reading if the multilingual model is missing.
+    for name in dict.fromkeys([best, ANY_ASPECT_MODEL if language == "en" else best]):
+        try:
+            votes = votes_for_lists(load(name), texts)
+            break
+        except InputError as error:
+            obstacle = str(error)
+    else:
+        return Pick(small.model, None, small.subject, obstacle)
     ready = winning_list(votes)
     is_open = ready.name == ANY or votes[restaurants.name] >= _POSSIBLE
     is_quiet = not find_misfit(frozenset([restaurants.name]), texts)
     if prefer_small and (ready is restaurants or (is_open and is_quiet)):
         return small
-    language = language_of(texts)
     written = f" in {language_name(language)}" * (language != "en")
     return Pick(name, ready.name, f"reviews{written} of {ready.description}")

@@ -23,6 +23,7 @@ from absa_demo.checkpoint.storage import checkpoint_files, read_checkpoint, writ
 from absa_demo.data.files.source import StrPath
 from absa_demo.inference.advice import Advisor
 from absa_demo.inference.cache import SentenceCache, remembered
+from absa_demo.inference.context import in_context
 from absa_demo.inference.devices import choose_device
 from absa_demo.inference.naming import (
     compute_capsules,
@@ -257,6 +258,7 @@ class Analyzer:
             notes.insert(0, misfit.note)
         elif sentences and not any(any(sentence.probabilities) for sentence in sentences):
             notes.append("The model knows none of these words.")
+        sentences = in_context(sentences)
         return Prediction(text, sentences, self.info, self.config.threshold, language, tuple(notes))
 
 

@@ -1,21 +1,23 @@
-"""Train a model for aspects that the user names. A rerun goes on where the last one stopped.
+"""Train a model that reads complaints and named aspects. A rerun goes on where the last stopped.
 
 python -m recipes.any_aspect any-aspect --data DATA
 """
 
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from absa_demo import Analyzer
 from absa_demo.checkpoint.bases import MULTILINGUAL_BASE, find_base
 from absa_demo.checkpoint.config import Config, Provenance
 from absa_demo.checkpoint.scores import percent
-from absa_demo.models.network import Architecture
-from recipes.any_aspect import cards, scoring, sets
+from absa_demo.models.network import Architecture, Network
+from recipes.any_aspect import cards, scoring, sets, stages, translated
+from recipes.any_aspect.lessons import Lessons, draw
 from recipes.any_aspect.scoring import NamedSet
-from recipes.any_aspect.sentences import POLARITIES
-from recipes.any_aspect.training import Stage, train_once
+from recipes.any_aspect.sentences import POLARITIES, Sentence, held_out
+from recipes.any_aspect.training import embed, train_once
 from recipes.bundling import recipe_parser
 
 ENGLISH_BASE = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -29,35 +31,13 @@ DEFAULT_ASPECTS = (
     "delivery",
     "cleanliness",
 )
-WITHOUT_HOTELS = Stage(
-    sets=(*sets.TRAINING, sets.WRITTEN_DOMAINS),
-    sentences=70_000,
-    adapter_learning_rate=5e-4,
-    head_learning_rate=2e-3,
-)
-WITH_HOTELS = Stage(
-    sets=(*WITHOUT_HOTELS.sets, *sets.HOTEL_TRAINING),
-    sentences=14_000,
-    adapter_learning_rate=3e-4,
-    head_learning_rate=6e-4,
-)
-MULTILINGUAL = Stage(
-    sets=(
-        *sets.TRAINING,
-        *(replace(each, share=each.share / 3) for each in sets.HOTEL_TRAINING),
-        *sets.OTHER_LANGUAGES,
-    ),
-    sentences=28_000,
-    adapter_learning_rate=8e-4,
-    head_learning_rate=2e-3,
-    frozen_layers=6,
-)
+LANGUAGES = ("en", "ar", "de", "es", "fr", "id", "pt", "ru", "th", "tr", "zh")
 
 
 def new_config(base_id: str, rank: int, languages: tuple[str, ...] = ()) -> Config:
     base, width = find_base(base_id)
     return Config(
-        architecture=Architecture("any-aspect", width=96, dropout=0.0, rank=rank),
+        architecture=Architecture("any-aspect", 96, dropout=0.0, rank=rank, meaning_width=128),
         aspects=DEFAULT_ASPECTS,
         polarities=POLARITIES,
         language="mul" if languages else "en",
@@ -65,6 +45,7 @@ def new_config(base_id: str, rank: int, languages: tuple[str, ...] = ()) -> Conf
         threshold=0.5,
         vector_width=width,
         languages=languages,
+        thai_words=True,
         base=base,
     )
 
@@ -78,6 +59,7 @@ def publish(
 ) -> None:
     """Calibrate a model and write it. Only then are the test sets scored."""
     validation = scoring.validation_sets(data)
+    scoring.discount_harm(trained)
     scoring.calibrate(trained, validation).save_pretrained(folder)
     model = Analyzer.from_pretrained(folder)  # with its weights rounded, as users get it
     groups = tests | {"Five unseen validation domains, mean": validation}
@@ -103,21 +85,41 @@ def english_tests(data: Path, hotels_are: str) -> dict[str, dict[str, NamedSet]]
     }
 
 
+def english_lessons(data: Path, lessons: Lessons, network: Network) -> list[Sentence]:
+    return draw(data, lessons, partial(embed, network))
+
+
 def english(run: Namespace) -> None:
-    """Train without hotels first, to measure what a new domain gets, and then with them."""
-    config = new_config(ENGLISH_BASE, rank=16)
-    first = train_once(run.runs / f"{run.name}-first", run.data, WITHOUT_HOTELS, config)
+    config = new_config(ENGLISH_BASE, rank=24)
+    trained: list[Analyzer] = []
+    for number, (stage, lessons) in enumerate(stages.ENGLISH, 1):
+        read = partial(english_lessons, run.data, lessons)
+        folder = run.runs / f"{run.name}-{number}"
+        trained.append(train_once(folder, stage, config, read, *trained[-1:]))
     if not (unmet := run.runs / f"{run.name}-without-hotels").exists():
-        card = cards.english(WITHOUT_HOTELS)
-        publish(first, run.data, english_tests(run.data, "not met"), card, unmet)
-    second = train_once(run.runs / f"{run.name}-second", run.data, WITH_HOTELS, config, first)
-    card = cards.english(WITHOUT_HOTELS, WITH_HOTELS)
-    publish(second, run.data, english_tests(run.data, "met"), card, run.output / run.name)
+        card = cards.english(stages.ENGLISH[:-1])
+        publish(trained[-2], run.data, english_tests(run.data, "not met"), card, unmet)
+    card = cards.english(stages.ENGLISH)
+    publish(trained[-1], run.data, english_tests(run.data, "met"), card, run.output / run.name)
+
+
+def multilingual_lessons(data: Path, teacher: Analyzer, network: Network) -> list[Sentence]:
+    """Every vector to learn is the English model's kind, so both models share one space."""
+    teacher.prepare()
+    lessons = stages.MULTILINGUAL_LESSONS
+    sentences = english_lessons(data, lessons, teacher.checkpoint.network)
+    taken = held_out(data, lessons.sets)
+    sentences += translated.from_mabsa(data, teacher, taken, stages.FROM_MABSA)
+    sentences += translated.from_bank(teacher, taken, stages.TRANSLATED_BANK_PASSES)
+    translated.align(network, sentences)
+    return sentences
 
 
 def multilingual(run: Namespace) -> None:
-    config = new_config(MULTILINGUAL_BASE, 12, ("en", "de", "es", "id", "ru", "tr", "zh"))
-    trained = train_once(run.runs / run.name, run.data, MULTILINGUAL, config)
+    config = new_config(MULTILINGUAL_BASE, 12, LANGUAGES)
+    read = partial(multilingual_lessons, run.data, Analyzer.from_pretrained(run.teacher))
+    start = Analyzer.from_pretrained(run.start) if run.start else None
+    trained = train_once(run.runs / run.name, stages.MULTILINGUAL, config, read, start)
     others = {
         "GERest test, German (met)": ("gerest-restaurant-de", sets.RESTAURANT_NAMES),
         "BDCI cars test, Chinese (met)": ("bdci18-cars-zh", sets.CARS_CHINESE),
@@ -128,11 +130,14 @@ def multilingual(run: Namespace) -> None:
         title: {"": scoring.named_set(run.data, name, categories, "test")}
         for title, (name, categories) in others.items()
     }
-    publish(trained, run.data, tests, cards.multilingual(MULTILINGUAL), run.output / run.name)
+    publish(trained, run.data, tests, cards.multilingual(bool(start)), run.output / run.name)
 
 
 RECIPES = {"any-aspect": english, "any-aspect-multilingual": multilingual}
 
 if __name__ == "__main__":
-    arguments = recipe_parser(__doc__, list(RECIPES)).parse_args()
+    parser = recipe_parser(__doc__, list(RECIPES))
+    parser.add_argument("--teacher", default="any-aspect", help="of the multilingual model")
+    parser.add_argument("--start", help="a multilingual checkpoint to go on from")
+    arguments = parser.parse_args()
     RECIPES[arguments.name](arguments)

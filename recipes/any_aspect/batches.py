@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -13,15 +13,12 @@ from recipes.any_aspect.sentences import (
     POLARITIES,
     Mention,
     Sentence,
-    joined_sentences,
 )
-from recipes.any_aspect.sets import LabelledSet
 from recipes.any_aspect.topics import topics
 
 NO_POLARITY = -1
-_MENTIONED_TOPIC, _MENTIONED_TERM, _ABSENT, _UNRELATED = 2.0, 1.0, 1.0, 0.1  # weights in the loss
-_RELATED_SHARE = 0.03  # the nearest pairs of topics, which say how near is too near for a negative
-_JOINED_SHARE, _UNLABELLED_SHARE = 0.2, 0.25
+_MENTIONED_TOPIC, _MENTIONED_TERM, _ABSENT, _UNRELATED = 2.0, 1.0, 1.0, 0.03  # weights in the loss
+_RELATED_SHARE = 0.05  # the nearest pairs of topics, which say how near is too near for a negative
 _NOISE = 0.6
 _OTHER_TOPICS = 40
 
@@ -35,38 +32,14 @@ class Targets:
     words: dict[str, Tensor]  # for each attention (B, A, T), 1 where it should rest
 
 
-def draw_sentences(
-    sentences: Mapping[str, list[Sentence]],
-    sets: Sequence[LabelledSet],
-    count: int,
-    chooser: random.Random,
-) -> list[Sentence]:
-    """Draw from each set by its share, and repeat a sentence only when its set is used up."""
-    drawn, total = [], sum(each.share for each in sets)
-    for each in sets:
-        wanted = int(count * each.share / total)
-        labelled = [s for s in sentences[each.name] if s.topics or s.terms]
-        others = [s for s in sentences[each.name] if not (s.topics or s.terms)]
-        chooser.shuffle(others)
-        pool = labelled + others[: int(len(labelled) * _UNLABELLED_SHARE / (1 - _UNLABELLED_SHARE))]
-        chooser.shuffle(pool)
-        joined = joined_sentences(pool, int(wanted * _JOINED_SHARE))
-        drawn += joined + [pool[i % len(pool)] for i in range(wanted - len(joined))]
-    chooser.shuffle(drawn)
-    return drawn
-
-
 class Questions:
     """Asks a batch about its own sets' topics, some others, and the terms of its own sentences."""
 
     def __init__(
-        self,
-        sentences: Sequence[Sentence],
-        sets: Sequence[LabelledSet],
-        read_names: Callable[[list[str]], Tensor],
+        self, sentences: Sequence[Sentence], read_names: Callable[[list[str]], Tensor]
     ) -> None:
-        kinds = {each.kind for each in sets}
-        self._wordings = {n: t.wordings() for n, t in topics().items() if t.kinds & kinds}
+        judged = {name for sentence in sentences for name in (*sentence.topics, *sentence.absent)}
+        self._wordings = {name: topics()[name].wordings() for name in sorted(judged)}
         counts = Counter(term for sentence in sentences for term in sentence.terms)
         self._terms = {term for term, count in counts.items() if count > 1}
         names = sorted(self._terms.union(*self._wordings.values()))
@@ -118,7 +91,7 @@ class Questions:
         own = [self._meanings[name] for name in present]
         own += [self._capsules[term] for term in sentence.terms.keys() & self._terms]
         if not own:
-            return torch.ones(len(meanings))
+            return torch.full([len(meanings)], float(bool(sentence.absent)))
         return ((meanings @ torch.stack(own).T).amax(1) < self._related).float()
 
     def _blur(self, capsules: Tensor) -> Tensor:

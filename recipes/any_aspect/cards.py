@@ -1,9 +1,15 @@
 """What the models' cards say of them, and who made their data."""
 
+from collections.abc import Sequence
+
 from absa_demo.checkpoint.config import Provenance
+from recipes.any_aspect import stages
+from recipes.any_aspect.lessons import Lessons
 from recipes.any_aspect.topics import WRITTEN
 from recipes.any_aspect.training import Stage
 from recipes.bundling import TERMS
+
+Stages = Sequence[tuple[Stage, Lessons]]
 
 # By the start of a set's name.
 _CREDITS = {
@@ -15,13 +21,11 @@ _CREDITS = {
     "yelpaspect": "YelpAspect (Li et al., 2019; seemingly labelled by a program)",
     "dimabsa": "DimABSA (the organisers of SemEval-2026 Task 3)",
     "phoneasqp": "Phone-ASQP (Zhou et al., 2023)",
-    "roast": "ROAST (Chebolu et al., 2024)",
     "oats": "OATS (Chebolu et al., 2024)",
     "acosi": "Shoes-ACOSI (Peper et al., 2024)",
     "aware": "AWARE (Alturaief et al., 2021)",
     "fabsa": "FABSA (Kontonatsios et al., 2023)",
     "terms-dmaste": "DMASTE (Xu et al., 2023)",
-    "terms-huliu": "product reviews (Hu and Liu, 2004; Ding et al., 2008; Liu et al., 2015)",
     "terms-pyabsa": "T-shirt reviews (Mukherjee et al., 2021; collected by Heng Yang)",
     "gerest": "GERest (Hellwig et al.)",
     "mobasa": "MobASA (Gabryszak and Thomas, 2022)",
@@ -29,9 +33,23 @@ _CREDITS = {
     "casa": "CASA (Ilmania et al., 2018; IndoNLU)",
     "hoasa": "HoASA (Azhar et al., 2019; IndoNLU)",
 }
-_WRITTEN = (
-    "About a third are of other domains: a program put model-written terms into those sentences, "
-    "and a language model wrote and labelled a few hundred more. "
+_COMPLAINTS = (
+    "Complaints, harm and the vector come from real sentences that a language model labelled, and "
+    "from a model-written bank of complaints. The sentences are of public reviews with their "
+    "writers' star ratings, of the sets above, of tweets (Preotiuc-Pietro et al., 2019) and of a "
+    "software forum (Negi et al., 2019). Ratings and people's labels of tweets and app reviews "
+    "(Maalej and Nabil, 2015; Panichella et al., 2015) serve as weak labels. The names of the "
+    "topics are model-written, and so are the cue words by which a program labelled the topics "
+    "that a set has no category for. A program joined some sentences, and put in typing slips "
+    "and other terms."
+)
+_TRANSLATED = (
+    "The English model labelled the originals of M-ABSA's machine translations (Wu et al., 2025), "
+    "and a language model translated part of the bank. "
+)
+_STARTED = (
+    "It started from the weights of the second release, which had also read ROAST "
+    "(Chebolu et al., 2024) and product reviews (Hu and Liu, 2004). "
 )
 _EXAMPLES = (
     "The lamp looks lovely, but it took three weeks to arrive.",
@@ -40,43 +58,38 @@ _EXAMPLES = (
 )
 
 
-def _data(stages: tuple[Stage, ...]) -> str:
-    drawn_from = dict.fromkeys(each.name for stage in stages for each in stage.sets)
-    names = [name for name in drawn_from if name != WRITTEN]
+def _card(run: Stages, summary: str, examples: tuple[str, ...], more: str = "") -> Provenance:
+    names = {each.name: None for _, lessons in run for each in lessons.sets if each.name != WRITTEN}
     credited = dict.fromkeys(
         next(credit for start, credit in _CREDITS.items() if name.startswith(start))
         for name in names
     )
-    return (
-        f"Trained on {sum(stage.sentences for stage in stages):,} sentences, drawn with repeats "
-        f"from {len(names)} public sets: {'; '.join(credited)}. A program joined about one in "
-        "eight from two shorter ones. The names of the topics are model-written, and so are the "
-        "cue words by which a program labelled the topics that a set has no category for. "
-        f"{_WRITTEN if WRITTEN in drawn_from else ''}{TERMS}"
+    data = (
+        f"Aspects come from {len(names)} public sets: {'; '.join(credited)}. "
+        f"{_COMPLAINTS} {more}{TERMS}"
     )
-
-
-def _card(stages: tuple[Stage, ...], summary: str, examples: tuple[str, ...]) -> Provenance:
     settings: dict[str, str | int | float] = {
-        "stages": len(stages),
-        "adapter learning rate": " then ".join(str(s.adapter_learning_rate) for s in stages),
-        "head learning rate": " then ".join(str(s.head_learning_rate) for s in stages),
-        "frozen layers": stages[0].frozen_layers,
+        "stages": len(run),
+        "adapter learning rate": " then ".join(str(s.adapter_learning_rate) for s, _ in run),
+        "head learning rate": " then ".join(str(s.head_learning_rate) for s, _ in run),
+        "frozen layers": run[0][0].frozen_layers,
         "seed": 0,
     }
-    return Provenance(summary=summary, data=_data(stages), settings=settings, examples=examples)
+    return Provenance(summary=summary, data=data, settings=settings, examples=examples)
 
 
-def english(*stages: Stage) -> Provenance:
-    return _card(stages, "For any kind of review: you name the aspects, with no labels.", _EXAMPLES)
+def english(run: Stages) -> Provenance:
+    summary = "For any kind of review: it finds the complaints, and the aspects that you name."
+    return _card(run, summary, _EXAMPLES)
 
 
-def multilingual(*stages: Stage) -> Provenance:
+def multilingual(has_start: bool) -> Provenance:
     examples = (
         "Die Lampe sieht toll aus, aber die Lieferung hat drei Wochen gedauert.",
         "Es muy fácil de usar, aunque demasiado caro.",
         "外观很漂亮，但是价格太贵了。",
         _EXAMPLES[0],
     )
-    summary = "You name the aspects, and English names find them in other languages too."
-    return _card(stages, summary, examples)
+    summary = "It finds complaints in many languages, and aspects from their English names."
+    run = [(stages.MULTILINGUAL, stages.MULTILINGUAL_LESSONS)]
+    return _card(run, summary, examples, _TRANSLATED + _STARTED * has_start)

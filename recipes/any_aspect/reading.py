@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from absa_demo.schema import Example
@@ -38,17 +39,22 @@ def read_set(data: Path, name: str) -> list[Text]:
     return list(_read_domain(data / "domains" / f"{name}.jsonl.gz"))
 
 
-def _read_domain(path: Path) -> Iterator[Text]:
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    """Return the rows of a gzipped file of JSON Lines."""
     with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for row in map(json.loads, lines):
-            opinions = [Opinion(*opinion) for opinion in row["terms"]]
-            covered = {opinion.category for opinion in opinions}
-            opinions += [
-                Opinion(None, category, polarity, None)
-                for category, polarity in row["labels"].items()
-                if category not in covered
-            ]
-            yield Text(row["split"], row["text"], tuple(opinions))
+        return list(map(json.loads, lines))
+
+
+def _read_domain(path: Path) -> Iterator[Text]:
+    for row in read_lines(path):
+        opinions = [Opinion(*opinion) for opinion in row["terms"]]
+        covered = {opinion.category for opinion in opinions}
+        opinions += [
+            Opinion(None, category, polarity, None)
+            for category, polarity in row["labels"].items()
+            if category not in covered
+        ]
+        yield Text(row["split"], row["text"], tuple(opinions))
 
 
 def _read_memd(folder: Path) -> Iterator[Text]:

@@ -25,6 +25,8 @@ from recipes.any_aspect.sets import (
 )
 
 _VALIDATION_TEXTS = 500  # of each domain
+_FOUND_PER_LABELLED = 1.3  # level with 1 on the far domains, and better on restaurants
+_HARM_OVERSTATED = 1.4  # in logits
 
 
 class NamedSet(NamedTuple):
@@ -76,8 +78,8 @@ def mean_scores(evaluations: list[Evaluation]) -> dict[str, float | None]:
 def calibrate(analyzer: Analyzer, validation: Mapping[str, NamedSet]) -> Analyzer:
     """Return an uncalibrated model with Platt's scaling, and one threshold for every domain.
 
-    At that threshold it finds as many mentions as are labelled. The best F1 is no guide, since F1
-    is nearly flat over a wide range of thresholds.
+    The threshold is set by how many mentions it finds. The best F1 is no guide, since F1 is nearly
+    flat over a wide range of thresholds.
     """
     forecasts, answers = Forecasts(), []
     for names, examples in validation.values():
@@ -87,7 +89,7 @@ def calibrate(analyzer: Analyzer, validation: Mapping[str, NamedSet]) -> Analyze
     all_logits, all_truths = map(np.concatenate, zip(*answers, strict=True))
     line = LogisticRegression(C=1e4).fit(all_logits[:, None], all_truths)
     slope, intercept = line.coef_.item(), line.intercept_.item()
-    break_even = np.quantile(all_logits, 1 - all_truths.mean())
+    cut = np.quantile(all_logits, 1 - _FOUND_PER_LABELLED * all_truths.mean())
 
     checkpoint = analyzer.with_aspects(analyzer.named_aspects).checkpoint  # with its own head
     head = checkpoint.network.head
@@ -97,9 +99,17 @@ def calibrate(analyzer: Analyzer, validation: Mapping[str, NamedSet]) -> Analyze
     config = replace(
         checkpoint.config,
         temperatures=(round(1 / slope, 3), forecasts.temperatures()[1]),
-        threshold=round(line.predict_proba([[break_even]])[0, 1].item(), 3),
+        threshold=round(line.predict_proba([[cut]])[0, 1].item(), 3),
     )
     return Analyzer(replace(checkpoint, config=config), analyzer.name)
+
+
+def discount_harm(analyzer: Analyzer) -> None:
+    """Take back what training adds to harm by reading it more often, and at twice the weight."""
+    head = analyzer.checkpoint.network.head
+    assert isinstance(head, NamedCapsules)
+    assert head.meaning is not None
+    head.meaning.harm.bias[0] += _HARM_OVERSTATED
 
 
 def _logits_and_truths(

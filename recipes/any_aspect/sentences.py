@@ -2,13 +2,15 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from torch import Tensor
 
 from absa_demo.schema import is_word, word_key
 from absa_demo.text.tokens import fingerprint, split_sentences, word_keys
-from recipes.any_aspect.reading import Opinion, Text, names_of, read_set
+from recipes.any_aspect.reading import Opinion, Text, names_of, read_lines, read_set
 from recipes.any_aspect.sets import OPOSUM, VALIDATION, LabelledSet
 from recipes.any_aspect.topics import find_cues, topics
 
@@ -34,14 +36,32 @@ class Mention:
     topic_words: frozenset[int]
     opinion_words: frozenset[int]
 
+    @property
+    def marked(self) -> frozenset[int]:
+        return self.topic_words | self.opinion_words
+
+
+@dataclass(frozen=True)
+class Says:
+    """The right `Meaning` of a sentence. What nobody has labelled is None."""
+
+    complaint: float | None = None
+    praise: float | None = None
+    specific: float | None = None
+    harm: str | None = None  # one of HARMS, or "" for no harm
+    name: str = ""  # of what is wrong or, with no complaint, of what is loved
+    vector: Tensor | None = None
+
 
 @dataclass(frozen=True)
 class Sentence:
     words: tuple[str, ...]
-    topics: dict[str, Mention]
-    terms: dict[str, Mention]  # its own words for what it judges, which serve as names too
-    absent: frozenset[str]  # the topics that its labellers looked for and did not find
-    unsure: frozenset[str]  # those that it may or may not mention
+    topics: dict[str, Mention] = field(default_factory=dict)
+    terms: dict[str, Mention] = field(default_factory=dict)  # its own words for what it judges
+    absent: frozenset[str] = frozenset()  # topics that its labellers looked for and did not find
+    unsure: frozenset[str] = frozenset()  # topics that it may or may not mention
+    says: Says = field(default_factory=Says)
+    clean_words: tuple[str, ...] = ()  # the words before any slips were put in
 
 
 def held_out(data: Path, sets: Sequence[LabelledSet]) -> set[str]:
@@ -49,12 +69,19 @@ def held_out(data: Path, sets: Sequence[LabelledSet]) -> set[str]:
     texts = [text for name in _NEVER_TRAINED for text in read_set(data, name)]
     for name in {*_TESTED_IN_PART, *(each.name for each in sets if "-2016-" in each.name)}:
         texts += [text for text in read_set(data, name) if text.split != "train"]
-    return {fingerprint(text.text) for text in texts}
+    whole = [text.text for text in texts]
+    whole += [
+        row["text"] for path in (data / "complaints").glob("*.gz") for row in read_lines(path)
+    ]
+    parts = [text[s[0][0] : s[-1][1]] for text in whole for s in split_sentences(text)]
+    return set(map(fingerprint, whole + parts))
 
 
-def training_sentences(data: Path, sets: Sequence[LabelledSet]) -> dict[str, list[Sentence]]:
-    """Return each set's sentences, but none that validates or tests."""
-    taken, found = held_out(data, sets), {}
+def training_sentences(
+    data: Path, sets: Sequence[LabelledSet], taken: set[str]
+) -> dict[str, list[Sentence]]:
+    """Return each set's sentences, but none whose fingerprint is taken."""
+    found = {}
     for each in sets:
         sentences = []
         for text in read_set(data, each.name):
@@ -78,6 +105,7 @@ def _sentences_of(text: Text, source: LabelledSet) -> Iterator[Sentence]:
         # The splitter needs capitals, which some sets have lost.
         lines = text.text.replace(" . ", " .\n ").replace(" ! ", " !\n ")
         parts = [[word_key(lines[a:b]) for a, b in part] for part in split_sentences(lines)]
+    is_complete = True  # whether every opinion has found its sentence
     placed: list[list[Opinion]] = [[] for _ in parts]
     unplaced: set[str] = set()
     for opinion in text.opinions:
@@ -88,9 +116,21 @@ def _sentences_of(text: Text, source: LabelledSet) -> Iterator[Sentence]:
             placed[homes[0] if homes else 0].append(opinion)
         else:
             unplaced.update(names_of(opinion, source.categories))
+            is_complete = False
     for words, opinions in zip(parts, placed, strict=True):
         if len(words) <= _MAX_WORDS and any(map(is_word, words)):
-            yield _label(words, opinions, unplaced, source)
+            sentence = _label(words, opinions, unplaced, source)
+            polarities = [] if source.noisy else [opinion.polarity for opinion in opinions]
+            yield replace(sentence, says=says_of(polarities, is_complete))
+
+
+def says_of(polarities: Collection[str | None], is_complete: bool = True) -> Says:
+    """Labellers pass over complaints that name no aspect, so no opinion at all proves nothing."""
+    complains, praises = "negative" in polarities, "positive" in polarities
+    if not (complains or praises) or "conflict" in polarities:
+        return Says()
+    otherwise = 0.0 if is_complete else None
+    return Says(complains or otherwise, praises or otherwise, harm=None if complains else "")
 
 
 def _find(words: Sequence[str], phrase: str | None) -> frozenset[int]:
@@ -142,7 +182,7 @@ def _label(
 
 def _cued_mentions(cue: frozenset[int], mentions: list[Mention]) -> list[Mention]:
     """Return the opinions that a cue is part of or, where no words are marked, all of them."""
-    around = [each for each in mentions if cue & (each.topic_words | each.opinion_words)]
+    around = [each for each in mentions if cue & each.marked]
     if not around and not any(each.opinion_words for each in mentions):
         around = mentions
     return [replace(each, topic_words=cue) for each in around]
@@ -166,7 +206,7 @@ def joined_sentences(sentences: list[Sentence], count: int) -> list[Sentence]:
             short[polarities.pop()].append(sentence)
     if not short["positive"] or not short["negative"]:
         return []
-    chooser, joined = random.Random(0), []
+    chooser, joined = random.Random(count), []
     for _ in range(count):
         pair = [chooser.choice(short["positive"]), chooser.choice(short["negative"])]
         chooser.shuffle(pair)
@@ -190,6 +230,7 @@ def _join(first: Sentence, link: tuple[str, ...], second: Sentence) -> Sentence:
             for name, mention in mentions.items()
         }
 
+    complaint = first.says if first.says.complaint else second.says
     terms = first.terms | moved(second.terms)
     return Sentence(
         words=(*opening, *second.words),
@@ -197,4 +238,5 @@ def _join(first: Sentence, link: tuple[str, ...], second: Sentence) -> Sentence:
         terms={term: terms[term] for term in first.terms.keys() ^ second.terms.keys()},
         absent=first.absent & second.absent,
         unsure=first.unsure | second.unsure,
+        says=replace(complaint, praise=1.0) if complaint.complaint else Says(),
     )

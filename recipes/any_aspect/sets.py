@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-# A name, and a pattern that finds the set's own categories that belong under it. Catch-all
-# categories, such as `LAPTOP#GENERAL`, belong under none: no noun may come to mean "anything".
 from recipes.any_aspect.topics import WRITTEN
 
+# A name, and a pattern that finds the set's own categories that belong under it. Catch-all
+# categories, such as `LAPTOP#GENERAL`, belong under none: no noun may come to mean "anything".
 Categories = dict[str, str]
 
 
@@ -89,17 +89,6 @@ _PHONES = {
     "unlocking": "^security",
     "authenticity": "#genuine",
     "controls": "^key design",
-}
-_PHONE_REVIEWS = {
-    "battery": "^battery",
-    "camera": "^camera",
-    "screen": "^display",
-    "software": "^(software|os)",
-    "processor": "^cpu",
-    "memory": "^(memory|storage)",
-    "price": "prices?$",
-    "connectivity": "connectivity$",
-    "performance": "^(phone|cpu) operation",
 }
 _CLOTHING = {
     "size": "#size",
@@ -189,8 +178,6 @@ TRAINING = (
     LabelledSet("laptops-2016-sentences", "device", _LAPTOPS, share=3),
     LabelledSet("memd-laptop", "device", _LAPTOPS, share=4),
     LabelledSet("dimabsa-laptop", "device", _LAPTOPS, share=1.5),
-    LabelledSet("phoneasqp-phone", "device", _PHONES, share=7, reviews=True),
-    LabelledSet("roast-phones", "device", _PHONE_REVIEWS, share=2, reviews=True),
     LabelledSet("memd-clothing", "clothing", _CLOTHING, share=3),
     LabelledSet("acosi-shoes", "clothing", _SHOES, share=4, reviews=True),
     LabelledSet("aware-productivity-apps", "app", _APPS, share=2),
@@ -202,11 +189,11 @@ TRAINING = (
     LabelledSet("terms-dmaste-beauty", "goods", share=1.5, reviews=True),
     LabelledSet("terms-dmaste-pet", "goods", share=1, reviews=True),
     LabelledSet("terms-dmaste-toy", "goods", share=1, reviews=True),
-    LabelledSet("terms-huliu-products", "device", share=3),
     LabelledSet("terms-pyabsa-tshirt", "clothing", share=1),
 )
-WRITTEN_DOMAINS = LabelledSet(WRITTEN, WRITTEN, share=45)
-HOTEL_TRAINING = (
+WRITTEN_DOMAINS = LabelledSet(WRITTEN, WRITTEN, share=22)
+HOTELS_AND_PHONES = (
+    LabelledSet("phoneasqp-phone", "device", _PHONES, share=14, reviews=True),
     LabelledSet("oats-hotels", "hotel", _HOTELS, share=22),
     LabelledSet("memd-hotel", "hotel", _HOTELS, share=8),
 )
@@ -291,6 +278,8 @@ _HOTELS_INDONESIAN = {
     "hotel breakfast": "^sunrise",
     "wifi": "^wifi",
 }
+# M-ABSA's domains that may be trained on. Its others are courses and groceries, which validate.
+MABSA = {"hotel": _HOTELS, "laptop": _LAPTOPS, "phone": _PHONES, "restaurant": _RESTAURANTS}
 # Dutch and Japanese are left out, to measure what a language gets for nothing.
 OTHER_LANGUAGES = (
     LabelledSet("restaurants-2016-es", "restaurant", _RESTAURANTS, share=4),

@@ -1,4 +1,4 @@
-"""The topics of topics.txt and domains.txt: their names, and the words that point to them."""
+"""The topics that training asks about: their names, and the words that point to them."""
 
 import random
 from collections import defaultdict
@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from absa_demo.text.tokens import word_keys
+from recipes.any_aspect import bank
 
 WRITTEN = "written"  # the name and the kind of the set that is made from domains.txt
 _POLARITIES = {"+": "positive", "-": "negative"}
@@ -58,10 +59,21 @@ def _written_name(heading: str, line: str) -> str:
     return f"{heading}: {_topic(line, ()).names[0]}"
 
 
+def _aspects_of(domain: bank.Domain) -> dict[str, Topic]:
+    """Each is also asked for with the domain's noun, which must not make it match everything."""
+    noun = domain.name.split()[0].rpartition("/")[2].replace("-", " ")
+    return {
+        domain.topic(key): Topic((*names, f"{noun} {names[0]}"), (), frozenset([domain.name]))
+        for key, names in domain.aspects.items()
+    }
+
+
 @cache
 def topics() -> dict[str, Topic]:
     """Return every topic under its first name, after its heading if it is of one domain."""
     found: dict[str, Topic] = {}
+    for domain in (*bank.written_domains(), *bank.labelled_domains()):
+        found |= _aspects_of(domain)
     for heading, lines in _sections("topics.txt").items():
         found |= {t.names[0]: t for t in (_topic(line, heading.split()) for line in lines)}
     for heading, lines in _sections("domains.txt").items():

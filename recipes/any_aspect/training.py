@@ -2,94 +2,89 @@
 
 import random
 import sys
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from absa_demo import Analyzer
 from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.weights import build_network
-from absa_demo.models.batch import Batch, Scores, group_by_length
+from absa_demo.models.batch import Batch, group_by_length
 from absa_demo.models.encoders.naming import NamingEncoder
 from absa_demo.models.heads.named_capsules import NamedCapsules
 from absa_demo.models.network import Network
 from absa_demo.text.tokens import word_keys
 from absa_demo.text.vocabulary import Vocabulary
-from recipes.any_aspect.batches import NO_POLARITY, Questions, Targets, draw_sentences
-from recipes.any_aspect.sentences import Sentence, training_sentences
-from recipes.any_aspect.sets import LabelledSet
-from recipes.any_aspect.topics import WRITTEN
-from recipes.any_aspect.written import written_sentences
+from recipes.any_aspect.batches import Questions
+from recipes.any_aspect.losses import aspect_loss, meaning_loss
+from recipes.any_aspect.sentences import Sentence
 
-_BATCH_SENTENCES, _BATCH_PIECES, _NAMES_AT_ONCE = 48, 512, 200
+_BATCH_SENTENCES, _BATCH_PIECES, _EMBEDDED_AT_ONCE = 48, 512, 64
 _WARM_UP_STEPS, _SNAPSHOT_STEPS = 30, 100
-_DETECTION_WEIGHT, _ATTENTION_WEIGHT = 1 / 3, 0.3
+_PROJECTION_SLOWER = 15  # it starts near its answer, and has many weights to go astray
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stage:
-    sets: Sequence[LabelledSet]
-    sentences: int  # how many it draws from them
     adapter_learning_rate: float
     head_learning_rate: float
     frozen_layers: int = 0  # at the bottom of the base, which makes a step cheaper
 
 
 def train_once(
-    folder: Path, data: Path, stage: Stage, config: Config, start: Analyzer | None = None
+    folder: Path,
+    stage: Stage,
+    config: Config,
+    lessons: Callable[[Network], list[Sentence]],
+    start: Analyzer | None = None,
 ) -> Analyzer:
     """Return the model in `folder`, trained first unless an earlier run left it there."""
     if not folder.exists():
         torch.manual_seed(0)
-        chooser = random.Random(0)
-        by_set = _sentences_by_set(data, stage.sets)
-        sentences = draw_sentences(by_set, stage.sets, stage.sentences, chooser)
-        words = frozenset(word for sentence in sentences for word in sentence.words)
-        if start:
-            words |= start.checkpoint.vocabulary.training_words
-        vocabulary = Vocabulary([], words)
-        network = build_network(config, vocabulary)
+        network = build_network(config, Vocabulary([], frozenset()))
         if start:
             network.encoder.start_from(start.checkpoint.network.encoder)
-            network.head.load_state_dict(start.checkpoint.network.head.state_dict())
+            network.head.load_state_dict(start.checkpoint.network.head.state_dict(), strict=False)
+        network.encoder.prepare(trainable=True)
+        sentences = lessons(network)
         snapshot = folder.with_name(f"{folder.name}.snapshot")
         folder.parent.mkdir(parents=True, exist_ok=True)
-        fit(network, sentences, stage, chooser, snapshot)
-        Analyzer(Checkpoint(config, vocabulary, network), folder.name).save_pretrained(folder)
+        fit(network, sentences, stage, snapshot)
+        words = frozenset(
+            word for sentence in sentences for word in sentence.clean_words or sentence.words
+        )
+        if start:
+            words |= start.checkpoint.vocabulary.training_words
+        checkpoint = Checkpoint(config, Vocabulary([], words), network)
+        Analyzer(checkpoint, folder.name).save_pretrained(folder)
         snapshot.unlink(missing_ok=True)
     return Analyzer.from_pretrained(folder)
 
 
-def _sentences_by_set(data: Path, sets: Sequence[LabelledSet]) -> dict[str, list[Sentence]]:
-    real = [each for each in sets if each.name != WRITTEN]
-    by_set = training_sentences(data, real)
-    by_kind: dict[str, list[Sentence]] = defaultdict(list)
-    for each in real:
-        if not each.noisy:
-            by_kind[each.kind] += by_set[each.name]
-    return by_set | ({WRITTEN: written_sentences(by_kind)} if len(real) < len(sets) else {})
+def embed(network: Network, texts: Sequence[Sequence[str]]) -> Tensor:
+    """Return the untuned base's vector for the words of each text."""
+    assert isinstance(network.encoder, NamingEncoder)
+    order = torch.tensor([sum(map(len, words)) for words in texts]).argsort(stable=True)
+    vectors = [
+        network.encoder.read_names([texts[index] for index in group.tolist()])
+        for group in torch.split(order, _EMBEDDED_AT_ONCE)
+    ]
+    return torch.cat(vectors)[order.argsort()]
 
 
-def fit(
-    network: Network,
-    sentences: list[Sentence],
-    stage: Stage,
-    chooser: random.Random,
-    snapshot: Path,
-) -> None:
+def fit(network: Network, sentences: list[Sentence], stage: Stage, snapshot: Path) -> None:
     """Make one pass over the sentences, in batches of similar length."""
-    encoder, head = network.encoder, network.head
+    encoder, head, chooser = network.encoder, network.head, random.Random(0)
     assert isinstance(encoder, NamingEncoder)
     assert isinstance(head, NamedCapsules)
-    encoder.prepare(trainable=True)
     encoder.transformer.encoder.layer[: stage.frozen_layers].requires_grad_(False)
-    questions = Questions(sentences, stage.sets, partial(_read_names, encoder))
+    chooser.shuffle(sentences)
+    questions = Questions(sentences, lambda names: embed(network, list(map(word_keys, names))))
+    by_name = {s.says.name: s.says.vector for s in sentences if s.says.vector is not None}
+    landmarks = torch.stack(list(by_name.values()))
     inputs = [encoder.tokenizer.encode(sentence.words) for sentence in sentences]
     lengths = [len(tokens.ids) + len(encoder.tokenizer.marks) for tokens in inputs]
     order = sorted(range(len(inputs)), key=lengths.__getitem__)
@@ -97,13 +92,9 @@ def fit(
     chooser.shuffle(batches)
 
     weights = [*encoder.pretrained, *head.parameters()]
-    groups = [
-        {"params": encoder.pretrained, "lr": stage.adapter_learning_rate},
-        {"params": list(head.parameters()), "lr": stage.head_learning_rate},
-    ]
-    optimizer = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
+    optimizer = _optimizer(encoder, head, stage)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / _WARM_UP_STEPS, 1 - step / len(batches))
+        optimizer, lambda step: min((step + 1) / _WARM_UP_STEPS, 1, 2 * (1 - step / len(batches)))
     )
     state = _State(weights, optimizer, schedule, chooser)
     if snapshot.exists():
@@ -111,10 +102,13 @@ def fit(
 
     own_capsules = head.capsules, head.biases
     for group in batches[schedule.last_epoch :]:
-        targets = questions.ask([sentences[index] for index in group], chooser)
+        batch = [sentences[index] for index in group]
+        targets = questions.ask(batch, chooser)
         head.capsules, head.biases = targets.capsules, torch.zeros(len(targets.capsules))
         encoded = encoder(Batch.of([inputs[index] for index in group]))
-        loss = _loss(head(encoded), targets, encoded.attendable)
+        scores = head(encoded)
+        loss = aspect_loss(scores, targets, encoded.attendable)
+        loss = loss + meaning_loss(scores.meaning, [each.says for each in batch], landmarks)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimizer.step()
@@ -126,34 +120,15 @@ def fit(
     head.capsules, head.biases = own_capsules
 
 
-def _read_names(encoder: NamingEncoder, names: list[str]) -> Tensor:
-    order = torch.tensor([len(name) for name in names]).argsort(stable=True)
-    capsules = [
-        encoder.read_names([word_keys(names[index]) for index in group.tolist()])
-        for group in torch.split(order, _NAMES_AT_ONCE)
+def _optimizer(encoder: NamingEncoder, head: NamedCapsules, stage: Stage) -> torch.optim.Optimizer:
+    named, rate = dict(head.named_parameters()), stage.head_learning_rate
+    projection = [named.pop(name) for name in list(named) if name.startswith("meaning.project")]
+    groups = [
+        {"params": encoder.pretrained, "lr": stage.adapter_learning_rate},
+        {"params": list(named.values()), "lr": rate},
+        {"params": projection, "lr": rate / _PROJECTION_SLOWER},
     ]
-    return torch.cat(capsules)[order.argsort()]
-
-
-def _loss(scores: Scores, targets: Targets, attendable: Tensor) -> Tensor:
-    detection = functional.binary_cross_entropy_with_logits(
-        scores.detection, targets.mentioned, targets.weights, reduction="sum"
-    )
-    judged = targets.polarities != NO_POLARITY
-    polarity = functional.cross_entropy(
-        scores.polarity[judged], targets.polarities[judged], reduction="none"
-    )
-    loss = _DETECTION_WEIGHT * detection / len(attendable) + _mean(polarity)
-    # Every state knows the whole sentence, so attention would rest anywhere unless it is told.
-    for name, marked in targets.words.items():
-        wanted = marked * attendable[:, None]
-        on_wanted = (scores.attentions[name] * wanted).sum(-1)[wanted.any(-1)]
-        loss = loss - _ATTENTION_WEIGHT * _mean((on_wanted + 1e-4).log())
-    return loss
-
-
-def _mean(values: Tensor) -> Tensor:
-    return values.sum() / max(1, len(values))
+    return torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from absa_demo.schema import is_word
 from absa_demo.text.tokens import word_keys
-from recipes.any_aspect.sentences import Mention, Sentence
+from recipes.any_aspect.sentences import Mention, Sentence, says_of
 from recipes.any_aspect.topics import WRITTEN, Domain, domains, find_cues, topics
 
-_SENTENCES_A_DOMAIN, _COPIES_OF_WRITTEN, _MAX_FRAME_WORDS = 700, 4, 22
+_SENTENCES_A_DOMAIN, _COPIES_OF_WRITTEN, _MAX_FRAME_WORDS = 400, 2, 22
 _GENERAL_IN_KINDS = 5  # a word that so many kinds of review use fits any other too
 _THINGS_REVIEWED = frozenset("place restaurant product laptop computer phone app salon".split())
 _ABOUT_THE_WHOLE, _NOUN_BEFORE_TERM = 0.25, 0.15
@@ -81,4 +81,5 @@ def _fill(frame: Sentence, domain: Domain, chooser: random.Random) -> Sentence:
 def _sentence(words: list[str], mentions: dict[str, Mention], domain: Domain) -> Sentence:
     unsure = frozenset(find_cues(words).keys() - mentions.keys())
     absent = frozenset(domain.topics) - mentions.keys() - unsure
-    return Sentence(tuple(words), mentions, terms={}, absent=absent, unsure=unsure)
+    says = says_of([mention.polarity for mention in mentions.values()], is_complete=False)
+    return Sentence(tuple(words), mentions, absent=absent, unsure=unsure, says=says)

@@ -1,5 +1,7 @@
 """The bundled models on real data, through the public functions."""
 
+import subprocess
+
 import pytest
 from huggingface_hub import ModelCard
 
@@ -159,9 +161,14 @@ def test_chinese_is_lit_by_the_word():
     assert display.aspect_words[0].word in ("屏幕", "清晰")
 
 
-def test_the_checkpoints_keep_to_their_budget():
-    files = [path for folder in bundled_models().values() for path in folder.iterdir()]
-    assert sum(path.stat().st_size for path in files) < 55e6
+def test_the_checkout_with_its_checkpoints_keeps_under_60_mib():
+    root = bundled_models()["any-aspect"].parents[1]
+    listed = subprocess.run(["git", "ls-files", "-z"], cwd=root, capture_output=True, text=True)
+    if listed.returncode:
+        pytest.skip("not a git checkout")
+    files = [root / name for name in listed.stdout.split("\0") if name]
+    assert bundled_models()["any-aspect"] / "model.safetensors" in files
+    assert sum(path.stat().st_size for path in files if path.exists()) < 60 * 2**20
 
 
 def test_the_words_of_yelp_reviews_overlap_with_the_papers(data, analyzer):

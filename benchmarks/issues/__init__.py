@@ -1,0 +1,1 @@
+"""How well complaints are found and grouped, against the reasons that people labelled."""
