@@ -21,6 +21,8 @@ _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
 _SAME_ISSUE, _SAME_PART = 0.45, 0.35  # the mean similarity of two clusters that are joined
 _TWINS, _TWINS_BY_NAME = 0.9, 0.75  # of two centres; less is enough if one name suits both best
 _REACH = 0.48  # a sentence that is less like every centre is left among the other complaints
+_SLACK = 0.2  # or that is this much less like it than the typical member
+_QUOTE_REACH = 0.6  # a loose group that no name fits is a junk drawer, so it keeps only its core
 _FEWEST, _LEAST_SHARE, _ALWAYS_ENOUGH = 3, 0.008, 12  # sentences that make a group
 _FEWEST_IN_PART, _MOST_PARTS = 6, 6
 _LEAST_SEARCH_REACH, _SHARE_OF_BEST, _BEST_MATCHES = 0.45, 0.75, 3
@@ -100,13 +102,15 @@ class _Sentences:
         return self.names.choose(self.texts, self.vectors, taken)
 
     def group(self, taken: Sequence[str] = ()) -> Group:
-        return Group(self.name(taken), unit(self.vectors.sum(0)), _REACH)
+        name, centre = self.name(taken), unit(self.vectors.sum(0))
+        reach = float(np.median(self.vectors @ centre)) - _SLACK
+        return Group(name, centre, max(reach, _REACH if name in self.names.names else _QUOTE_REACH))
 
     def clusters(self, similarity: float, fewest: int) -> list["_Sentences"]:
         """Return the clusters that are large enough, the largest first, with twins joined."""
         if len(self) < fewest:
             return []
-        labels = _cluster_labels(self.vectors, similarity)
+        labels = _cluster_labels(self.vectors, similarity, self.names.vectors.mean(0))
         joined: list[tuple[Rows, Group]] = []
         for label, size in Counter(labels.tolist()).most_common():
             if size < fewest:
@@ -127,10 +131,11 @@ class _Sentences:
         return tuple(parts) if len(parts) > 1 else ()
 
 
-def _cluster_labels(vectors: Vectors, similarity: float) -> Rows:
-    # Without the mean, what all these sentences share stops mattering. Some of it stays, and most
-    # where they are few, since the mean of a few may be their one complaint.
-    mean = vectors.sum(0) / (len(vectors) + _TOO_FEW_FOR_A_MEAN)
+def _cluster_labels(vectors: Vectors, similarity: float, usual_mean: Vectors) -> Rows:
+    # Without the mean, what all these sentences share stops mattering. The mean of a few may be
+    # their one complaint, so it leans on that of all complaints.
+    weight = len(vectors) / (len(vectors) + _TOO_FEW_FOR_A_MEAN)
+    mean = weight * vectors.mean(0) + (1 - weight) * usual_mean
     centred = unit(vectors - _MEAN_REMOVED * mean)
     # Averaging each with its neighbours evens out the accidents of its wording.
     count = min(len(vectors) // _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS)

@@ -18,7 +18,9 @@ class WordPieces:
     def __init__(self, tokenizer: Tokenizer) -> None:
         opening, closing = tokenizer.encode("").ids
         self.marks: tuple[int, int] = opening, closing
-        unknown = tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>") or 0
+        self._unknown = unknown = (
+            tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>") or 0
+        )
 
         def split(key: str) -> tuple[list[int], bool]:
             """Return the word's pieces, and whether it is punctuation."""
@@ -33,7 +35,7 @@ class WordPieces:
         punctuation = [split[position][1] for position in words]
         return TokenIds(
             ids=[piece for ids, _ in split for piece in ids],
-            has_known_word=not all(punctuation),
+            has_known_word=any(not mark and ids != [self._unknown] for ids, mark in split),
             words=words,
             punctuation=punctuation,
         )

@@ -1,1 +1,1 @@
-"""Checks of the bundled models beyond accuracy. See docs/trust.md."""
+"""Checks of the bundled models beyond accuracy. See docs/models.md."""

@@ -1,4 +1,4 @@
-"""Print the tables of docs/trust.md: python -m benchmarks.trust --data DATA"""
+"""Print the tables of docs/models.md: python -m benchmarks.trust --data DATA"""
 
 import argparse
 import random

@@ -47,9 +47,9 @@ def meaning_loss(scores: MeaningScores, says: Sequence[Says], landmarks: Tensor)
     )
     if known := {row: each.vector for row, each in enumerate(says) if each.vector is not None}:
         found, wanted = scores.vector[list(known)], torch.stack(list(known.values()))
-        ranks = [(each @ landmarks.T / _TEMPERATURE).log_softmax(-1) for each in (found, wanted)]
+        ranks, right = ((v @ landmarks.T / _TEMPERATURE).log_softmax(-1) for v in (found, wanted))
         loss = loss + _COSINE_WEIGHT * (1 - (found * wanted).sum(-1)).sum()
-        loss = loss + _RANKING_WEIGHT * functional.kl_div(*ranks, reduction="sum", log_target=True)
+        loss = loss + _RANKING_WEIGHT * (right.exp() * (right - ranks)).sum()
     return loss / len(says)
 
 

@@ -62,7 +62,7 @@ def from_bank(teacher: Analyzer, taken: set[str], passes: int) -> list[Sentence]
     }
     content = gzip.decompress(Path(__file__).with_name("translations.txt.gz").read_bytes())
     lines = [line.split(" ", 1) for line in content.decode().splitlines()]
-    lines = [(key, text) for key, text in lines if fingerprint(text) not in taken]
+    lines = [line for line in lines if fingerprint(line[1]) not in taken]
     vectors = teacher.vectors([originals[key][1].text for key, _ in lines])
     sentences = []
     for (key, text), vector in zip(lines, vectors, strict=True):

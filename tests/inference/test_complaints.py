@@ -49,6 +49,11 @@ def test_praise_around_it_softens_a_faint_complaint_and_not_a_plain_one(bundled)
     assert plain.complaint >= 0.5
 
 
+def test_a_script_that_the_model_cannot_read_neither_complains_nor_praises(bundled):
+    [meaning] = meanings(bundled(ENGLISH), ["በጣም ጥሩ ነው"])
+    assert (meaning.complaint, meaning.praise) == (0, 0)
+
+
 def test_harm_is_told_from_words_that_only_sound_like_it(bundled):
     expected = {
         "I felt suicidal": "danger to life",

@@ -92,9 +92,9 @@ class RowCheck:
         keys = {group: spelling_key(group) for group in dict.fromkeys(rows["group"])}
         for group, key in keys.items():
             self.groups.setdefault(key, group.encode(errors="replace").decode())  # no half emoji
-        for row, text, key in zip(rows.index, rows["text"], rows["group"].map(keys), strict=True):
+        for row, text, group in zip(rows.index, rows["text"], rows["group"], strict=True):
             # One review under two groups is a scraper's slip, which blames the wrong branch.
-            if is_distinctive(text) and seen.first(row, "in group", text, key) == row:
+            if is_distinctive(text) and seen.first(row, "in group", text, keys[group]) == row:
                 earlier = seen.first(row, "in any", text)
                 if earlier != row and seen.first(row, "counted", text) == row:
                     self._in_two_groups.append((earlier + 1, row + 1))

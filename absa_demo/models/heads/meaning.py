@@ -27,7 +27,7 @@ class MeaningHead(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> MeaningScores:
         """Read word states (B, T, D), where the mask (B, T) is true."""
         features = functional.gelu(self.features(states))  # (B, T, W)
-        on_verdict, on_reason = masked_softmax(self.salience(features).mT, mask).split(1, dim=1)
+        on_verdict, on_reason = masked_softmax(self.salience(features).mT, mask).chunk(2, dim=1)
         # The maximum lets one clause of a long sentence make it a complaint.
         strongest = masked_max(features, mask)
         summary = torch.cat([(on_verdict @ features)[:, 0], strongest], -1)  # (B, 2W)
