@@ -7,25 +7,28 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from absa_demo.issues.naming import Names, Vectors, unit
+from absa_demo.issues.naming import Names, Vectors, stems, unit
 
 _MOST_GROUPED = 4000  # linkage needs memory for every pair, so a larger file is sampled
 _MEAN_REMOVED, _TOO_FEW_FOR_A_MEAN = 0.95, 25
 _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
 _SAME_ISSUE, _SAME_PART = 0.45, 0.35  # the mean similarity of two clusters that are joined
-_TWINS, _TWINS_BY_NAME = 0.9, 0.75  # of two centres; less is enough if one name suits both best
+_TWINS, _TWINS_BY_NAME = 0.9, 0.8  # of two centres; less is enough if one name suits both best
+_TWINS_BY_WORD, _MOST = 0.6, 0.7  # or if most of both, and few others, use one word
 _REACH = 0.48  # a sentence that is less like every centre is left among the other complaints
 _SLACK = 0.2  # or that is this much less like it than the typical member
 _QUOTE_REACH = 0.6  # a loose group that no name fits is a junk drawer, so it keeps only its core
 _FEWEST, _LEAST_SHARE, _ALWAYS_ENOUGH = 3, 0.008, 12  # sentences that make a group
 _FEWEST_IN_PART, _MOST_PARTS = 6, 6
-_LEAST_SEARCH_REACH, _SHARE_OF_BEST, _BEST_MATCHES = 0.45, 0.75, 3
+_LEAST_SEARCH_REACH, _SHARE_OF_BEST, _BEST_MATCHES = 0.45, 0.68, 3
+_EXAMPLES, _EXAMPLE_WEIGHT = 5, 0.12
 
 Rows = NDArray[np.intp]
 
@@ -71,9 +74,14 @@ def find_groups(
 
 def group_for(name: str, name_vector: Vectors, vectors: Vectors) -> Group:
     """Return the group that a query asks for: the sentences nearly as close as its best matches."""
-    best = np.sort(vectors @ name_vector)[-_BEST_MATCHES:]
+    # The query moves towards its matches, which show how this file words it.
+    similarities = vectors @ name_vector
+    rows = np.argsort(-similarities, kind="stable")[:_EXAMPLES]
+    examples = vectors[rows[similarities[rows] >= _LEAST_SEARCH_REACH]].astype(np.float32)
+    centre = unit(name_vector + _EXAMPLE_WEIGHT * examples.sum(0))
+    best = np.sort(vectors @ centre)[-_BEST_MATCHES:]
     reach = _SHARE_OF_BEST * float(best.sum()) / _BEST_MATCHES
-    return Group(name, name_vector, max(reach, _LEAST_SEARCH_REACH))
+    return Group(name, centre, max(reach, _LEAST_SEARCH_REACH))
 
 
 def _checksum(text: str) -> int:
@@ -111,18 +119,39 @@ class _Sentences:
         if len(self) < fewest:
             return []
         labels = _cluster_labels(self.vectors, similarity, self.names.vectors.mean(0))
-        joined: list[tuple[Rows, Group]] = []
-        for label, size in Counter(labels.tolist()).most_common():
-            if size < fewest:
-                break
-            rows = np.flatnonzero(labels == label)
+        sizes = Counter(labels.tolist()).most_common()
+        waiting = [np.flatnonzero(labels == label) for label, size in sizes if size >= fewest]
+        done: list[tuple[Rows, Group]] = []
+        while waiting:
+            rows = waiting.pop(0)
             group = self[rows].group()
-            twins = [at for at, (_, other) in enumerate(joined) if _are_twins(group, other)]
-            if twins:
-                rows = np.concatenate([joined.pop(twins[0])[0], rows])
-                group = self[rows].group()
-            joined.append((rows, group))
-        return sorted((self[rows] for rows, _ in joined), key=len, reverse=True)
+            for at, (others, other) in enumerate(done):
+                is_near = group.centre @ other.centre >= _TWINS_BY_WORD
+                if _are_twins(group, other) or (is_near and self._own_a_word(rows, others)):
+                    waiting.insert(0, np.concatenate([done.pop(at)[0], rows]))
+                    break
+            else:
+                done.append((rows, group))
+        return sorted((self[rows] for rows, _ in done), key=len, reverse=True)
+
+    def _own_a_word(self, first: Rows, second: Rows) -> bool:
+        """Tell whether two clusters, and no others, speak of one thing such as "the lift"."""
+        if 2 * (len(first) + len(second)) > len(self):  # among so few others, any word is theirs
+            return False
+        ones, twos = (self[rows]._uses for rows in (first, second))
+        return any(
+            min(
+                count / len(first),
+                twos[stem] / len(second),
+                (count + twos[stem]) / self._uses[stem],
+            )
+            >= _MOST
+            for stem, count in ones.items()
+        )
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(stem for text in self.texts for stem in stems(text))
 
     def parts(self) -> tuple[Group, ...]:
         parts: list[Group] = []

@@ -21,7 +21,7 @@ Side = Literal["complaint", "praise"]
 _FITS = 0.6  # the least cosine of a name with a group's centre, after its costs
 # "Expensive tickets" lies near every complaint of price. So the more a name claims, the more it
 # costs: in itself, and if the sentences do not use its words.
-_COSTS = {"broad": (-0.02, 0.02), "common": (0.0, 0.06), "narrow": (0.025, 0.18)}
+_COSTS = {"broad": (-0.05, 0.02), "common": (0.0, 0.06), "narrow": (0.025, 0.18)}
 _USED_BY, _STEM = 0.12, 4  # a word is used if this share of the sentences has its first letters
 _CANDIDATES = 30
 _LIKE_A_NAME, _COST_PER_CHARACTER, _LONGEST = 0.4, 0.003, 70  # for choosing a quote
@@ -51,12 +51,12 @@ class Names:
 
     def fitting(self, texts: Sequence[str], centre: Vectors) -> list[str]:
         """Return the names that fit a group of sentences, the best first."""
-        uses = Counter(stem for text in texts for stem in _stems(text))
+        uses = Counter(stem for text in texts for stem in stems(text))
         cosines, fits = self.vectors @ centre, {}
         for row in np.argsort(-cosines, kind="stable")[:_CANDIDATES]:
             name = self.names[row]
             cost, cost_if_unused = _COSTS[self.breadths.get(name, "broad")]
-            unused = fmean(uses[stem] < _USED_BY * len(texts) for stem in _stems(name))
+            unused = fmean(uses[stem] < _USED_BY * len(texts) for stem in stems(name))
             fits[name] = cosines[row] - cost - cost_if_unused * unused
         return sorted((name for name in fits if fits[name] >= _FITS), key=lambda name: -fits[name])
 
@@ -82,5 +82,6 @@ def bank_names(side: Side) -> dict[str, str]:
     }
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
+    """Return the first letters of each word, so that "waited" and "waits" are equal."""
     return {word[:_STEM].rstrip("s") for word in re.findall(r"\w+", text.lower())}

@@ -37,7 +37,7 @@ def aspect_loss(scores: Scores, targets: Targets, attendable: Tensor) -> Tensor:
 def meaning_loss(scores: MeaningScores, says: Sequence[Says], landmarks: Tensor) -> Tensor:
     """`landmarks` (N, D) are vectors of issues, which a sentence must rank as its target does."""
     answers = [(each.complaint, each.praise, each.specific) for each in says]
-    acts = torch.tensor([[-1.0 if act is None else act for act in row] for row in answers])
+    acts = torch.tensor([[-1.0 if act is None else float(act) for act in row] for row in answers])
     loss = functional.binary_cross_entropy_with_logits(
         scores.acts, acts.clamp(min=0), (acts >= 0) * _ACT_WEIGHTS, reduction="sum"
     )

@@ -54,7 +54,7 @@ def test_text_without_punctuation_is_cut_into_bounded_parts(analyzer):
 def test_many_aspects_and_a_long_review_make_no_large_batch():
     laptops = Analyzer.from_pretrained("joint-laptops", device="cpu")
     sizes = []
-    laptops.checkpoint.network.register_forward_pre_hook(
+    laptops.checkpoint.network.encoder.register_forward_pre_hook(
         lambda _, x: sizes.append(x[0].ids.numel())
     )
     [prediction] = laptops.predict("The fan is loud. " * 300)

@@ -22,9 +22,9 @@ def test_a_single_text_is_answered_between_the_batches_of_a_long_job(monkeypatch
             while len(model.turns._line) < 2 and not clicks[0].done():
                 time.sleep(0.001)
 
-    model.checkpoint.network.register_forward_pre_hook(click_during_the_first_batch)
+    model.checkpoint.network.encoder.register_forward_pre_hook(click_during_the_first_batch)
     with ThreadPoolExecutor(1) as pool:
-        model.predict(["Parking was awful."] * 750)
+        model.predict(f"Parking {number} awful." for number in range(750))
     assert batches == [250, 1, 250, 250]
     assert clicks[0].result()[0].detected
 

@@ -66,7 +66,7 @@ def test_a_large_issue_opens_into_its_parts():
 
 
 def test_a_narrow_name_needs_its_words_and_a_group_with_no_name_is_quoted():
-    vectors = unit(np.stack([TOPICS[0] + 0.3 * TOPICS[1], TOPICS[0]]))
+    vectors = unit(np.stack([TOPICS[0] + 0.5 * TOPICS[1], TOPICS[0]]))
     names = Names(["High prices", "Expensive tickets"], vectors, {"Expensive tickets": "narrow"})
     members = np.repeat(vectors[1:], 2, axis=0)
     assert names.choose(["Expensive wine", "dear rooms"], members) == "High prices"
@@ -86,3 +86,13 @@ def test_the_bank_has_short_names_of_every_breadth(side):
     names = bank_names(side)
     assert set(names.values()) == {"broad", "common", "narrow"}
     assert all(1 <= len(name.split()) <= 6 and not name.startswith(("[", "#")) for name in names)
+
+
+@pytest.mark.parametrize(("word", "count"), [("lift", 3), ("", 4)])
+def test_near_groups_that_alone_speak_of_one_thing_are_one_issue(word, count):
+    near = unit(TOPICS[0] * 1.4 + TOPICS[6:])
+    texts, vectors, truth = sentences([40, 30, 50, 50], np.vstack([near, TOPICS[1:3]]))
+    texts = [
+        f"{text} {word * (topic < 2)}" for text, topic in zip(texts, truth.tolist(), strict=True)
+    ]
+    assert len(find_groups(texts, vectors, NAMES)) == count

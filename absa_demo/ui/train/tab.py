@@ -27,7 +27,7 @@ def add_train_tab(page: Page) -> None:
         html_block('<p class="empty">Training is turned off on this server.</p>')
         return
     if hosting.sign_in:
-        gr.LoginButton("Sign in, to publish on the Hub", size="md", elem_classes="fit")
+        gr.LoginButton("Sign in with Hugging Face, to publish", size="md", elem_classes="fit")
     from_files = gr.Column(render=False)
     from_checks = gr.Column(render=False, visible=False, elem_id="checking")
     scores = gr.Column(render=False)
