@@ -128,13 +128,16 @@ const typing = new WeakMap(); // a field -> the timer that will send it
 document.addEventListener("input", ({ target }) => {
   if (!target.matches("[data-action][data-live]")) return;
   clearTimeout(typing.get(target));
-  typing.set(target, setTimeout(send, TYPING_MS, target, [target]));
+  typing.set(target, setTimeout(sendField, TYPING_MS, target));
 });
-document.addEventListener("change", ({ target }) => {
-  if (!target.dataset.action) return;
-  clearTimeout(typing.get(target));
-  send(target, [target]);
-});
+function sendField(field) {
+  clearTimeout(typing.get(field));
+  typing.delete(field);
+  send(field, [field]);
+}
+document.addEventListener("change", ({ target }) => target.dataset.action && sendField(target));
+// A field that is typed in and emptied again fires no change, and a redraw would refill it.
+document.addEventListener("focusout", ({ target }) => typing.has(target) && sendField(target));
 document.addEventListener("submit", (event) => {
   if (!event.target.dataset.action) return;
   event.preventDefault();
