@@ -19,9 +19,9 @@ import numpy as np
 from numpy.typing import NDArray
 from wordfreq import top_n_list, word_frequency
 
-from absa_demo.aspects.domain_words import TABLE
-from absa_demo.text.stop_words import is_filler
+from absa_demo.aspects.domains import TABLE
 from absa_demo.text.tokens import word_keys
+from absa_demo.text.words import is_filler
 from recipes.restaurant_data import load_restaurants
 
 # A column of the table: its domain, and its sets in DATA/domains. A wide domain has several.

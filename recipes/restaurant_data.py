@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from absa_demo.data.files.archives import read_sources
+from absa_demo.data.files.source import read_sources
 from absa_demo.data.labels.examples import collect_examples
 from absa_demo.data.labels.layouts.semeval import read_semeval
 from absa_demo.data.labels.raw import RawText

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from absa_demo.text.stop_words import is_filler
 from absa_demo.text.tokens import fingerprint, word_keys
+from absa_demo.text.words import is_filler
 from recipes.any_aspect.reading import read_set
 from recipes.restaurant_data import five_aspects
 

@@ -11,9 +11,9 @@ from functools import cache
 
 import numpy as np
 
-from absa_demo.text.stop_words import is_filler
 from absa_demo.text.tokens import fingerprint
 from absa_demo.text.vocabulary import WordVectors
+from absa_demo.text.words import is_filler
 
 _CLAUSE_BREAK = re.compile(r"\s*[,;(]\s+|\s+(?:-+|and|but|because|though)\s+")
 _WORD = re.compile(r"(?<![\w'’])[A-Za-z]{3,}(?![\w'’])")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from wordfreq import top_n_list
 
-from absa_demo.data.files.archives import read_sources
+from absa_demo.data.files.source import read_sources
 from absa_demo.schema import Example
 from absa_demo.text.tokens import fingerprint, split_sentences, word_keys
 from absa_demo.text.vocabulary import WordVectors

@@ -13,8 +13,7 @@ import pandas as pd
 from absa_demo.analysis.auto import Load, Pick
 from absa_demo.analysis.reading import Reading
 from absa_demo.analysis.words import WordFilter, WordIndex, rank_words
-from absa_demo.aspects.ready import list_of
-from absa_demo.aspects.syntax import NamedAspect, parse_aspect
+from absa_demo.aspects.named import NamedAspect, list_of, parse_aspect
 from absa_demo.corpus.aspects import Summary
 from absa_demo.corpus.corpus import Corpus, Passage, sentence_key
 from absa_demo.corpus.corrections import Correction, with_corrected_aspects
@@ -22,7 +21,6 @@ from absa_demo.corpus.facets import FACETS, Facet
 from absa_demo.corpus.filters import ReviewFilter, iso_day
 from absa_demo.corpus.table import with_results
 from absa_demo.data.files.export import require_exportable, write_table
-from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.checks import Note, Topic
 from absa_demo.data.reviews.reviews import Reviews
@@ -36,6 +34,7 @@ from absa_demo.report.content import Report, issue_table, mention_table
 from absa_demo.report.summary import summary_text
 from absa_demo.report.writing import REPORT_SUFFIXES, write_report
 from absa_demo.schema import ANALYZED, NOT_REACHED, InputError, ModelInfo
+from absa_demo.text.names import unused_name
 from absa_demo.text.wording import counted
 
 

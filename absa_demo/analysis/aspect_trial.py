@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from absa_demo.aspects.syntax import NamedAspect
-from absa_demo.aspects.topics import content_lemmas
+from absa_demo.aspects.named import NamedAspect
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import word_key
-from absa_demo.text.lemmas import lemma
+from absa_demo.text.words import content_lemmas, lemma
 
 _MIN_SHARE, _MIN_REVIEWS = 0.015, 3
 _OPINION_ATTENTION = 0.4

@@ -8,9 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from absa_demo.aspects.domain_words import domain_words
-from absa_demo.aspects.domains import find_misfit, likeliest_list, spread
-from absa_demo.aspects.ready import ReadyList, ready_lists
+from absa_demo.aspects.domains import domain_words, find_misfit, likeliest_list, spread
+from absa_demo.aspects.named import ReadyList, ready_lists
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, DEFAULT_MODEL
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError

@@ -8,7 +8,7 @@ from array import array
 from dataclasses import replace
 
 from absa_demo.schema import Meaning, Prediction, Sentence, is_word, word_key
-from absa_demo.text.stop_words import NEGATIONS, is_filler
+from absa_demo.text.words import NEGATIONS, is_filler
 
 # The weight of a polarity on the column's side, on neither, and on the other. To name a thing under
 # "disliked" is hardly ever neutral, while plain praise does turn up there. Set by eye.

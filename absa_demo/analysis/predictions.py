@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from absa_demo.analysis.column_prior import apply_side
-from absa_demo.aspects.choice import FIRST_PASS
+from absa_demo.aspects.named import FIRST_PASS
 from absa_demo.corpus.corpus import sentence_key
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import Part, slices_of

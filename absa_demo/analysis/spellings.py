@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from absa_demo.analysis.rarity import RARE
-from absa_demo.text.stop_words import is_filler
+from absa_demo.text.words import is_filler
 
 _PLURAL_ENDINGS = (
     (re.compile(r"(?<=..[^s])s$"), ""),

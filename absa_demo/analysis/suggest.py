@@ -11,9 +11,9 @@ import pandas as pd
 from absa_demo.analysis.analyze import as_table
 from absa_demo.analysis.aspect_trial import Trial
 from absa_demo.analysis.auto import language_of, reader_for, votes_for_lists, winning_list
-from absa_demo.aspects.candidates import Candidates, find_candidates
 from absa_demo.aspects.domains import spread
-from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.aspects.named import NamedAspect
+from absa_demo.aspects.topics import Candidates, find_candidates
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import open_reviews, stream_reviews

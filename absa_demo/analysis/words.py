@@ -14,12 +14,10 @@ from numpy.typing import NDArray
 
 from absa_demo.analysis.rarity import rarity, zipf_frequencies
 from absa_demo.analysis.spellings import base_forms
-from absa_demo.aspects.topics import content_lemmas
 from absa_demo.corpus.corpus import Corpus, Passage, storable
 from absa_demo.schema import ANALYZED, InputError, ModelInfo, word_key
-from absa_demo.text.entities import aspects_under
-from absa_demo.text.lemmas import lemma
-from absa_demo.text.stop_words import is_filler
+from absa_demo.text.names import aspects_under
+from absa_demo.text.words import content_lemmas, is_filler, lemma
 
 ATTENTIONS = ("aspect", "sentiment")
 PAPER_RANKS = ("significant", "mean")

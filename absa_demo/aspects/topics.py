@@ -1,18 +1,15 @@
-"""The things that some English reviews talk about, found from grammar alone.
-
-A topic is a noun or a pair of nouns: it follows "the" or the like and ends its phrase, as "battery"
-does in "the battery is weak", and "great" in "the great view" does not. It is also judged now and
-then, by "is" after it or an opinion before it, which "the door" in most reviews is not.
-"""
+"""Topics."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from absa_demo.aspects.domains import likeliest_list
+from absa_demo.aspects.named import NamedAspect, ReadyList, ready_lists
 from absa_demo.schema import word_key
-from absa_demo.text.lemmas import lemma
-from absa_demo.text.stop_words import is_filler
-from absa_demo.text.tokens import split_words, word_keys
+from absa_demo.text.tokens import split_words
+from absa_demo.text.words import content_lemmas, is_filler, lemma
 
 _DETERMINERS = frozenset("the its their his her your our my this these".split())
 _POINTERS = frozenset({"this", "these"})
@@ -81,11 +78,6 @@ class _Usage:
         )
 
 
-def content_lemmas(text: str) -> frozenset[str]:
-    """Return the dictionary forms of an English text's words, without the stop words."""
-    return frozenset(lemma(word) for word in word_keys(text) if not is_filler(word))
-
-
 def find_topics(texts: Sequence[str]) -> list[str]:
     """Return the texts' topics, those in the most reviews first."""
     usages: dict[tuple[str, ...], _Usage] = defaultdict(_Usage)
@@ -125,3 +117,44 @@ def _phrases(text: str) -> Iterator[tuple[str, list[str], str]]:
             yield keys[at - 1], words[at : at + 1], keys[at + 1]
             if usable[at + 1]:
                 yield keys[at - 1], words[at : at + 2], keys[at + 2]
+
+
+_TOPICS_TRIED = 30
+
+
+class Candidates(NamedTuple):
+    """Aspects with distinct names."""
+
+    listed: Sequence[NamedAspect]  # the ready list that the reviews look like
+    further: Sequence[NamedAspect]  # from the other lists, and then the reviews' own topics
+
+
+def find_candidates(texts: Sequence[str]) -> Candidates:
+    """Return the candidates for English reviews."""
+    ready = likeliest_list(texts)
+    listed = ready.aspects if ready else ()
+    taken = {word for aspect in listed for word in content_lemmas(str(aspect))}
+    topics = [topic for topic in find_topics(texts) if not content_lemmas(topic) <= taken]
+
+    counts = Counter(word for text in texts for word in content_lemmas(text))
+    borrowed, own = [], []
+    for topic in map(NamedAspect, topics[:_TOPICS_TRIED]):
+        if options := [
+            a for a in _other_aspects(ready) if content_lemmas(a.name) == content_lemmas(topic.name)
+        ]:
+            trimmed = [_with_hints_in_use(aspect, counts) for aspect in options]
+            borrowed.append(max(trimmed, key=lambda aspect: len(aspect.hints)))
+        else:
+            own.append(topic)
+    return Candidates(listed, [*borrowed, *own])
+
+
+def _other_aspects(ready: ReadyList | None) -> Iterator[NamedAspect]:
+    return (a for other in ready_lists().values() if other is not ready for a in other.aspects)
+
+
+def _with_hints_in_use(aspect: NamedAspect, counts: Counter[str]) -> NamedAspect:
+    hints = (
+        hint for hint in aspect.hints if all(counts[word] > 1 for word in content_lemmas(hint))
+    )
+    return NamedAspect(aspect.name, tuple(hints))

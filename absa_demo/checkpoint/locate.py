@@ -9,8 +9,7 @@ from pathlib import Path, PurePosixPath
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.config import CONFIG, MAX_CHECKPOINT_BYTES, REQUIRED_FILES, Config
 from absa_demo.checkpoint.storage import read_config
-from absa_demo.data.files.archives import archive_files, open_archive
-from absa_demo.data.files.source import StrPath, read_source
+from absa_demo.data.files.source import StrPath, archive_files, open_archive, read_source
 from absa_demo.schema import InputError
 
 DEFAULT_MODEL = "as-capsules-restaurants"

@@ -8,7 +8,7 @@ from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, DEFAULT_MODEL
 from absa_demo.cli.labels import add_label_options, label_choices, print_scores
 from absa_demo.cli.options import add_model_options, chosen_analyzer
 from absa_demo.cli.output import note
-from absa_demo.data.labels.description import describe
+from absa_demo.data.labels.guesses import describe
 from absa_demo.data.labels.reading import open_labels
 from absa_demo.evaluation.evaluate import examine
 

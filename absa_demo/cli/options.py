@@ -4,8 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 
 from absa_demo.analysis.auto import AUTO, Load, pick, reader_for
-from absa_demo.aspects.choice import read_aspects
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import read_aspects, ready_lists
 from absa_demo.cli.output import note
 from absa_demo.inference.analyzer import Analyzer
 

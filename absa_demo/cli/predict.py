@@ -23,12 +23,12 @@ from absa_demo.corpus.facets import FACETS, Facet
 from absa_demo.corpus.table import LISTED, RESULTS_PER_ASPECT
 from absa_demo.corpus.verdicts import count_verdicts, summarize, worst_first
 from absa_demo.data.files.export import require_sheet_size
-from absa_demo.data.files.headers import unused_name
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import describe_account
 from absa_demo.explain.verdicts import evidence
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError, Prediction, require_threshold
+from absa_demo.text.names import unused_name
 
 
 def add_options(parser: ArgumentParser) -> None:

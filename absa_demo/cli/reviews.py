@@ -25,8 +25,7 @@ from absa_demo.cli.output import note
 from absa_demo.corpus.filters import PERIOD_CODES, ReviewFilter
 from absa_demo.corpus.table import beside, result_columns
 from absa_demo.data.files.export import EXPORT_SUFFIXES, require_exportable, write_frames
-from absa_demo.data.files.formats import FORMATS
-from absa_demo.data.files.tables import Table
+from absa_demo.data.files.tables import FORMATS, Table
 from absa_demo.data.reviews.dates import DateOrder
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import ReviewFile, Reviews, open_reviews, stream_reviews

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from absa_demo.analysis.auto import AUTO, reader_for
 from absa_demo.analysis.suggest import suggest
-from absa_demo.aspects.choice import FIRST_PASS
+from absa_demo.aspects.named import FIRST_PASS
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.cli.options import MODEL_HELP, add_device_and_json
 from absa_demo.cli.output import note, print_json, printable

@@ -26,7 +26,7 @@ from absa_demo.corpus.corpus import (
     table_of,
 )
 from absa_demo.schema import NEGATIVE, Meaning, ModelInfo, Prediction, Sentence, word_key
-from absa_demo.text.stop_words import NEGATIONS, is_filler
+from absa_demo.text.words import NEGATIONS, is_filler
 
 _NEGATION_REACH = 3  # words
 _HARM_TITLES = {"fraud": "Fraud or theft"}

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from absa_demo.corpus.corpus import Corpus, Kind, records
-from absa_demo.data.files.headers import unused_name
+from absa_demo.text.names import unused_name
 
 RESULTS_PER_ASPECT = ("polarity", "probability", "words")
 LISTED: dict[str, Kind] = {"issues": "issue", "loved": "loved", "possible_harm": "harm"}

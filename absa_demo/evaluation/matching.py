@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from absa_demo.data.files.header_words import name_words
-from absa_demo.data.files.headers import spelling_key
+from absa_demo.data.files.column_names import name_words
 from absa_demo.data.labels.codes import polarity_name
 from absa_demo.schema import CONFLICT, MIXED, Example, InputError, ModelInfo, Sides
-from absa_demo.text.names import plain_names
+from absa_demo.text.names import plain_names, spelling_key
 from absa_demo.text.polarities import guess_sides
 
 

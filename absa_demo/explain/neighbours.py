@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.encoders.words import WordEncoder
 from absa_demo.models.network import exclusive
-from absa_demo.text.stop_words import is_filler
+from absa_demo.text.words import is_filler
 
 _LISTED = 6
 _LEAST_ALIKE = 0.76  # the share of two spellings that must agree

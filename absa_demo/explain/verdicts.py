@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from absa_demo.schema import AspectResult, Prediction, Sentence, is_word, word_key
-from absa_demo.text.entities import aspects_under, by_entity
-from absa_demo.text.stop_words import NEGATIONS, is_filler
+from absa_demo.text.names import aspects_under, by_entity
+from absa_demo.text.words import NEGATIONS, is_filler
 
 
 @dataclass(frozen=True)

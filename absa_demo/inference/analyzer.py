@@ -13,9 +13,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from absa_demo.aspects.choice import Aspects, parse_aspects, read_aspects
 from absa_demo.aspects.domains import Misfit, find_misfit, find_misfit_in_words
-from absa_demo.aspects.syntax import NamedAspect, parse_aspect
+from absa_demo.aspects.named import Aspects, NamedAspect, parse_aspect, parse_aspects, read_aspects
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.locate import DEFAULT_MODEL, locate

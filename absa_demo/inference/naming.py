@@ -7,7 +7,7 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.aspects.named import NamedAspect
 from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.inference.cache import SentenceCache, remembered

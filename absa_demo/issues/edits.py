@@ -7,7 +7,7 @@ from typing import Literal
 
 import pandas as pd
 
-from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.aspects.named import NamedAspect
 from absa_demo.corpus.corpus import FINDINGS, MENTIONS, Corpus, Kind, places, table_of
 from absa_demo.corpus.corrections import Correction, with_labels
 from absa_demo.data.labels.codes import ABSENT

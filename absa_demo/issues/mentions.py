@@ -18,14 +18,13 @@ from absa_demo.corpus.corpus import (
     table_of,
 )
 from absa_demo.corpus.verdicts import has_complaint
-from absa_demo.data.files.headers import unused_name
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.issues.grouping import Group, assign, find_groups
 from absa_demo.issues.naming import Names, Side
 from absa_demo.schema import ANALYZED, NEGATIVE, POSITIVE
 from absa_demo.text.cleaning import clean
-from absa_demo.text.names import plain_names
+from absa_demo.text.names import plain_names, unused_name
 
 Groups = Mapping[Kind, Sequence[Group]]
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from absa_demo.corpus.corpus import Corpus, Passage
 from absa_demo.schema import is_word
-from absa_demo.text.stop_words import is_filler
 from absa_demo.text.tokens import word_keys
+from absa_demo.text.words import is_filler
 
 _FEWEST_WORDS = 5
 _HANDY_CHARACTERS = 80

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from absa_demo.aspects.syntax import NamedAspect
-from absa_demo.aspects.topics import content_lemmas
+from absa_demo.aspects.named import NamedAspect
 from absa_demo.corpus.corpus import LIKELY, Corpus, Kind, Passage
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.issues.findings import Findings
@@ -16,6 +15,7 @@ from absa_demo.issues.grouping import group_for
 from absa_demo.issues.mentions import mentions_of, vectors_of
 from absa_demo.schema import InputError
 from absa_demo.text.tokens import has_words
+from absa_demo.text.words import content_lemmas
 
 MAX_QUERY_CHARACTERS = 200
 _BORDER = 0.05  # of similarity, on each side of the least that a match has

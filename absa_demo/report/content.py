@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from absa_demo.aspects.ready import ReadyList
+from absa_demo.aspects.named import ReadyList
 from absa_demo.checkpoint.titles import model_title
 from absa_demo.corpus.aspects import Summary
 from absa_demo.corpus.corpus import FINDINGS, Corpus, Passage

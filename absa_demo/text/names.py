@@ -1,8 +1,33 @@
-"""Plain names for the aspects of the public data sets."""
+"""Names of aspects, columns and files: how they are compared, kept distinct and shown."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
+
+
+def spelling_key(name: str) -> str:
+    """Return a key that ignores letter case, width, spacing and a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split()).removesuffix(".")
+
+
+def unused_name(name: str, taken: Container[str], number: int = 1) -> str:
+    """Return the name itself or, if it is taken, with the first free number above `number`."""
+    candidate = name
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    met: Counter[str] = Counter()
+    for name in names:
+        taken[unused_name(name, taken, met[name] or 1)] = None
+        met[name] += 1
+    return list(taken)
+
 
 _PLAIN = {
     "anecdotes/miscellaneous": "general",
@@ -30,3 +55,30 @@ def plain_names(aspects: Sequence[str]) -> dict[str, str]:
     names = {aspect: _plain_name(aspect) for aspect in aspects}
     uses = Counter(names.values())
     return {aspect: name if uses[name] == 1 else aspect for aspect, name in names.items()}
+
+
+_MARK = "#"
+_FEW_ASPECTS = 12  # the restaurant models' count, which still reads well as one list
+
+
+def by_entity(aspects: Sequence[str]) -> dict[str, list[str]]:
+    """Return the aspects under each entity, such as `BATTERY#`, in their order.
+
+    Return nothing for a few aspects, or unless all have the form ENTITY#ATTRIBUTE.
+    """
+    if len(aspects) <= _FEW_ASPECTS or not all(_MARK in aspect[1:-1] for aspect in aspects):
+        return {}
+    groups = defaultdict(list)
+    for aspect in aspects:
+        groups[aspect[: aspect.index(_MARK, 1) + 1]].append(aspect)
+    return dict(groups)
+
+
+def aspects_under(name: str, aspects: Sequence[str]) -> list[str]:
+    """Return the aspect of this name, or all those of the entity of this name, or none."""
+    return [name] if name in aspects else by_entity(aspects).get(name, [])
+
+
+def entity_name(entity: str) -> str:
+    """Return "Power supply" for `POWER_SUPPLY#`."""
+    return plain_names([name := entity.removesuffix(_MARK)])[name]

@@ -1,15 +1,16 @@
 """Turn words into the ids that a network reads."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_lowercase
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from absa_demo.schema import is_word
-from absa_demo.text.spelling import nearest_known
 
 UNKNOWN = 0  # the row shared by all words without a vector; padding is masked, so it has none
 SPARE_WORDS = 30_000  # kept beyond the training words, so that new reviews are not all unknown
@@ -55,3 +56,30 @@ class WordVectors:
     words: Sequence[str]
     table: NDArray[np.float32]  # (words, width)
     source: str  # for the model card
+
+
+_STRETCH = re.compile(r"(.)\1{2,}")
+_SKIN_TONES_AND_STYLES = re.compile("[\U0001f3fb-\U0001f3ff\ufe0e\ufe0f]")
+_MISTYPED_LENGTHS = range(4, 21)  # a shorter word is one slip from too many others
+
+
+def nearest_known(word: str, ranks: Mapping[str, int]) -> str | None:
+    """Return the commonest known word among the nearest respellings, or None if there is none."""
+    for candidates in _respellings(word):
+        if known := [candidate for candidate in candidates if candidate in ranks]:
+            return min(known, key=ranks.__getitem__)
+    return None
+
+
+def _respellings(word: str) -> Iterator[list[str]]:
+    if not word.isalpha():
+        yield [_SKIN_TONES_AND_STYLES.sub("", word)]
+        return
+    yield [_STRETCH.sub(r"\1", word), _STRETCH.sub(r"\1\1", word)]
+    if len(word) not in _MISTYPED_LENGTHS or not word.isascii():
+        return
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    # Swapped and missing letters first: they keep all that was typed, so they are the surest.
+    yield [left + right[1::-1] + right[2:] for left, right in cuts]
+    yield [left + letter + right for left, right in cuts for letter in ascii_lowercase]
+    yield [left + new + right[1:] for left, right in cuts for new in ("", *ascii_lowercase)]

@@ -10,7 +10,7 @@ from absa_demo.data.files.export import require_writable
 from absa_demo.data.files.source import StrPath
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.labels.codes import Codes
-from absa_demo.data.labels.description import describe
+from absa_demo.data.labels.guesses import describe
 from absa_demo.data.labels.reading import Data, open_labels, warn, with_codes
 from absa_demo.data.sample import is_sample
 from absa_demo.evaluation.evaluate import Evaluation, calibrate, examine

@@ -9,7 +9,7 @@ from itertools import islice
 import torch
 from torch import nn
 
-from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.aspects.named import NamedAspect
 from absa_demo.checkpoint.config import Checkpoint, Config
 from absa_demo.evaluation.matching import match_aspects, respell
 from absa_demo.inference.analyzer import Analyzer

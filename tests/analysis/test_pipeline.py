@@ -18,9 +18,9 @@ from tests.support.examples import TINY
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    monkeypatch.setattr("absa_demo.data.reviews.stream._BATCH_ROWS", 17)
+    monkeypatch.setattr("absa_demo.data.files.tables._BATCH_ROWS", 17)
     monkeypatch.setattr("absa_demo.data.reviews.rows._PART_ROWS", 17)
-    monkeypatch.setattr("absa_demo.data.reviews.stream._SAMPLE_ROWS", 40)
+    monkeypatch.setattr("absa_demo.data.files.tables._SAMPLE_ROWS", 40)
 
 
 def saved(path):
@@ -105,8 +105,8 @@ def test_one_date_at_the_end_settles_the_order(command, write, order, told):
 
 
 def test_memory_does_not_follow_the_rows(command, write, tmp_path, monkeypatch):
-    monkeypatch.setattr("absa_demo.data.reviews.stream._BATCH_ROWS", 200)
-    monkeypatch.setattr("absa_demo.data.reviews.stream._SAMPLE_ROWS", 200)
+    monkeypatch.setattr("absa_demo.data.files.tables._BATCH_ROWS", 200)
+    monkeypatch.setattr("absa_demo.data.files.tables._SAMPLE_ROWS", 200)
 
     def peak(rows):
         lines = "".join(f"Parking was easy {n // 70} {n % 70},{'x ' * 400}\n" for n in range(rows))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from absa_demo import Analyzer, InputError, suggest_aspects
-from absa_demo.aspects.choice import FIRST_PASS, read_aspects
+from absa_demo.aspects.named import FIRST_PASS, read_aspects
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, bundled_configs
 from tests.support.examples import NAMED
 

@@ -5,7 +5,7 @@ import pytest
 
 from absa_demo import Analyzer, analyze
 from absa_demo.aspects.domains import find_misfit, likeliest_list, model_domains
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import ready_lists
 from absa_demo.data.reviews.reviews import open_reviews, stream_reviews
 from absa_demo.data.sample import sample_reviews
 from absa_demo.text.tokens import word_keys

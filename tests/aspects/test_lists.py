@@ -1,9 +1,13 @@
 import pytest
 
 from absa_demo import InputError
-from absa_demo.aspects.choice import parse_aspects, read_aspects
-from absa_demo.aspects.ready import ready_lists
-from absa_demo.aspects.syntax import NamedAspect, format_aspects
+from absa_demo.aspects.named import (
+    NamedAspect,
+    format_aspects,
+    parse_aspects,
+    read_aspects,
+    ready_lists,
+)
 
 PEDALS = (NamedAspect("pedals"), NamedAspect("Gear box", ("shifting", "clutch")))
 

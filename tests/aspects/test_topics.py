@@ -1,8 +1,8 @@
 """All the texts here are model-written."""
 
-from absa_demo.aspects.candidates import find_candidates
-from absa_demo.aspects.ready import ready_lists
-from absa_demo.aspects.topics import content_lemmas, find_topics
+from absa_demo.aspects.named import ready_lists
+from absa_demo.aspects.topics import find_candidates, find_topics
+from absa_demo.text.words import content_lemmas
 
 NOVELS = [
     "This thriller is great. The story is tense, and the characters are the best.",

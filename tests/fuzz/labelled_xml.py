@@ -2,7 +2,7 @@
 
 from absa_demo.data.files.source import Source
 from absa_demo.data.labels.choices import GUESS_ALL, TRAINING
-from absa_demo.data.labels.description import describe
+from absa_demo.data.labels.guesses import describe
 from absa_demo.data.labels.label_file import read_label_file
 from absa_demo.data.labels.reading import Labels
 

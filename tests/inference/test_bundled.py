@@ -6,7 +6,7 @@ import pytest
 from huggingface_hub import ModelCard
 
 from absa_demo import Analyzer, analyze, evaluate, read_examples
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import ready_lists
 from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.text.tokens import word_keys
 from benchmarks.papers.protocols import as_published

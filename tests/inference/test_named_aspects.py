@@ -12,8 +12,7 @@ import pytest
 from absa_demo import Analyzer, InputError, SentenceCache, analyze
 from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.run import Run
-from absa_demo.aspects.choice import FIRST_PASS
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import FIRST_PASS, ready_lists
 from absa_demo.inference.turns import Turns
 from tests.support.examples import MARKUP, NAMED, TINY, as_xml, numbers, parking
 

@@ -7,7 +7,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from absa_demo.server.models.answers import answer
-from absa_demo.text.lemmas import lemma
 from absa_demo.text.tokens import (
     MAX_WORDS,
     split_for_model,
@@ -15,6 +14,7 @@ from absa_demo.text.tokens import (
     split_words,
     word_keys,
 )
+from absa_demo.text.words import lemma
 from absa_demo.ui.analyze.answer import draw_answers
 from absa_demo.ui.analyze.review import Review
 

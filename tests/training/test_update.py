@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from absa_demo import Analyzer, Example, InputError, evaluate, read_examples, train
-from absa_demo.aspects.choice import FIRST_PASS
+from absa_demo.aspects.named import FIRST_PASS
 from absa_demo.checkpoint.weights import build_network
 from benchmarks.papers.protocols import as_published
 from recipes.any_aspect.scoring import named_set

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from absa_demo.analysis.auto import pick
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import ready_lists
 from absa_demo.checkpoint.locate import DEFAULT_MODEL, bundled_configs, bundled_models
 from absa_demo.ui.analyze.review import OTHER_KINDS, own_examples
 

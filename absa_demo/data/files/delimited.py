@@ -7,8 +7,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from absa_demo.data.files.header_rows import holds_figures
-from absa_demo.data.files.header_words import names_the_review
+from absa_demo.data.files.column_names import names_the_review
+from absa_demo.data.files.grid import holds_figures
 from absa_demo.data.files.source import MAX_FILE_BYTES, Source
 from absa_demo.schema import InputError
 

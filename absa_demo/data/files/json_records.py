@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from absa_demo.data.files.column_names import names_the_review
 from absa_demo.data.files.grid import Record, read_grid
-from absa_demo.data.files.header_words import names_the_review
-from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import Source
 from absa_demo.schema import InputError
+from absa_demo.text.names import unused_name
 from absa_demo.text.wording import listed
 
 MAX_NESTING = 20

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from absa_demo.data.files.grid import Record
-from absa_demo.data.files.headers import distinct_names
 from absa_demo.data.files.source import (
     MAX_NODES,
     MAX_UNPACKED_BYTES,
@@ -14,6 +13,7 @@ from absa_demo.data.files.source import (
     require_unpacked_size,
 )
 from absa_demo.schema import InputError
+from absa_demo.text.names import distinct_names
 
 _BATCH_ROWS = 1000
 _BYTES_PER_ITEM = 4  # a large file may have as many items as it has room for floats

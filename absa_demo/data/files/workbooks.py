@@ -11,9 +11,14 @@ from shutil import copyfileobj
 from subprocess import DEVNULL, PIPE
 from typing import Any
 
-from absa_demo.data.files.archives import open_archive
-from absa_demo.data.files.header_rows import Row
-from absa_demo.data.files.source import MEGABYTE, Source, require_table_size, require_unpacked_size
+from absa_demo.data.files.grid import Row
+from absa_demo.data.files.source import (
+    MEGABYTE,
+    Source,
+    open_archive,
+    require_table_size,
+    require_unpacked_size,
+)
 from absa_demo.schema import InputError
 
 _READER = Path(__file__).with_name("workbook_process.py")

@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.labels.choices import SIDES
 from absa_demo.data.labels.raw import Label
 from absa_demo.schema import CONFLICT, NEGATIVE, NEUTRAL, POSITIVE, InputError
+from absa_demo.text.names import spelling_key
 from absa_demo.text.polarities import guess_sides
 
 ABSENT = "absent"  # the meaning of a code for "not mentioned"

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.labels.codes import Doubt, misspellings, polarity_name, settle_sides
 from absa_demo.data.labels.raw import RawText
 from absa_demo.schema import CONFLICT, MAX_TEXT_CHARACTERS, Example, Sides, merge_polarities
+from absa_demo.text.names import spelling_key
 from absa_demo.text.tokens import has_words
 
 

@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from absa_demo.data.files.formats import is_workbook, is_xml
-from absa_demo.data.files.header_words import senses
+from absa_demo.data.files.column_names import senses
 from absa_demo.data.files.source import Source
-from absa_demo.data.files.tables import Table, read_source_table
+from absa_demo.data.files.tables import Table, is_workbook, is_xml, read_source_table
 from absa_demo.data.labels.choices import (
     ASPECT,
     IGNORE,

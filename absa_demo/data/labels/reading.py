@@ -7,10 +7,14 @@ from functools import cached_property
 from os import PathLike
 from pathlib import PurePath
 
-from absa_demo.data.files.archives import is_paperwork, read_sources
-from absa_demo.data.files.header_words import name_words
-from absa_demo.data.files.headers import distinct_names, spelling_key
-from absa_demo.data.files.source import Source, StrPath, require_table_size
+from absa_demo.data.files.column_names import name_words
+from absa_demo.data.files.source import (
+    Source,
+    StrPath,
+    is_paperwork,
+    read_sources,
+    require_table_size,
+)
 from absa_demo.data.files.tables import Table
 from absa_demo.data.labels.choices import GUESS_ALL, IGNORE, TEST, TRAINING, LabelChoices
 from absa_demo.data.labels.codes import Codes, Doubt, UnconfirmedCodesError
@@ -22,6 +26,7 @@ from absa_demo.data.labels.label_file import (
     read_label_file,
 )
 from absa_demo.schema import Example, InputError
+from absa_demo.text.names import distinct_names, spelling_key
 
 Data = StrPath | Table | Sequence[StrPath] | Sequence[Example]
 

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from absa_demo.data.files.export import without_guard
-from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.labels.choices import TEXT, LabelChoices
 from absa_demo.data.labels.codes import code_key
 from absa_demo.data.reviews.columns import as_text
+from absa_demo.text.names import spelling_key
 
 _SAMPLE = 300
 _LONGEST_LITERAL = 200_000

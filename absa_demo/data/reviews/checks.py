@@ -6,7 +6,6 @@ from contextlib import closing
 from datetime import date
 from typing import Literal, NamedTuple
 
-from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.files.source import DAMAGED
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.columns import OTHER_TEXT, Columns, typed_cells
@@ -16,6 +15,7 @@ from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.ratings import parse_number
 from absa_demo.data.reviews.rows import Part, substitute_columns
 from absa_demo.schema import ANALYZED
+from absa_demo.text.names import spelling_key
 from absa_demo.text.wording import counted, listed
 
 Topic = Literal["file", "date", "group", "rating", "model", "columns"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 import regex
 
-from absa_demo.data.files.header_rows import MISSING
+from absa_demo.data.files.grid import MISSING
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.contents import ColumnSample, Content, sample_columns
 from absa_demo.data.reviews.options import GUESS_ALL, ReviewOptions

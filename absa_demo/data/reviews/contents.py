@@ -10,8 +10,8 @@ from typing import Literal
 
 import pandas as pd
 
-from absa_demo.data.files.header_rows import MISSING
-from absa_demo.data.files.header_words import Sense, is_question, name_words, senses
+from absa_demo.data.files.column_names import Sense, is_question, name_words, senses
+from absa_demo.data.files.grid import MISSING
 from absa_demo.data.reviews.dates import readings
 from absa_demo.data.reviews.ratings import parse_number
 from absa_demo.data.reviews.sides import is_placeholder

@@ -9,9 +9,9 @@ from hashlib import blake2b
 
 import pandas as pd
 
-from absa_demo.data.files.headers import spelling_key
 from absa_demo.data.reviews.columns import Columns, typed_cells
 from absa_demo.data.reviews.contents import size_of
+from absa_demo.text.names import spelling_key
 
 # The sizes in bytes from which two people are taken not to write the same text. Set by eye: about
 # six words on one day, and fifteen at any time.

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from absa_demo.data.files.headers import spelling_key
+from absa_demo.text.names import spelling_key
 
 _USUAL_SCALES = (5, 10, 100)
 _ENOUGH_FOR_SEVEN = 30  # of so many ratings out of 10, one would be above 7

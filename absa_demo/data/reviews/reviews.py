@@ -14,11 +14,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from absa_demo.data.files.archives import folder_files
-from absa_demo.data.files.formats import data_files
-from absa_demo.data.files.headers import spelling_key, unused_name
-from absa_demo.data.files.source import MAX_ROWS, Source, StrPath, read_source
-from absa_demo.data.files.tables import Table, read_table
+from absa_demo.data.files.source import MAX_ROWS, Source, StrPath, folder_files, read_source
+from absa_demo.data.files.tables import (
+    Table,
+    data_files,
+    read_batches,
+    read_table,
+    sample_table,
+    size_on_disk,
+)
 from absa_demo.data.files.workbook_export import DateReaders
 from absa_demo.data.reviews.checks import (
     SAMPLE_TEXTS,
@@ -32,8 +36,8 @@ from absa_demo.data.reviews.columns import Columns, guess_columns
 from absa_demo.data.reviews.dates import exact_moment, readings
 from absa_demo.data.reviews.options import GUESS_ALL, ReviewOptions
 from absa_demo.data.reviews.rows import Part, read_parts
-from absa_demo.data.reviews.stream import read_batches, sample_table, size_on_disk
 from absa_demo.schema import InputError
+from absa_demo.text.names import spelling_key, unused_name
 
 
 class ReviewFile:

@@ -4,7 +4,7 @@ import re
 from itertools import compress, pairwise
 from statistics import mean
 
-from absa_demo.data.files.header_words import likelihood, means_only, name_words, other_words
+from absa_demo.data.files.column_names import likelihood, means_only, name_words, other_words
 from absa_demo.data.reviews.contents import ColumnSample, is_date
 from absa_demo.data.reviews.dates import time_of_day
 from absa_demo.data.reviews.ratings import (

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from absa_demo.data.files.header_rows import is_missing
-from absa_demo.data.files.header_words import is_question, senses
+from absa_demo.data.files.column_names import is_question, senses
+from absa_demo.data.files.grid import is_missing
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.columns import Columns, as_text, guess_text_column, typed_cells
 from absa_demo.data.reviews.contents import written

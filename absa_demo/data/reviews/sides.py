@@ -2,8 +2,8 @@
 
 import re
 
-from absa_demo.data.files.header_words import name_words, senses
-from absa_demo.data.files.headers import spelling_key
+from absa_demo.data.files.column_names import name_words, senses
+from absa_demo.text.names import spelling_key
 
 # These have other meanings inside a longer name, as in "Preis pro Person".
 _SHORT_NAMES = {"pro": 1, "pos": 1, "plus": 1, "like": 1, "con": -1, "neg": -1, "minus": -1}

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from absa_demo.data.files.header_words import means_only, name_words, names_the_review, senses
+from absa_demo.data.files.column_names import means_only, name_words, names_the_review, senses
 from absa_demo.data.reviews.contents import SENTENCE_ENDS, ColumnSample, is_capitalised, size_of
 from absa_demo.data.reviews.sides import column_side, is_placeholder
 from absa_demo.text.language import LANGUAGE_NAMES

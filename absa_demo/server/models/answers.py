@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from absa_demo.analysis.auto import Load, Pick, pick, reader_for
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import ready_lists
 from absa_demo.checkpoint.titles import model_title
 from absa_demo.inference.analyzer import Analyzer, require_text
 from absa_demo.schema import InputError, Prediction

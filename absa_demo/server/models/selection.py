@@ -11,7 +11,6 @@ from absa_demo.checkpoint.bases import download_meter
 from absa_demo.checkpoint.config import Config
 from absa_demo.checkpoint.hub import Meter, parse_hub_id
 from absa_demo.checkpoint.storage import read_config
-from absa_demo.data.files.headers import unused_name
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError, ModelInfo
 from absa_demo.server.models.sentences import sentence_cache
@@ -19,6 +18,7 @@ from absa_demo.server.models.store import ModelStore
 from absa_demo.server.storage.state import OwnModel, Scores, State
 from absa_demo.server.storage.tasks import READING, Task
 from absa_demo.server.storage.workspace import Workspace
+from absa_demo.text.names import unused_name
 
 AUTO = "auto"  # in place of a first model: the one that fits the reviews
 MAX_OWN_MODELS = 10

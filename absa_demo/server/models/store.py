@@ -15,12 +15,12 @@ from absa_demo.checkpoint.bases import ENGLISH_BASE, MULTILINGUAL_BASE
 from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.checkpoint.locate import bundled_configs
 from absa_demo.checkpoint.storage import read_checkpoint
-from absa_demo.data.files.headers import unused_name
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.turns import Turns
 from absa_demo.models.network import Network, exclusive
 from absa_demo.schema import InputError
+from absa_demo.text.names import unused_name
 
 MAX_GUEST_BYTES = 1500 * MEGABYTE
 _MAX_DOWNLOADS = 2

@@ -6,9 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from absa_demo.analysis.suggest import suggest
-from absa_demo.aspects.choice import Aspects, parse_aspects, read_aspects
 from absa_demo.aspects.domains import Misfit
-from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.aspects.named import Aspects, NamedAspect, parse_aspects, read_aspects
 from absa_demo.issues.edits import Edit
 from absa_demo.schema import InputError
 from absa_demo.server.models.selection import Models

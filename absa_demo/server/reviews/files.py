@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from absa_demo.analysis.auto import pick
-from absa_demo.aspects.choice import parse_aspects
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import parse_aspects, ready_lists
 from absa_demo.corpus.filters import ReviewFilter
 from absa_demo.data.files.tables import Table, read_table
 from absa_demo.data.reviews.additions import add_exports, named_columns

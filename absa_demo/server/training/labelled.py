@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from absa_demo.checkpoint.titles import model_title
-from absa_demo.data.files.archives import MAX_ARCHIVE_FILES
+from absa_demo.data.files.source import MAX_ARCHIVE_FILES
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.labels.codes import UnconfirmedCodesError
 from absa_demo.data.labels.reading import Labels, open_labels

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from absa_demo.aspects.syntax import NamedAspect
+from absa_demo.aspects.named import NamedAspect
 from absa_demo.checkpoint.storage import read_config
 from absa_demo.evaluation.evaluate import Evaluation, compare
 from absa_demo.schema import InputError

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import ready_lists
 from absa_demo.checkpoint.titles import model_title
 from absa_demo.corpus.corrections import Correction, overrule
 from absa_demo.explain.heatmap import Heatmap, heatmap, parts
@@ -13,9 +13,8 @@ from absa_demo.explain.verdicts import disagreements, evidence, highlights, rank
 from absa_demo.schema import AspectResult, Prediction, Span
 from absa_demo.server.models.answers import Answer, at_threshold
 from absa_demo.server.visitor import Visitor
-from absa_demo.text.entities import aspects_under, by_entity, entity_name
 from absa_demo.text.language import language_name
-from absa_demo.text.names import plain_names
+from absa_demo.text.names import aspects_under, by_entity, entity_name, plain_names
 from absa_demo.ui.analyze.review import Review
 from absa_demo.ui.shared.highlight import ATTENTION_NAMES, MAIN_ATTENTIONS, Piece, look
 from absa_demo.ui.shared.templates import render

@@ -2,7 +2,7 @@
 
 from pydantic import Field, NonNegativeInt
 
-from absa_demo.aspects.ready import ready_lists
+from absa_demo.aspects.named import ready_lists
 from absa_demo.checkpoint.config import Config
 from absa_demo.server.models.store import ModelStore
 from absa_demo.server.visitor import Visitor

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import gradio as gr
 
-from absa_demo.aspects.ready import ready_lists
-from absa_demo.aspects.syntax import format_aspects
+from absa_demo.aspects.named import format_aspects, ready_lists
 from absa_demo.server.reviews.aspects import SUGGESTING
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.page import Page

@@ -5,8 +5,8 @@ from typing import Literal
 
 import gradio as gr
 
-from absa_demo.data.files.formats import FORMATS
 from absa_demo.data.files.source import MAX_FILE_BYTES, MEGABYTE
+from absa_demo.data.files.tables import FORMATS
 from absa_demo.data.reviews.columns import as_text
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import describe_account

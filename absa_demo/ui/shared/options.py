@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from absa_demo.schema import ModelInfo
-from absa_demo.text.entities import by_entity, entity_name
-from absa_demo.text.names import plain_names
+from absa_demo.text.names import by_entity, entity_name, plain_names
 from absa_demo.ui.shared.palette import labelled
 
 Option = tuple[str, str]  # a label and a value

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from absa_demo.data.labels import corrections
+from absa_demo.data.labels import guesses
 from absa_demo.data.labels.choices import (
     ASPECT,
     GUESS_ALL,
@@ -17,7 +17,7 @@ from absa_demo.data.labels.choices import (
     TEXT,
 )
 from absa_demo.data.labels.codes import ABSENT, MAX_CODES
-from absa_demo.data.labels.description import first_examples
+from absa_demo.data.labels.guesses import first_examples
 from absa_demo.data.labels.reading import Labels
 from absa_demo.data.labels.table import having
 from absa_demo.server.training.labelled import LabelledData
@@ -29,7 +29,7 @@ Use = Literal["train", "score"]  # what the files are for
 
 def label_form(labels: Labels, use: Use) -> str:
     layouts = {file.layout for file in labels.used} - {"semeval"}
-    columns = corrections.column_roles(labels)
+    columns = guesses.column_roles(labels)
     roles = {*columns.values(), *(role for layout in layouts for role in _roles_in(layout))}
     is_changed = labels.choices != GUESS_ALL
     return render(
@@ -43,9 +43,9 @@ def label_form(labels: Labels, use: Use) -> str:
         level=next((file.texts[0].level for file in labels.used if file.texts), None),
         columns=columns,
         roles=roles if columns else (),
-        codes=[(code, _meanings(code)) for code in corrections.open_codes(labels)[:MAX_CODES]],
+        codes=[(code, _meanings(code)) for code in guesses.open_codes(labels)[:MAX_CODES]],
         must_confirm=not labels.problem and any(file.unconfirmed for file in labels.used),
-        sides=list(corrections.open_sides(labels).items())[:MAX_CODES],
+        sides=list(guesses.open_sides(labels).items())[:MAX_CODES],
         side_names={side: name for name, side in SIDES.items()},
         layouts=LAYOUTS,
         having=having,
@@ -61,8 +61,8 @@ def _roles_in(layout: str | None) -> tuple[str, ...]:
     return TEXT, SPLIT, *own
 
 
-def _meanings(code: corrections.Code) -> list[tuple[str, str]]:
-    names = dict.fromkeys([*corrections.USUAL_POLARITIES, code.meaning, code.name])
+def _meanings(code: guesses.Code) -> list[tuple[str, str]]:
+    names = dict.fromkeys([*guesses.USUAL_POLARITIES, code.meaning, code.name])
     return [("not mentioned", ABSENT), *((name, name) for name in names if name != ABSENT)]
 
 
@@ -73,7 +73,7 @@ def _open(visitor: Visitor, use: Use) -> tuple[LabelledData, Labels]:
 
 def set_label_layout(visitor: Visitor, use: Use, layout: str) -> None:
     data, labels = _open(visitor, use)
-    data.choose(corrections.with_layout(labels, layout or None))
+    data.choose(guesses.with_layout(labels, layout or None))
 
 
 def set_label_level(visitor: Visitor, use: Use, level: str) -> None:
@@ -90,31 +90,31 @@ def set_file_role(visitor: Visitor, use: Use, file: str, role: str) -> None:
 def set_label_column(visitor: Visitor, use: Use, role: str, column: str) -> None:
     """Give a role to one column alone or, if `column` is empty, to none."""
     data, labels = _open(visitor, use)
-    data.choose(corrections.with_columns(labels, role, [column]))
+    data.choose(guesses.with_columns(labels, role, [column]))
 
 
 def tick_label_column(visitor: Visitor, use: Use, role: str, column: str, is_on: bool) -> None:
     """Add or remove a column, for a role that several can have."""
     data, labels = _open(visitor, use)
-    others = [name for name in having(corrections.column_roles(labels), role) if name != column]
-    data.choose(corrections.with_columns(labels, role, others + [column] * is_on))
+    others = [name for name in having(guesses.column_roles(labels), role) if name != column]
+    data.choose(guesses.with_columns(labels, role, others + [column] * is_on))
 
 
 def set_code(
     visitor: Visitor, use: Use, code: str, meaning: Annotated[str, Field(max_length=200)]
 ) -> None:
     data, labels = _open(visitor, use)
-    data.choose(corrections.with_code(labels, code, meaning))
+    data.choose(guesses.with_code(labels, code, meaning))
 
 
 def confirm_codes(visitor: Visitor, use: Use) -> None:
     data, labels = _open(visitor, use)
-    data.choose(corrections.with_codes_confirmed(labels))
+    data.choose(guesses.with_codes_confirmed(labels))
 
 
 def set_polarity_side(visitor: Visitor, use: Use, polarity: str, side: str) -> None:
     data, labels = _open(visitor, use)
-    data.choose(corrections.with_side(labels, polarity, side))
+    data.choose(guesses.with_side(labels, polarity, side))
 
 
 def guess_labels_again(visitor: Visitor, use: Use) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.words import WordFilter
 from absa_demo.server.visitor import Visitor
-from absa_demo.text.entities import aspects_under
+from absa_demo.text.names import aspects_under
 from absa_demo.ui.shared.choices import Choices, Count
 
 

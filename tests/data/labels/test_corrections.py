@@ -1,4 +1,4 @@
-from absa_demo.data.labels import corrections
+from absa_demo.data.labels import guesses
 from absa_demo.data.labels.reading import open_labels
 
 WIDE = "text,room,staff,guests,nights\nA lumpy bed.,neg,,1,2\nKind porter.,,pos,2,1\n"
@@ -6,13 +6,13 @@ WIDE = "text,room,staff,guests,nights\nA lumpy bed.,neg,,1,2\nKind porter.,,pos,
 
 def test_taking_a_column_away_brings_no_other_in(write):
     path = write("a.csv", WIDE)
-    choices = corrections.with_columns(open_labels(path), "labels", ["staff"])
+    choices = guesses.with_columns(open_labels(path), "labels", ["staff"])
     found = [example.labels for example in open_labels(path, choices).require().training.examples]
     assert found == [{}, {"staff": "positive"}]
 
 
 def test_a_file_that_is_no_longer_for_testing_is_trained_on(write):
     paths = [write("train.csv", WIDE), write("test.csv", WIDE)]
-    choices = corrections.with_files(open_labels(paths), "test", [])
+    choices = guesses.with_files(open_labels(paths), "test", [])
     assert open_labels(paths, choices).test is None
     assert open_labels(paths[0], choices).without_stale_choices().require().training.examples

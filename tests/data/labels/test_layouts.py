@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from absa_demo import InputError, LabelChoices, read_examples
 from absa_demo.data.labels.codes import UnconfirmedCodesError, split_pair
-from absa_demo.data.labels.description import describe
+from absa_demo.data.labels.guesses import describe
 from absa_demo.data.labels.reading import open_labels
 from tests.support.examples import zipped
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from absa_demo.data.files.header_words import (
+from absa_demo.data.files.column_names import (
     name_words,
 )
 from absa_demo.data.labels.choices import LABELS

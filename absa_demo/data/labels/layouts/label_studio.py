@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from absa_demo.data.files.header_words import means_only
+from absa_demo.data.files.column_names import means_only
 from absa_demo.data.labels.choices import LABELS
 from absa_demo.data.labels.codes import split_pair
 from absa_demo.data.labels.raw import Label, RawText, merge_copies

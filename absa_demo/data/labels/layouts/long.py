@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from absa_demo.data.files.header_words import likelihood, name_words, senses
+from absa_demo.data.files.column_names import likelihood, name_words, senses
 from absa_demo.data.labels.choices import ASPECT, POLARITY
 from absa_demo.data.labels.codes import is_polarity_word, means_absent
 from absa_demo.data.labels.raw import Label, RawText, by_row, merge_copies

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from absa_demo.data.files.header_words import name_words, other_words, senses
+from absa_demo.data.files.column_names import name_words, other_words, senses
 from absa_demo.data.files.tables import Table
 from absa_demo.data.labels.choices import LABELS, TEXT
 from absa_demo.data.labels.codes import BLANK, MAX_CODES, code_key, is_polarity_word, means_absent

@@ -1,9 +1,11 @@
-"""Words that carry grammar and no opinion.
+"""Stop words, which carry grammar and no opinion, and the dictionary forms of the other words."""
 
-Published lists drop "good", "best" and "well", which are what a reader of reviews is looking for.
-"""
+from functools import lru_cache
+
+import simplemma
 
 from absa_demo.schema import is_word
+from absa_demo.text.tokens import word_keys
 
 NEGATIONS = frozenset("not n't no never hardly isnt wasnt dont didnt 不 没 没有".split())
 
@@ -27,3 +29,17 @@ _STOP_WORDS = frozenset((_ENGLISH + _CHINESE).split()) | NEGATIONS
 def is_filler(word: str) -> bool:
     """Say if a token is a stop word or punctuation."""
     return word in _STOP_WORDS or not is_word(word)
+
+
+@lru_cache(maxsize=100_000)
+def lemma(word: str, language: str = "en") -> str:
+    """Return "movie" for "movies". A word of a language with no dictionary stays as it is."""
+    try:
+        return simplemma.lemmatize(word, language).lower()
+    except ValueError:
+        return word
+
+
+def content_lemmas(text: str) -> frozenset[str]:
+    """Return the dictionary forms of an English text's words, without the stop words."""
+    return frozenset(lemma(word) for word in word_keys(text) if not is_filler(word))
