@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from absa_demo import Analyzer, Example, evaluate
-from absa_demo.checkpoint.scores import percent
+from absa_demo.checkpoint.card import percent
 from absa_demo.evaluation.evaluate import Evaluation, calibrate, examine
 from absa_demo.inference.devices import choose_device
 from absa_demo.models.presets import Preset

@@ -14,11 +14,10 @@ from absa_demo.analysis.auto import Load, Pick
 from absa_demo.analysis.reading import Reading
 from absa_demo.analysis.words import WordFilter, WordIndex, rank_words
 from absa_demo.aspects.named import NamedAspect, list_of, parse_aspect
-from absa_demo.corpus.aspects import Summary
 from absa_demo.corpus.corpus import Corpus, Passage, sentence_key
 from absa_demo.corpus.corrections import Correction, with_corrected_aspects
-from absa_demo.corpus.facets import FACETS, Facet
-from absa_demo.corpus.filters import ReviewFilter, iso_day
+from absa_demo.corpus.filters import FACETS, Facet, ReviewFilter, iso_day
+from absa_demo.corpus.summary import Summary
 from absa_demo.corpus.table import with_results
 from absa_demo.data.files.export import require_exportable, write_table
 from absa_demo.data.files.source import StrPath

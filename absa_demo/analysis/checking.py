@@ -11,7 +11,7 @@ import numpy as np
 from absa_demo.analysis.column_prior import apply_side
 from absa_demo.analysis.predictions import ReviewPrediction, predict_reviews, shuffled_cells
 from absa_demo.corpus.corrections import Correction
-from absa_demo.corpus.facets import wilson
+from absa_demo.corpus.filters import wilson
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer

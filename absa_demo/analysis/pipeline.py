@@ -12,9 +12,9 @@ import pandas as pd
 from absa_demo.analysis.predictions import cells_of, predict_reviews
 from absa_demo.analysis.words import WordFilter, WordIndex, add_totals
 from absa_demo.corpus.building import CorpusBuilder
-from absa_demo.corpus.facets import Facet
+from absa_demo.corpus.filters import Facet
+from absa_demo.corpus.summary import VerdictCounts, count_verdicts
 from absa_demo.corpus.table import with_results
-from absa_demo.corpus.verdicts import VerdictCounts, count_verdicts
 from absa_demo.data.files.export import to_json
 from absa_demo.data.reviews.rows import Part
 from absa_demo.inference.analyzer import Analyzer

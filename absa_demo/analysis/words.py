@@ -12,8 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from absa_demo.analysis.rarity import rarity, zipf_frequencies
-from absa_demo.analysis.spellings import base_forms
+from absa_demo.analysis.lexicon import base_forms, rarity, zipf_frequencies
 from absa_demo.corpus.corpus import Corpus, Passage, storable
 from absa_demo.schema import ANALYZED, InputError, ModelInfo, word_key
 from absa_demo.text.names import aspects_under

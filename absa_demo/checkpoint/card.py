@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from huggingface_hub import EvalResult, ModelCardData
 
 from absa_demo.checkpoint.config import Checkpoint, Config
-from absa_demo.checkpoint.scores import HEADLINE, percent
 from absa_demo.models.heads import SYSTEMS
 from absa_demo.text.language import language_names
 
@@ -14,6 +13,13 @@ _NAMED_SCOPE = """\
 The aspects above are only a start: `analyzer.with_aspects(["battery", "noise"])` gives it others.
 It knows an aspect by its name alone, so results are a first pass, and weakest for abstract names,
 for names that overlap, and for texts unlike reviews."""
+HEADLINE = {
+    "detection_f1": "Detection F1",
+    "detection_macro_f1": "Detection macro-F1",
+    "polarity_accuracy": "Polarity accuracy",
+    "joint_accuracy": "Joint accuracy",
+    "pair_f1": "Pair F1",
+}
 
 
 def _plain(text: object) -> str:
@@ -135,3 +141,7 @@ Sarcasm and opinions that need knowledge of the world often mislead it. Attentio
 model looked, which is not proof of why it decided. Its vocabulary file lists the words of its
 training texts.
 """
+
+
+def percent(value: float | None) -> str:
+    return "n/a" if value is None else f"{100 * value:.1f}"

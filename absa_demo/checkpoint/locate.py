@@ -1,4 +1,4 @@
-"""From the name of a model to a folder that holds it."""
+"""The bundled models, and the way from any model's name to a folder that holds it."""
 
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +14,18 @@ from absa_demo.schema import InputError
 
 DEFAULT_MODEL = "as-capsules-restaurants"
 ANY_ASPECT_MODEL = "any-aspect"
+# What the page and reports call the bundled models. Programs use their names.
+_TITLES = {
+    "as-capsules-restaurants": "Restaurants, fast (AS-Capsules)",
+    "joint-restaurants": "Restaurants, fast (joint model)",
+    "accurate-restaurants": "Restaurants, most accurate",
+    "multilingual-restaurants": "Restaurants, many languages",
+    "any-aspect": "Any reviews, your own aspects",
+    "any-aspect-multilingual": "Any reviews, many languages",
+    "joint-laptops": "Laptops (joint model)",
+    "joint-phones-zh": "Phones, in Chinese (joint model)",
+    "joint-cameras-zh": "Cameras, in Chinese (joint model)",
+}
 
 
 def _bundle_root() -> Path:
@@ -67,3 +79,8 @@ def _unpack(path: Path, folder: Path) -> None:
                 if (folder / name).exists():
                     raise InputError(f"{path.name} holds several checkpoints. Zip only one.")
                 (folder / name).write_bytes(archive.read(member))
+
+
+def model_title(name: str) -> str:
+    """Return a bundled model's title, and any other's own name."""
+    return _TITLES.get(name, name)

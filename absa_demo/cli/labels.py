@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from typing import Any
 
-from absa_demo.checkpoint.scores import HEADLINE, percent
+from absa_demo.checkpoint.card import HEADLINE, percent
 from absa_demo.cli.output import note, print_json, print_table
 from absa_demo.data.labels.choices import (
     COLUMN_ROLES,

@@ -19,9 +19,9 @@ from absa_demo.cli.reviews import (
     run_pipeline,
     write_rows,
 )
-from absa_demo.corpus.facets import FACETS, Facet
+from absa_demo.corpus.filters import FACETS, Facet
+from absa_demo.corpus.summary import count_verdicts, summarize, worst_first
 from absa_demo.corpus.table import LISTED, RESULTS_PER_ASPECT
-from absa_demo.corpus.verdicts import count_verdicts, summarize, worst_first
 from absa_demo.data.files.export import require_sheet_size
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import describe_account

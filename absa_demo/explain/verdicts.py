@@ -1,23 +1,11 @@
-"""One Prediction, explained: the words behind it, and where two models differ."""
+"""A text's verdicts: the words behind them, and what another model or a missing word changes."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from absa_demo.schema import AspectResult, Prediction, Sentence, is_word, word_key
-from absa_demo.text.names import aspects_under, by_entity
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.schema import AspectResult, Prediction, word_key
+from absa_demo.text.names import by_entity
 from absa_demo.text.words import NEGATIONS, is_filler
-
-
-@dataclass(frozen=True)
-class Highlight:
-    """How one word is highlighted."""
-
-    start: int
-    end: int
-    strength: float  # from 0 to 1, relative to the strongest word of its sentence
-    polarity: str | None  # None where the aspect is not detected
-    weights: tuple[tuple[str, str, float], ...]  # aspect, attention, weight
-    leads: str | None = None  # the aspect whose strongest word this is
 
 
 def evidence(result: AspectResult) -> list[str]:
@@ -30,54 +18,6 @@ def evidence(result: AspectResult) -> list[str]:
             if word.weight >= telling[0][1].weight / 2:
                 words.setdefault(key, "not" if key == "n't" else result.cleaned(word))
     return list(words.values())
-
-
-def highlights(
-    prediction: Prediction, aspect: str | None, attentions: Sequence[str]
-) -> Iterator[Highlight]:
-    """Yield the words to light, in order: for an aspect, an entity, or all that are detected."""
-    info = prediction.info
-    names = [name for name in attentions if name in info.attentions]
-    chosen = [info.aspects.index(name) for name in aspects_under(aspect or "", info.aspects)]
-    if not names or (aspect is not None and not chosen):
-        return
-    for sentence in prediction.sentences:
-        detected = prediction.detected_in(sentence)
-        # An entity is lit for its detected aspects or, with none, for its likeliest.
-        likeliest = sorted(chosen, key=sentence.probabilities.__getitem__)[-1:]
-        shown = detected if aspect is None else [i for i in chosen if i in detected] or likeliest
-        if shown:
-            yield from _sentence_highlights(prediction, sentence, shown, names)
-
-
-def _sentence_highlights(
-    prediction: Prediction, sentence: Sentence, shown: list[int], names: list[str]
-) -> Iterator[Highlight]:
-    aspects = prediction.info.aspects
-    shown = sorted(shown, key=sentence.probabilities.__getitem__)  # the likeliest names a word last
-    rows = [(index, name, sentence.attention(index, name)) for index in shown for name in names]
-    # An aspect that the sentence hardly mentions is lit faintly, but can still be inspected.
-    scales = [max(sentence.probabilities[index], 0.25) / max(row) for index, _, row in rows]
-    spans = list(zip(sentence.starts, sentence.ends, strict=True))
-    words = [at for at, word in enumerate(prediction.words(sentence)) if is_word(word)] or [0]
-    leads = {max(words, key=row.__getitem__): i for i, name, row in rows if name == names[0]}
-    for position, span in enumerate(spans):
-        strength, index = max(
-            (row[position] * scale, index)
-            for (index, _, row), scale in zip(rows, scales, strict=True)
-        )
-        index = leads.get(position, index)
-        detected = sentence.probabilities[index] >= prediction.threshold
-        weights = sorted(
-            ((aspects[i], n, row[position]) for i, n, row in rows), key=lambda w: -w[2]
-        )
-        yield Highlight(
-            *span,
-            strength,
-            sentence.polarity(index) if detected else None,
-            tuple(weights[:4]),
-            aspects[index] if detected and position in leads else None,
-        )
 
 
 def ranked(prediction: Prediction, like: Prediction) -> list[AspectResult]:
@@ -102,3 +42,44 @@ def disagreements(mine: Prediction, theirs: Prediction) -> dict[str, str | None]
         for result in mine.aspects
         if verdicts.get(result.aspect.lower(), result.polarity) != result.polarity
     }
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One aspect's result for a sentence, with the word and without it."""
+
+    before: AspectResult
+    after: AspectResult
+    attention: dict[str, float]  # the word's weight in each attention
+
+
+@dataclass(frozen=True)
+class Removal:
+    start: int  # of the word, in the whole text
+    word: str
+    left: str  # what stands before it in its sentence
+    right: str
+    effects: list[Effect]  # for every aspect, the likeliest first
+
+
+def remove_word(analyzer: Analyzer, prediction: Prediction, start: int) -> Removal | None:
+    """Run the word's sentence without it. Return None if no word starts there.
+
+    A model reads each sentence by itself, so no other can change.
+    """
+    sentence = next((each for each in prediction.sentences if start in each.starts), None)
+    if sentence is None:
+        return None
+    text, at = prediction.text, sentence.starts.index(start)
+    end = sentence.ends[at]
+    left, right = text[sentence.start : start], text[end : sentence.end]
+    # The space keeps the word's neighbours from joining, as they would in Chinese.
+    texts = [text[sentence.start : sentence.end], f"{left} {right}"]
+    whole, cut = analyzer.predict(texts, threshold=prediction.threshold)
+    names = prediction.info.attentions
+    effects = [
+        Effect(before, after, {name: sentence.attention(index, name)[at] for name in names})
+        for index, (before, after) in enumerate(zip(whole.aspects, cut.aspects, strict=True))
+    ]
+    effects.sort(key=lambda effect: -max(effect.before.probability, effect.after.probability))
+    return Removal(start, text[start:end], left, right, effects)

@@ -10,8 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from absa_demo.corpus.facets import wilson
-from absa_demo.corpus.filters import PERIOD_CODES
+from absa_demo.corpus.filters import PERIOD_CODES, wilson
 from absa_demo.issues.significance import adjusted_p_values
 
 DAYS = 90

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from absa_demo.corpus.corpus import FINDINGS, LIKELY, Corpus, Kind, Passage, records
-from absa_demo.corpus.facets import FEW_REVIEWS, Facet, choose_period
-from absa_demo.corpus.filters import ReviewFilter, iso_day
+from absa_demo.corpus.filters import FEW_REVIEWS, Facet, ReviewFilter, choose_period, iso_day
 from absa_demo.issues.breakdowns import Breakdown, against_the_rest, divide
 from absa_demo.issues.changes import RECOMMENDING, Comparison, compare, with_overall
 from absa_demo.issues.quotes import best_first, choose_quotes

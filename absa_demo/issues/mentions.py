@@ -17,7 +17,7 @@ from absa_demo.corpus.corpus import (
     storable,
     table_of,
 )
-from absa_demo.corpus.verdicts import has_complaint
+from absa_demo.corpus.summary import has_complaint
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.issues.grouping import Group, assign, find_groups

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from absa_demo.corpus.facets import FEW_REVIEWS
+from absa_demo.corpus.filters import FEW_REVIEWS
 from absa_demo.issues.findings import Findings
 from absa_demo.report import wording
 from absa_demo.report.templates import FOLDER, environment

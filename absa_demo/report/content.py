@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from absa_demo.aspects.named import ReadyList
-from absa_demo.checkpoint.titles import model_title
-from absa_demo.corpus.aspects import Summary
+from absa_demo.checkpoint.locate import model_title
 from absa_demo.corpus.corpus import FINDINGS, Corpus, Passage
 from absa_demo.corpus.filters import ReviewFilter
+from absa_demo.corpus.summary import Summary
 from absa_demo.issues.changes import Change, Comparison
 from absa_demo.issues.findings import Finding, Findings
 from absa_demo.issues.stars import MIN_RATED, MIN_WITH_ISSUE

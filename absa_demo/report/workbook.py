@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from absa_demo.corpus.aspects import Summary
+from absa_demo.corpus.summary import Summary
 from absa_demo.issues.breakdowns import Breakdown
 from absa_demo.issues.findings import Finding, Findings
 from absa_demo.report import wording

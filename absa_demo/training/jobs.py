@@ -7,25 +7,33 @@ ended at any moment with its memory returned.
 import multiprocessing
 import os
 import shutil
+import signal
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+import torch
+from pydantic import TypeAdapter
+
+from absa_demo.evaluation.evaluate import Evaluation
 from absa_demo.schema import InputError
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.progress import Progress
-from absa_demo.training.report import TrainingReport, thin_out
 from absa_demo.training.splits import Split
-from absa_demo.training.worker import work
+from absa_demo.training.train import load_start, train_on_split
 
 MAX_WAITING = 10
 _GRACE_SECONDS = 600  # beyond the time limit, to start, download, score and save
 _FAILED = "The training failed, perhaps for lack of memory or time. Nothing was changed."
 _CHARACTERS_PER_TEXT = 1000  # on average, so that the cap on texts is one on size too
+# Visitors who are analyzing come first, yet a busy machine still gives the training a fair share.
+_NICENESS = 5
+_STEPS_KEPT = 400
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,34 @@ class TrainingLimits:
                 f"{self.max_texts * _CHARACTERS_PER_TEXT:,} characters, and these files have "
                 f"{len(texts):,} and {size:,}. Use fewer, or run `absa-demo train` yourself."
             )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingReport:
+    """A finished training's curves and scores. Workspaces store it: new fields need defaults."""
+
+    history: list[Progress]
+    evaluation: Evaluation
+    scored_on: str  # a sentence on the texts behind the scores
+    is_invented: bool = False
+    timed_out: bool = False
+
+    @property
+    def ended_early(self) -> bool:
+        return self.history[-1].epoch < self.history[-1].epochs
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, stored: Any) -> "TrainingReport":
+        return TypeAdapter(cls).validate_python(stored)
+
+
+def thin_out(history: list[Progress]) -> list[Progress]:
+    """Keep enough steps to draw the curves, with every validation and the last step."""
+    stride = len(history) // _STEPS_KEPT + 1
+    return [s for n, s in enumerate(history, 1 - len(history)) if s.validation or n % stride == 0]
 
 
 class Job:
@@ -175,3 +211,28 @@ class TrainingQueue:
             with self._lock:
                 self._jobs = [other for other in self._jobs if other is not job]
             job.finished.set()
+
+
+def work(server: Connection) -> None:
+    """Receive a task, send each Progress, and then send an Evaluation or an InputError.
+
+    Any further message means "stop, and keep the best model". If the server dies, this ends too.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends its workers
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    torch.set_num_threads(max(1, torch.get_num_threads() - 1))  # a core is left for the server
+
+    def watch(step: Progress) -> bool:
+        server.send(step)
+        return server.poll()
+
+    with suppress(ConnectionError, EOFError):
+        split, options, start_folder, folder = server.recv()
+        try:
+            options = replace(options, start_from=load_start(start_folder))
+            server.send(train_on_split(split, options, watch, folder)[1])
+        except InputError as error:
+            server.send(error)
+        while True:  # leaving with a message unread could reset the pipe and lose the last one sent
+            server.recv()

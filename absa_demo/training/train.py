@@ -18,9 +18,8 @@ from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.devices import choose_device
 from absa_demo.training.new_model import fit_checkpoint
 from absa_demo.training.options import TrainingOptions, choose_preset, choose_pretrained
-from absa_demo.training.progress import Watcher
+from absa_demo.training.progress import Watcher, tell, tell_split, terminal_watcher
 from absa_demo.training.splits import Split, split_data
-from absa_demo.training.terminal import tell, tell_split, terminal_watcher
 from absa_demo.training.update import as_corrections, in_model_names, update, with_aspects_of
 
 

@@ -1,7 +1,7 @@
 """The pretrained word vectors that a training starts from."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,6 @@ from absa_demo.data.files.source import StrPath
 from absa_demo.models.network import exclusive
 from absa_demo.schema import InputError, word_key
 from absa_demo.text.vocabulary import SPARE_WORDS, WordVectors
-from absa_demo.training.glove import read_glove
 
 VECTOR_CHOICES = ("auto", "multilingual", "none")
 _BUNDLED_LANGUAGES = ("en", "zh")
@@ -26,6 +25,8 @@ _PIECE_TABLE = "embeddings.word_embeddings.weight"
 _PIECE_FILES = hub.FileSet("a model", ("tokenizer.json", "model.safetensors"), MAX_BASE_BYTES)
 _RANDOM_WIDTH = 100
 _TYPICAL_NORM = 6.0  # of GloVe-like vectors, which the presets' learning rates assume
+_MAX_WIDTH = 1024
+_MAX_LINE = 100_000
 
 
 def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVectors:
@@ -104,3 +105,50 @@ def _multilingual(words: Counter[str]) -> WordVectors:
     vectors -= vectors.mean(0)
     vectors *= _TYPICAL_NORM / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
     return WordVectors(chosen, vectors, f"word pieces of {MULTILINGUAL_MODEL} (Apache-2.0)")
+
+
+def read_glove(path: Path, wanted: Container[str]) -> WordVectors:
+    """Read the wanted words and the commonest others, line by line: such files run to 5 GB."""
+    if not path.is_file():
+        raise InputError(f"There is no file named {path}.")
+    vectors: dict[str, np.ndarray] = {}
+    width = 0
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE), ""), 1):
+            if not line.strip():
+                continue
+            if not width:
+                fields = line.split()
+                if len(fields) == 2 and all(map(str.isdigit, fields)):
+                    continue
+                width = len(fields) - 1
+            word = line.split(maxsplit=1)[0]
+            key = word_key(word)
+            # A lower-case entry overrules a capitalised one that came before it.
+            if (key == word) if key in vectors else (len(vectors) < SPARE_WORDS or key in wanted):
+                vector = _parse(line, width, f"Line {number} of {path.name}")
+                if vector is not None:
+                    vectors[key] = vector
+    if not vectors:
+        raise InputError(f"{path.name} holds no word vectors.")
+    return WordVectors(list(vectors), np.stack(list(vectors.values())), f"the file {path.name}")
+
+
+def _parse(line: str, width: int, where: str) -> np.ndarray | None:
+    """Return a line's vector, or None if its word is or holds a space, as a few of GloVe's do."""
+    fields = line.split()
+    if line[0].isspace() and len(fields) == width:
+        return None
+    expected = (
+        f"a word and {width} numbers" if 1 < width <= _MAX_WIDTH else "a word and its numbers"
+    )
+    problem = InputError(f"{where} is not {expected}, as in GloVe's text format.")
+    if not 1 < width <= _MAX_WIDTH or len(fields) <= width:
+        raise problem
+    try:
+        vector = np.array(fields[-width:], dtype=np.float32)
+    except ValueError as error:
+        raise problem from error
+    if not np.isfinite(vector).all():
+        raise problem
+    return vector if len(fields) == width + 1 else None

@@ -12,9 +12,8 @@ from absa_demo.analysis.predictions import predict_rows
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.inference.analyzer import Analyzer, require_text
 from absa_demo.schema import InputError, Prediction
-from absa_demo.server.models.answers import served_pick
-from absa_demo.server.models.store import ModelStore
-from absa_demo.server.replies import reply_for
+from absa_demo.server.answers import reply_for, served_pick
+from absa_demo.server.store import ModelStore
 
 MAX_BATCH_TEXTS, MAX_BATCH_CHARACTERS = 1000, 1_000_000
 

@@ -1,7 +1,7 @@
 """What stands above the tabs: the model pickers, and notices about the server."""
 
-from absa_demo.checkpoint.titles import model_title
-from absa_demo.server.models.selection import AUTO
+from absa_demo.analysis.auto import AUTO
+from absa_demo.checkpoint.locate import model_title
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.templates import render

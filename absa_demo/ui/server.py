@@ -14,7 +14,7 @@ from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.data.files.source import MAX_FILE_BYTES
 from absa_demo.report.cards import CARDS_CSS
 from absa_demo.schema import InputError
-from absa_demo.server.models.store import ModelStore
+from absa_demo.server.store import ModelStore
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.layout import build_page
 from absa_demo.ui.routes import workspace_routes

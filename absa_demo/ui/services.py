@@ -6,10 +6,9 @@ from pathlib import Path
 import gradio as gr
 from starlette.requests import Request
 
-from absa_demo.server.models.store import ModelStore
-from absa_demo.server.storage.disk import Disk
+from absa_demo.server.storage.disk import Disk, Scratch
 from absa_demo.server.storage.registry import Workspaces
-from absa_demo.server.storage.scratch import Scratch
+from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingQueue
 from absa_demo.ui.hosting import SHARED_HOURS, Hosting
@@ -53,7 +52,7 @@ class Services:
 
     def delete(self, request: Request) -> None:
         visitor = self.visitor(request, is_active=False)
-        visitor.models.unload()
+        visitor.own_models.unload()
         self.workspaces_of(request).delete(visitor.workspace)
 
     def close(self) -> None:

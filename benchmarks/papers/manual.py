@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from absa_demo.evaluation.reproduction import Runs, system_name
+from absa_demo.evaluation.reproduction import FIRST_SET, Runs, system_name
 from absa_demo.evaluation.reproduction.claims import claims, gains_by_band, sharing_gains
 from absa_demo.evaluation.reproduction.tables import (
     CLOSE,
@@ -15,10 +15,54 @@ from absa_demo.evaluation.reproduction.tables import (
     PaperTable,
     first_paper,
     second_paper,
-    word_lists,
 )
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "reproduction.md"
+
+# Wang et al., 2019, Tables 6 ("food, positive") and 7: the top 20 of each ranking.
+_PUBLISHED_WORDS = {
+    "food, positive": {
+        "significant": "delicious great tasty good best fresh yummy excellent amazing outstanding "
+        "fantastic wonderful mouth superb delectable recommend satisfying scrumptious perfect "
+        "sweet",
+        "mean": "divine satisfying favourites scrumptious terrific yummy greatest frosty delicious "
+        "fave luscious tasty unexpected winner refreshing recomend flavor highlight lemons "
+        "delicate",
+    },
+    "food": {
+        "significant": "food sushi pizza meal menu desserts portions pasta wine sauce shrimp soup "
+        "dessert dishes cheese seafood chicken cuisine crab crust",
+        "mean": "truffles hotdogs meat meats wines sangria pancakes mojitos codfish crepes pizzas "
+        "breads guacamole tequila cookies pudding marscapone meatball bbq chili",
+    },
+    "price": {
+        "significant": "prices cheap price priced value inexpensive expensive bill overpriced "
+        "money affordable pay over reasonable the for your reasonably worth at",
+        "mean": "overpriced pricey inexpensive cheap deal prices price priced value wallet "
+        "expensive cost bill spend 14 cheaper investment 50 affordable 6.25",
+    },
+    "service": {
+        "significant": "service staff waiter waiters bartender attentive waitress owner servers "
+        "hostess friendly courteous greeted politely accomodating rude prompt bartenders manager "
+        "asked",
+        "mean": "service politely accomodating lady servers hostess solicitous brusquely "
+        "bartenders courteous port waitress greeted polite staff awful waiters gracious bartender "
+        "owner",
+    },
+    "ambience": {
+        "significant": "atmosphere decor ambiance space music cozy ambience interior room intimate "
+        "quiet clean chic crowded scene downstairs , place laid-back like",
+        "mean": "claustrophobic chairs bathroom patio decor chill decoration landscaping "
+        "pretentious singer setting lighting atmosphere space bumping rooftop uncomfortably air "
+        "ambiance interior",
+    },
+    "anecdotes/miscellaneous": {
+        "significant": "! meal . restaurant sushi food menu experience place italian in the dining "
+        "at money pizza for night here this",
+        "mean": "thai cost meal agave service desserts delicacy sum pizza tacos sushi martinis "
+        "delivary crepes steak astoria taste brunch diamond stock",
+    },
+}
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -54,18 +98,14 @@ def _tally(tables: list[PaperTable]) -> str:
 
 
 def _words(runs: Runs) -> str:
-    return _table(
-        ["List", "Ranking", "Shared", "Ours; in bold if the paper lists it too"],
-        (
-            [
-                title,
-                rank,
-                len(set(theirs) & set(ours)),
-                " ".join(f"**{word}**" if word in theirs else word for word in ours),
-            ]
-            for title, rank, theirs, ours in word_lists(runs)
-        ),
-    )
+    listed = [run["words"] for run in runs.of(FIRST_SET, "as-capsules") if "words" in run]
+    rows = []
+    for title, rankings in _PUBLISHED_WORDS.items() if listed else ():
+        for rank, published in rankings.items():
+            ours, theirs = listed[0][title][rank], set(published.split())
+            marked = " ".join(f"**{word}**" if word in theirs else word for word in ours)
+            rows.append([title, rank, len(theirs.intersection(ours)), marked])
+    return _table(["List", "Ranking", "Shared", "Ours; in bold if the paper lists it too"], rows)
 
 
 def redrawn(manual: str, runs: Runs) -> str:

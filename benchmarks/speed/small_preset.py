@@ -10,7 +10,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from absa_demo.checkpoint.scores import percent
+from absa_demo.checkpoint.card import percent
 from benchmarks.speed.baseline import baseline_rate
 from benchmarks.speed.tools import distinct_texts, run_command
 

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from absa_demo import Analyzer, Example, evaluate, read_examples
+from absa_demo.checkpoint.card import percent
 from absa_demo.checkpoint.locate import bundled_models
-from absa_demo.checkpoint.scores import percent
 from absa_demo.evaluation.calibration import calibration_error
 from absa_demo.evaluation.metrics import Answer, score
 from benchmarks.papers.protocols import as_published, with_opinions

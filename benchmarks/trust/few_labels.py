@@ -8,7 +8,7 @@ from statistics import fmean
 
 from absa_demo import Analyzer, Example, SentenceCache
 from absa_demo.analysis.checking import distinct, most_teaching
-from absa_demo.checkpoint.scores import percent
+from absa_demo.checkpoint.card import percent
 from absa_demo.evaluation.evaluate import examine
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.update import update

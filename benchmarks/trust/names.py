@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from absa_demo import Analyzer, Example
+from absa_demo.checkpoint.card import percent
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
-from absa_demo.checkpoint.scores import percent
 from absa_demo.checkpoint.weights import build_network
 from absa_demo.evaluation.metrics import Answer, score
 from benchmarks.trust.zero_shot import MODEL, zero_shot

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from absa_demo import Analyzer
 from absa_demo.checkpoint.bases import MULTILINGUAL_BASE, find_base
+from absa_demo.checkpoint.card import percent
 from absa_demo.checkpoint.config import Config, Provenance
-from absa_demo.checkpoint.scores import percent
 from absa_demo.models.network import Architecture, Network
 from recipes.any_aspect import cards, scoring, sets, stages, translated
 from recipes.any_aspect.lessons import Lessons, draw

@@ -10,7 +10,7 @@ from absa_demo import InputError, analyze
 from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.run import Run
 from absa_demo.analysis.words import WordFilter
-from absa_demo.corpus.aspects import Selection
+from absa_demo.corpus.summary import Selection
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import open_reviews

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from absa_demo import analyze
-from absa_demo.corpus.aspects import Selection
+from absa_demo.corpus.summary import Selection
 
 STAYS = """liked,disliked
 The waiter was charming.,Breakfast

@@ -8,8 +8,7 @@ import pytest
 from wordfreq import zipf_frequency
 
 from absa_demo import analyze
-from absa_demo.analysis.rarity import COMMON, RARE, _look_up, zipf_frequencies
-from absa_demo.analysis.spellings import base_forms
+from absa_demo.analysis.lexicon import COMMON, RARE, _look_up, base_forms, zipf_frequencies
 from absa_demo.analysis.words import WordFilter
 from absa_demo.explain.neighbours import Neighbours
 

@@ -10,7 +10,7 @@ from huggingface_hub import ModelCard
 
 from absa_demo import Analyzer, InputError
 from absa_demo.checkpoint.hub import parse_hub_id
-from absa_demo.server.models.store import ModelStore, memory_of
+from absa_demo.server.store import ModelStore, memory_of
 from tests.support.examples import PIZZA, TINY, numbers
 
 

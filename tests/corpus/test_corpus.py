@@ -9,7 +9,7 @@ import pytest
 
 from absa_demo import InputError, analyze
 from absa_demo.analysis.run import Run
-from absa_demo.corpus.aspects import Selection
+from absa_demo.corpus.summary import Selection
 from absa_demo.data.reviews.reviews import open_reviews
 from absa_demo.data.sample import sample_reviews
 from absa_demo.schema import word_key

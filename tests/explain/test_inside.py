@@ -2,9 +2,8 @@
 
 import pytest
 
-from absa_demo.explain.heatmap import MAX_ASPECTS, MAX_WORDS, heatmap, parts
-from absa_demo.explain.removal import remove_word
-from absa_demo.explain.trace import trace
+from absa_demo.explain.attention import MAX_ASPECTS, MAX_WORDS, heatmap, parts, trace
+from absa_demo.explain.verdicts import remove_word
 from absa_demo.text.names import aspects_under, by_entity
 from tests.support.examples import PIZZA
 

@@ -5,7 +5,7 @@ import pytest
 
 from absa_demo import InputError
 from absa_demo.inference.turns import Turns
-from absa_demo.server.models.store import ModelStore
+from absa_demo.server.store import ModelStore
 from tests.support.examples import TINY
 
 

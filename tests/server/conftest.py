@@ -1,8 +1,8 @@
 import pytest
 
-from absa_demo.server.models.store import ModelStore
 from absa_demo.server.storage.disk import Disk
 from absa_demo.server.storage.registry import Workspaces
+from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from tests.support.examples import TINY

@@ -5,11 +5,11 @@ import pytest
 from absa_demo import InputError, read_examples
 from absa_demo.analysis.checking import distinct
 from absa_demo.analysis.words import WordFilter
-from absa_demo.corpus.aspects import Selection
 from absa_demo.corpus.corrections import Correction, label_table, settled
+from absa_demo.corpus.summary import Selection
 from absa_demo.data.files.export import write_table
 from absa_demo.server.storage.state import Step
-from absa_demo.server.training.checking import UPDATING
+from absa_demo.server.storage.tasks import UPDATING
 from tests.support.examples import verdicts
 from tests.support.visitors import settle
 

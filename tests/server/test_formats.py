@@ -7,7 +7,7 @@ import pytest
 
 from absa_demo.corpus.corrections import Correction
 from absa_demo.issues.edits import IssueEdit
-from absa_demo.server.models.store import ModelStore
+from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from tests.support.examples import NAMED, ROOT, TINY

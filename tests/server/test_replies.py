@@ -1,7 +1,7 @@
 import pytest
 
 from absa_demo import Analyzer, InputError
-from absa_demo.server.replies import reply_for
+from absa_demo.server.answers import reply_for
 from tests.support.examples import PIZZA
 
 

@@ -126,7 +126,7 @@ def test_aspects_follow_the_kind_of_reviews_and_the_visitors_own_are_not_lost(
 ):
     def upload(kind):
         picked = Pick("as-capsules-restaurants", kind, f"reviews of {kind}")
-        monkeypatch.setattr("absa_demo.server.reviews.files.pick", lambda *_: picked)
+        monkeypatch.setattr("absa_demo.server.files.pick", lambda *_: picked)
         send(visitor, visitor.files.upload, write("next.csv", MAY))
         return [aspect.name for aspect in visitor.aspects.current()]
 

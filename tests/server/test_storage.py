@@ -16,7 +16,7 @@ import pytest
 
 from absa_demo import InputError
 from absa_demo.server.storage import registry
-from absa_demo.server.storage.scratch import Scratch
+from absa_demo.server.storage.disk import Scratch
 from absa_demo.server.storage.state import OwnModel
 
 SECRET = "ab" * 32
@@ -217,7 +217,7 @@ def test_a_stored_upload_that_is_cut_short_is_noticed(start_server, write):
 def test_a_start_clears_what_a_killed_server_left_and_spares_a_live_one(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     program = (
-        "from absa_demo.server.storage.scratch import Scratch; scratch = Scratch();"
+        "from absa_demo.server.storage.disk import Scratch; scratch = Scratch();"
         "(scratch.folder / 'upload.csv').touch(); print(flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

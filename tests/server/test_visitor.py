@@ -9,10 +9,9 @@ import pytest
 
 from absa_demo import InputError
 from absa_demo.analysis.run import Run
-from absa_demo.server.models.answers import answers
-from absa_demo.server.models.store import ModelStore
-from absa_demo.server.reviews.files import UPLOADING
-from absa_demo.server.storage.tasks import Task
+from absa_demo.server.answers import answers
+from absa_demo.server.storage.tasks import UPLOADING, Task
+from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
 from tests.support.examples import NAMED, TINY, files_of, zipped
@@ -84,7 +83,7 @@ def test_first_findings_are_shown_from_a_sample_while_the_run_goes_on(visitor, m
                 yield count
                 shown.append(visitor.analyses.shown())
 
-    monkeypatch.setattr("absa_demo.server.reviews.analyses.Run", SlowRun)
+    monkeypatch.setattr("absa_demo.server.analyses.Run", SlowRun)
     assert settle(visitor).is_complete
     first = next(filter(None, shown))
     assert not first.is_complete
@@ -122,29 +121,29 @@ def test_a_refused_file_costs_nothing_and_a_damaged_result_is_made_again(
 
 
 def test_a_renamed_model_keeps_its_results_and_a_removed_one_leaves_nothing(visitor, write):
-    visitor.models.load_zip(write("mine.zip", zipped(files_of(TINY))))
+    visitor.own_models.load_zip(write("mine.zip", zipped(files_of(TINY))))
     wait(visitor)
     visitor.analyses.ensure(["mine"]).finished.wait()
     with pytest.raises(InputError, match="already"):
-        visitor.models.rename("mine", "as-capsules-restaurants")
-    assert visitor.models.rename("mine", "../new name") == "new-name"
+        visitor.own_models.rename("mine", "as-capsules-restaurants")
+    assert visitor.own_models.rename("mine", "../new name") == "new-name"
     assert visitor.models.selected == ["new-name"]
     assert visitor.analyses.ensure(["new-name"]) is None
     assert visitor.analyses.current().model == "new-name"
-    visitor.models.remove("new-name")
+    visitor.own_models.remove("new-name")
     assert [path.name for path in visitor.workspace.folder.glob("items/*/*")] == ["many.txt"]
 
 
 def test_another_visitor_cannot_name_a_model_or_a_path(start_server, enter, write):
     server = start_server()
     owner, other = enter(server, 1), enter(server, 2)
-    owner.models.load_zip(write("mine.zip", zipped(files_of(TINY))))
+    owner.own_models.load_zip(write("mine.zip", zipped(files_of(TINY))))
     settle(owner)
     for name in ("mine", str(TINY)):
         with pytest.raises(InputError, match="no model"):
             other.models.select([name])
         with pytest.raises(InputError, match="your own models"):
-            other.models.write_zip(name, server.disk.root)
+            other.own_models.write_zip(name, server.disk.root)
 
 
 def test_a_departed_visitors_results_leave_memory(start_server, enter):
@@ -160,11 +159,11 @@ def test_a_departed_visitors_results_leave_memory(start_server, enter):
 
 def test_a_removed_models_run_is_not_taken_for_its_namesakes(visitor, write, pause):
     archive = write("mine.zip", zipped(files_of(TINY)))
-    visitor.models.load_zip(archive)
+    visitor.own_models.load_zip(archive)
     wait(visitor)
     visitor.analyses.ensure(["mine"])
     assert pause[0].wait(60)
-    visitor.models.remove("mine")
+    visitor.own_models.remove("mine")
     pause[1].set()
     wait(visitor)
     assert visitor.state.results == ()
@@ -175,7 +174,7 @@ def test_a_hub_model_that_is_loaded_again_answers_anew(start_server, enter, hub)
     for threshold in (0.4, 0.6):
         config = json.loads((TINY / "config.json").read_text()) | {"threshold": threshold}
         hub.add("me/tiny", files_of(TINY) | {"config.json": json.dumps(config).encode()})
-        visitor.models.load_from_hub("me/tiny")
+        visitor.own_models.load_from_hub("me/tiny")
         wait(visitor)
         [reading], _ = answers(visitor, "Parking was easy.")
         thresholds.append(reading.prediction.threshold)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from absa_demo.checkpoint.titles import model_title
+from absa_demo.checkpoint.locate import model_title
 
 
 def open_tab(page, title):

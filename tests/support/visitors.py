@@ -1,6 +1,6 @@
 """What the page does for a visitor, with no page."""
 
-from absa_demo.server.reviews.files import UPLOADING
+from absa_demo.server.storage.tasks import UPLOADING
 from tests.support.server import wait_until
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from absa_demo.server.models.answers import answer
+from absa_demo.server.answers import answer
 from absa_demo.text.tokens import (
     MAX_WORDS,
     split_for_model,

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save, save_file
 
 from absa_demo import Analyzer, InputError, train
 from absa_demo.checkpoint.bases import download_meter, fetch_base, load_base
-from absa_demo.server.models.store import ModelStore
+from absa_demo.server.store import ModelStore
 from tests.support.examples import (
     ADAPTER,
     BASE,
@@ -149,9 +149,7 @@ def test_a_visitor_cannot_make_the_server_fetch_another_base(hub, offer_base):
 
 
 def test_a_visitor_may_use_the_base_of_a_bundled_model_that_is_not_served(model, monkeypatch):
-    monkeypatch.setattr(
-        "absa_demo.server.models.store.bundled_configs", lambda: {"a": model.config}
-    )
+    monkeypatch.setattr("absa_demo.server.store.bundled_configs", lambda: {"a": model.config})
     assert ModelStore([str(TINY)]).own(ADAPTER).predict("Parking was easy.")
 
 

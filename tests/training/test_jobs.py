@@ -7,9 +7,8 @@ import pytest
 
 from absa_demo import Analyzer, InputError
 from absa_demo.data.labels.reading import open_labels
-from absa_demo.training.jobs import TrainingLimits, TrainingQueue
+from absa_demo.training.jobs import TrainingLimits, TrainingQueue, TrainingReport
 from absa_demo.training.options import TrainingOptions
-from absa_demo.training.report import TrainingReport
 from absa_demo.training.splits import split_data
 from tests.support.examples import parking
 from tests.support.server import wait_until

@@ -2,8 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from absa_demo.checkpoint.locate import bundled_configs
-from absa_demo.checkpoint.titles import model_title
+from absa_demo.checkpoint.locate import bundled_configs, model_title
 from tests.support.browser import card, choose, open_tab, press, type_review
 from tests.support.examples import MARKUP, PIZZA
 

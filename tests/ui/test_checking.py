@@ -3,7 +3,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from absa_demo.checkpoint.titles import model_title
+from absa_demo.checkpoint.locate import model_title
 from tests.support.browser import card, choose, download, drop, open_tab, press, type_review
 
 TITLE = model_title("any-aspect")

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from absa_demo import InputError
-from absa_demo.server.models.store import ModelStore
+from absa_demo.server.store import ModelStore
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.services import SECRET_HEADER, Services
 from absa_demo.ui.train.own_models import publish_as_host, publish_signed_in
@@ -34,7 +34,7 @@ def with_a_model(hub, monkeypatch, tmp_path):
         hosting = replace(hosting, folder=tmp_path / "workspaces")
         servers.append(services := Services(ModelStore([str(TINY)]), hosting))
         visitor = services.visitor(sent)
-        visitor.models.load_zip(Path(shutil.make_archive(tmp_path / "mine", "zip", TINY)))
+        visitor.own_models.load_zip(Path(shutil.make_archive(tmp_path / "mine", "zip", TINY)))
         wait_until(lambda: not visitor.tasks.busy)
         return services
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from playwright.sync_api import expect
 
 from absa_demo import InputError
-from absa_demo.server.models.store import ModelStore
+from absa_demo.server.store import ModelStore
 from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.routes import workspace_routes
 from absa_demo.ui.services import Services

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from absa_demo.checkpoint.titles import model_title
+from absa_demo.checkpoint.locate import model_title
 from absa_demo.ui.words.word_map import MAX_POINTS
 from tests.support.browser import choose, download, open_tab, press
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from absa_demo.evaluation.reproduction import SECOND_SETS, SECOND_SYSTEMS, Runs, system_name
-from absa_demo.evaluation.reproduction.published import SHARING_GAINS
-from absa_demo.evaluation.reproduction.tables import CLOSE
+from absa_demo.evaluation.reproduction.tables import CLOSE, SHARING_GAINS
 
 CASE_ASPECT, _CASE_SET = "OS#MISCELLANEOUS", "laptops-2016-reviews"
 _SHARED, _UNSHARED = "joint", "joint-unshared"

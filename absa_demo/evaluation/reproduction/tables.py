@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from absa_demo.checkpoint.scores import HEADLINE
+from absa_demo.checkpoint.card import HEADLINE
 from absa_demo.evaluation.reproduction import (
     ALL_TEXTS,
     COMPETITION,
@@ -13,7 +13,6 @@ from absa_demo.evaluation.reproduction import (
     TEST,
     Estimate,
     Runs,
-    published,
 )
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE
 
@@ -26,6 +25,40 @@ _ASPECTS = {
     "Ambience": "ambience",
     "Anecdote": "anecdotes/miscellaneous",
 }
+
+# The figures of Wang et al., 2019, in percent, with the columns that `first_paper` gives them.
+_TABLE_2 = {"knn": (63.9,), "lr": (66.0,), "svm": (80.8,), "as-capsules": (89.6,)}
+_TABLE_3 = {
+    "bi-lstm": (83.0, 92.6, 79.2, 88.8, 74.8, 79.6),
+    "ae-lstm": (84.5, 93.8, 83.3, 88.8, 78.2, 78.5),
+    "at-lstm": (84.5, 91.6, 83.0, 85.6, 83.0, 79.2),
+    "rnn-capsule": (85.5, 93.8, 85.4, 89.4, 80.6, 78.3),
+    "as-capsules": (87.2, 93.4, 85.9, 91.0, 83.3, 82.4),
+}
+_TABLE_4 = {
+    "bi-lstm": (82.1, 89.2, 49.7, 73.2),
+    "ae-lstm": (82.8, 89.8, 54.2, 72.6),
+    "at-lstm": (83.0, 89.8, 47.3, 75.8),
+    "atae-lstm": (84.3, 90.1, 61.9, 77.5),
+    "as-capsules": (85.0, 91.2, 50.7, 78.7),
+}
+_TABLE_5 = {
+    "bi-lstm": (62.3, 80.2, 43.6, 56.6),
+    "ae-lstm": (64.7, 82.4, 50.3, 55.7),
+    "at-lstm": (65.6, 82.4, 46.6, 57.7),
+    "as-capsules": (68.1, 83.3, 53.6, 61.6),
+}
+
+# The best entries of SemEval-2016 Task 5 (Pontiki et al., 2016), on restaurants, laptops, cameras
+# and phones. The tables of Li et al., 2020, could not be had, so none of their figures is here.
+_BEST_ENTRIES: dict[str, tuple[float | None, ...]] = {
+    "detection_f1": (84.0, 60.5, None, None),
+    "polarity_accuracy": (81.9, 75.0, 80.5, 73.3),
+    "pair_f1": (None, None, None, None),
+}
+
+# What its text says that sharing adds to polarity accuracy.
+SHARING_GAINS = {"laptops-2016-reviews": 5.38, "cameras-2016-zh": 13.45, "phones-2016-zh": 16.64}
 
 
 @dataclass(frozen=True)
@@ -65,20 +98,20 @@ def first_paper(runs: Runs) -> list[PaperTable]:
 
     by_aspect = {title: ("aspects", name, "detection_f1") for title, name in _ASPECTS.items()}
     return [
-        fill("Table 2: aspect detection", published.TABLE_2, {"Micro-F1": ("detection_f1",)}),
+        fill("Table 2: aspect detection", _TABLE_2, {"Micro-F1": ("detection_f1",)}),
         fill(
             "Table 3: detection F1 by aspect",
-            published.TABLE_3,
+            _TABLE_3,
             {"Average": ("detection_macro_f1",), **by_aspect},
         ),
         fill(
             "Table 4: polarity of the labelled aspects",
-            published.TABLE_4,
+            _TABLE_4,
             {"Accuracy": ("polarity_accuracy",), **by_polarity("f1")},
         ),
         fill(
             "Table 5: aspect and polarity together",
-            published.TABLE_5,
+            _TABLE_5,
             {"Accuracy": ("joint_accuracy",), **by_polarity("joint_f1")},
         ),
     ]
@@ -100,20 +133,8 @@ def second_paper(runs: Runs) -> list[PaperTable]:
             system: [Cell(runs.estimate(d, system, metric, test=t)) for d, t in shown.values()]
             for system in SECOND_SYSTEMS
         }
-        best = dict(zip(SECOND_SETS, published.COMPETITION[metric], strict=True))
+        best = dict(zip(SECOND_SETS, _BEST_ENTRIES[metric], strict=True))
         if any(best.values()):
             rows[COMPETITION] = [Cell(None, best[data]) for data, _ in shown.values()]
         tables.append(PaperTable(HEADLINE[metric], list(shown), rows))
     return tables
-
-
-def word_lists(runs: Runs) -> list[tuple[str, str, list[str], list[str]]]:
-    """Return the rows of Tables 6 and 7: the list, the ranking, the published words and ours."""
-    listed = (run["words"] for run in runs.of(FIRST_SET, "as-capsules") if "words" in run)
-    ours: dict[str, dict[str, list[str]]] = next(listed, {})
-    return [
-        (title, rank, words.split(), ours[title][rank])
-        for title, ranks in published.WORDS.items()
-        for rank, words in ranks.items()
-        if title in ours
-    ]

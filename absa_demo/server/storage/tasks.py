@@ -9,6 +9,12 @@ from typing import Any
 
 from absa_demo.schema import InputError
 
+# The kinds of task. A visitor has at most one of each.
+UPLOADING, ANALYZING, SUGGESTING = "reading reviews", "analyzing", "suggesting aspects"
+LOADING, CHOOSING, UPDATING = "loading a model", "choosing sentences", "updating a model"
+READING_LABELS, READING_TESTS = "reading labels", "reading tests"
+TRAINING, SCORING = "training", "scoring"
+
 READING = threading.Semaphore(2)  # turns at parsing a file, among all visitors: it takes memory
 TURNS = threading.Semaphore(8)  # turns at running a model over a file, likewise
 _log = logging.getLogger(__name__)

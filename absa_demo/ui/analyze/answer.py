@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from absa_demo.aspects.named import ready_lists
-from absa_demo.checkpoint.titles import model_title
+from absa_demo.checkpoint.locate import model_title
 from absa_demo.corpus.corrections import Correction, overrule
-from absa_demo.explain.heatmap import Heatmap, heatmap, parts
-from absa_demo.explain.removal import Removal, remove_word
-from absa_demo.explain.verdicts import disagreements, evidence, highlights, ranked
+from absa_demo.explain.attention import Heatmap, heatmap, highlights, parts
+from absa_demo.explain.verdicts import Removal, disagreements, evidence, ranked, remove_word
 from absa_demo.schema import AspectResult, Prediction, Span
-from absa_demo.server.models.answers import Answer, at_threshold
+from absa_demo.server.answers import Answer, at_threshold
 from absa_demo.server.visitor import Visitor
 from absa_demo.text.language import language_name
 from absa_demo.text.names import aspects_under, by_entity, entity_name, plain_names

@@ -4,7 +4,7 @@ from pydantic import Field, NonNegativeInt
 
 from absa_demo.aspects.named import ready_lists
 from absa_demo.checkpoint.config import Config
-from absa_demo.server.models.store import ModelStore
+from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.choices import Choices
 

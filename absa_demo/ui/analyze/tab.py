@@ -2,7 +2,7 @@
 
 from absa_demo.analysis.auto import AUTO, reader_for
 from absa_demo.checkpoint.locate import DEFAULT_MODEL
-from absa_demo.server.models.answers import answer, answers, served_pick
+from absa_demo.server.answers import answer, answers, served_pick
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.analyze.answer import draw_answers
 from absa_demo.ui.analyze.review import Review, automatic_examples, current_text, examples

@@ -6,7 +6,7 @@ from pathlib import Path
 import gradio as gr
 
 from absa_demo.aspects.named import format_aspects, ready_lists
-from absa_demo.server.reviews.aspects import SUGGESTING
+from absa_demo.server.storage.tasks import SUGGESTING
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.templates import render

@@ -1,8 +1,8 @@
 """How the two papers' models work: a drawing of each, with the values for one text and aspect."""
 
-from absa_demo.explain.trace import trace
+from absa_demo.explain.attention import trace
 from absa_demo.models.heads import SYSTEMS
-from absa_demo.server.models.architectures import specimen
+from absa_demo.server.answers import specimen
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.analyze.review import current_text
 from absa_demo.ui.models.diagrams import as_capsules, joint

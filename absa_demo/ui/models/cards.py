@@ -1,7 +1,6 @@
 """Each model's card: what it is, how it scores, and what it was made from."""
 
-from absa_demo.checkpoint.card import foundation
-from absa_demo.checkpoint.scores import HEADLINE
+from absa_demo.checkpoint.card import HEADLINE, foundation
 from absa_demo.checkpoint.weights import stored_bytes
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.heads import SYSTEMS

@@ -1,7 +1,7 @@
 """Each paper's architecture, with the equations of its file in models/heads and a text's values."""
 
 from absa_demo.checkpoint.config import Config
-from absa_demo.explain.trace import Trace
+from absa_demo.explain.attention import Trace
 from absa_demo.text.names import plain_names
 from absa_demo.ui.models.wiring import (
     Box,

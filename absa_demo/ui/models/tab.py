@@ -2,8 +2,7 @@
 
 import gradio as gr
 
-from absa_demo.server.models.selection import LOADING
-from absa_demo.server.training.labelled import SCORING
+from absa_demo.server.storage.tasks import LOADING, SCORING
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.models.architectures import add_architectures
 from absa_demo.ui.models.cards import model_cards
@@ -26,7 +25,7 @@ def add_models_tab(page: Page) -> None:
     page.view("load-model", lambda _: (), lambda _: render("models/load.html"))
     archive = gr.UploadButton("Upload a zip", size="md", elem_classes="fit", elem_id="model-zip")
     page.view("model-loaded", _draw_loading, _draw_loading)
-    page.on_upload(archive, lambda visitor, path: visitor.models.load_zip(path))
+    page.on_upload(archive, lambda visitor, path: visitor.own_models.load_zip(path))
 
     page.view("score-model", _scoring_key, _draw_scoring)
     file = gr.UploadButton("Upload a labelled file", size="md", elem_classes="fit")
@@ -42,7 +41,7 @@ def _selection(visitor: Visitor) -> object:
 
 
 def load_from_hub(visitor: Visitor, hub_id: str) -> None:
-    visitor.models.load_from_hub(hub_id)
+    visitor.own_models.load_from_hub(hub_id)
 
 
 def _draw_loading(visitor: Visitor) -> str:

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from absa_demo.corpus.aspects import Summary
-from absa_demo.corpus.facets import FEW_REVIEWS
+from absa_demo.corpus.filters import FEW_REVIEWS
+from absa_demo.corpus.summary import Summary
 from absa_demo.report.wording import period_label
 from absa_demo.ui.reviews.choices import Section
 from absa_demo.ui.shared.charts import Axis, Plot, Point, Series

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from absa_demo.analysis.analysis import Analysis
-from absa_demo.corpus.aspects import Selection
 from absa_demo.corpus.corpus import Passage
+from absa_demo.corpus.summary import Selection
 from absa_demo.issues.findings import Findings
 from absa_demo.report.wording import period_label
 from absa_demo.server.visitor import Visitor

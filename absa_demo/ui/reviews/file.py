@@ -5,14 +5,14 @@ from typing import Literal
 
 import gradio as gr
 
+from absa_demo.analysis.auto import AUTO
 from absa_demo.data.files.source import MAX_FILE_BYTES, MEGABYTE
 from absa_demo.data.files.tables import FORMATS
 from absa_demo.data.reviews.columns import as_text
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import describe_account
 from absa_demo.schema import ANALYZED, InputError
-from absa_demo.server.models.selection import AUTO
-from absa_demo.server.reviews.files import MAX_ROWS
+from absa_demo.server.files import MAX_ROWS
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.reviews.choices import FilePanel, close_all
 from absa_demo.ui.reviews.exports import export_findings, export_rows

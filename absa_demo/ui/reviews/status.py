@@ -1,7 +1,6 @@
 """Starts the analyses that an open tab needs, and shows how the upload and the run go."""
 
-from absa_demo.server.reviews.analyses import ANALYZING
-from absa_demo.server.reviews.files import UPLOADING
+from absa_demo.server.storage.tasks import ANALYZING, UPLOADING
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.reviews.choices import close_all
 from absa_demo.ui.shared.page import Page

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from absa_demo.checkpoint.titles import model_title
+from absa_demo.checkpoint.locate import model_title
 from absa_demo.report.templates import FOLDER, environment
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.highlight import weighted_pieces

@@ -9,8 +9,7 @@ from absa_demo.corpus.corrections import label_table
 from absa_demo.data.files.export import write_table
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.schema import InputError, ModelInfo
-from absa_demo.server.reviews.files import UPLOADING
-from absa_demo.server.training.checking import CHOOSING, UPDATING
+from absa_demo.server.storage.tasks import CHOOSING, UPDATING, UPLOADING
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.templates import render

@@ -9,7 +9,7 @@ from absa_demo.data.files.export import write_table
 from absa_demo.data.labels.codes import UnconfirmedCodesError
 from absa_demo.data.sample import SAMPLE_NAME, label_template, sample_labels
 from absa_demo.schema import InputError
-from absa_demo.server.training.labelled import READING_LABELS, READING_TESTS
+from absa_demo.server.storage.tasks import READING_LABELS, READING_TESTS
 from absa_demo.server.visitor import Visitor
 from absa_demo.text.names import plain_names
 from absa_demo.training.splits import Split

@@ -20,7 +20,7 @@ from absa_demo.data.labels.codes import ABSENT, MAX_CODES
 from absa_demo.data.labels.guesses import first_examples
 from absa_demo.data.labels.reading import Labels
 from absa_demo.data.labels.table import having
-from absa_demo.server.training.labelled import LabelledData
+from absa_demo.server.labelled import LabelledData
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.templates import render
 

@@ -67,16 +67,16 @@ def _key(visitor: Visitor) -> object:
 
 
 def rename_model(visitor: Visitor, name: str, new: str) -> str:
-    return f"{name} is now {visitor.models.rename(name, new)}."
+    return f"{name} is now {visitor.own_models.rename(name, new)}."
 
 
 def remove_model(visitor: Visitor, name: str) -> str:
-    visitor.models.remove(name)
+    visitor.own_models.remove(name)
     return f"{name} is removed."
 
 
 def write_model(visitor: Visitor, folder: Path, name: str) -> Path:
-    return visitor.models.write_zip(name, folder)
+    return visitor.own_models.write_zip(name, folder)
 
 
 def publish_as_host(visitor: Visitor, name: str, repo_id: str, private: bool) -> str:
@@ -96,6 +96,6 @@ def publish_signed_in(
 
 def _publish(visitor: Visitor, name: str, repo_id: str, private: bool, token: str | None) -> str:
     repo_id = str(repo_id or "").strip()
-    url = visitor.models.publish(name, repo_id, private=bool(private), token=token)
+    url = visitor.own_models.publish(name, repo_id, private=bool(private), token=token)
     Published.change(visitor, version=visitor.models.version(name), url=url)
     return f"{name} is published."

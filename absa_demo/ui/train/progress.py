@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from absa_demo.server.training.runs import TRAINING
+from absa_demo.server.storage.tasks import TRAINING
 from absa_demo.server.visitor import Visitor
 from absa_demo.text.wording import time_left
 from absa_demo.training.progress import Progress

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from absa_demo.checkpoint.scores import HEADLINE, percent
-from absa_demo.checkpoint.titles import model_title
+from absa_demo.checkpoint.card import HEADLINE, percent
+from absa_demo.checkpoint.locate import model_title
 from absa_demo.evaluation.evaluate import Evaluation
 from absa_demo.ui.shared.templates import render
 

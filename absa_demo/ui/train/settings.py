@@ -10,8 +10,8 @@ from absa_demo.inference.devices import choose_device
 from absa_demo.models.heads import SYSTEMS
 from absa_demo.models.presets import MANY_ASPECTS, PRESETS
 from absa_demo.schema import InputError
-from absa_demo.server.models.selection import DEFAULT_NAME
-from absa_demo.server.training.runs import TRAINING
+from absa_demo.server.own_models import DEFAULT_NAME
+from absa_demo.server.storage.tasks import TRAINING
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.vectors import VECTOR_CHOICES, stand_in_vectors

@@ -1,7 +1,7 @@
 """One word in detail: its sentences, its nearest known words, and who uses it."""
 
 from absa_demo.analysis.words import rank_words
-from absa_demo.server.models.nearest import nearest_words
+from absa_demo.server.answers import nearest_words
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.templates import render
 from absa_demo.ui.words.choices import OpenedWord, WordFilters, analyses

@@ -8,7 +8,7 @@ import pandas as pd
 from absa_demo.analysis.words import rank_words
 from absa_demo.data.files.export import write_table
 from absa_demo.schema import InputError
-from absa_demo.server.reviews.files import UPLOADING
+from absa_demo.server.storage.tasks import UPLOADING
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.reviews.filter_bar import add_filter_bar
 from absa_demo.ui.reviews.status import add_run_status, results_key

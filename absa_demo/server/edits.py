@@ -7,8 +7,8 @@ from typing import TypeGuard
 from absa_demo.corpus.corrections import Correction
 from absa_demo.issues.edits import Action, Edit, IssueEdit
 from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError
-from absa_demo.server.models.selection import Models
-from absa_demo.server.reviews.analyses import Analyses
+from absa_demo.server.analyses import Analyses
+from absa_demo.server.models import Models
 from absa_demo.server.storage.state import State, Step
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.tokens import has_words

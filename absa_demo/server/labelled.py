@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from absa_demo.checkpoint.titles import model_title
+from absa_demo.checkpoint.locate import model_title
 from absa_demo.data.files.source import MAX_ARCHIVE_FILES
 from absa_demo.data.labels.choices import LabelChoices
 from absa_demo.data.labels.codes import UnconfirmedCodesError
@@ -15,15 +15,13 @@ from absa_demo.data.labels.reading import Labels, open_labels
 from absa_demo.data.sample import sample_labels
 from absa_demo.evaluation.evaluate import Evaluation, examine, require_quick
 from absa_demo.schema import InputError
-from absa_demo.server.models.selection import Models
+from absa_demo.server.models import Models
 from absa_demo.server.storage.state import LabelledFiles, Scores, Upload
-from absa_demo.server.storage.tasks import READING, Task
+from absa_demo.server.storage.tasks import READING, READING_LABELS, READING_TESTS, SCORING, Task
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.training.jobs import TrainingLimits
 from absa_demo.training.splits import Split, split_data
 
-# The kinds of their tasks.
-READING_LABELS, READING_TESTS, SCORING = "reading labels", "reading tests", "scoring"
 _UNJUDGED = (
     "An aspect whose labels conflict is not scored here. The bundled models' cards follow the "
     "papers, which count finding it as a mistake, so their scores are slightly lower."

@@ -1,35 +1,20 @@
 """The models that one visitor can use: the served ones, and their own."""
 
-import re
-import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
+from absa_demo.analysis.auto import AUTO
 from absa_demo.checkpoint.bases import download_meter
 from absa_demo.checkpoint.config import Config
-from absa_demo.checkpoint.hub import Meter, parse_hub_id
 from absa_demo.checkpoint.storage import read_config
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError, ModelInfo
-from absa_demo.server.models.sentences import sentence_cache
-from absa_demo.server.models.store import ModelStore
-from absa_demo.server.storage.state import OwnModel, Scores, State
-from absa_demo.server.storage.tasks import READING, Task
+from absa_demo.server.storage.tasks import LOADING
 from absa_demo.server.storage.workspace import Workspace
-from absa_demo.text.names import unused_name
+from absa_demo.server.store import ModelStore, sentence_cache
 
-AUTO = "auto"  # in place of a first model: the one that fits the reviews
-MAX_OWN_MODELS = 10
-DEFAULT_NAME = "my-model"
-LOADING = "loading a model"  # the kind of its task
 _CHECKPOINT = "model"  # the folder inside a model's item
-
-
-def model_name(typed: object) -> str:
-    """Return a name that is safe for a file, too."""
-    return re.sub(r"[^\w-]+", "-", str(typed or ""))[:60].strip("-") or DEFAULT_NAME
 
 
 def checkpoint_in(item: Path) -> Path:
@@ -38,7 +23,7 @@ def checkpoint_in(item: Path) -> Path:
 
 class Models:
     def __init__(self, workspace: Workspace, store: ModelStore, is_host: bool) -> None:
-        self._workspace, self.store, self._is_host = workspace, store, is_host
+        self._workspace, self.store, self.is_host = workspace, store, is_host
 
     @property
     def own(self) -> list[str]:
@@ -95,9 +80,9 @@ class Models:
             self._workspace.tasks.clear(LOADING)  # it said which model is selected
 
     def get(self, name: str) -> Analyzer:
-        if folder := self._folder(name):
+        if folder := self.folder(name):
             return self.store.own(folder, name)
-        return self.store.get(name, as_host=self._is_host)
+        return self.store.get(name, as_host=self.is_host)
 
     def bundled(self, name: str) -> Analyzer:
         """Return a bundled model, ready to answer, if this server offers it."""
@@ -162,10 +147,6 @@ class Models:
         bases = dict.fromkeys(self._workspace.awaited)
         return [(base.repo_id, *download_meter(base).megabytes()) for base in bases]
 
-    def unload(self) -> None:
-        for folder in filter(None, map(self._folder, self.own)):
-            self.store.forget(folder)
-
     def configs(self) -> dict[str, Config]:
         """Return what each model is, without loading any."""
         stored = [model for model in self._workspace.state.models if model.item]
@@ -175,132 +156,13 @@ class Models:
     def _read_configs(self) -> dict[str, Config]:
         configs = {}
         for name in self.own:
-            if folder := self._folder(name):
+            if folder := self.folder(name):
                 try:
                     configs[name] = read_config(folder)
                 except InputError:
                     continue  # its fault is told when it is chosen
         return configs
 
-    def _folder(self, name: str) -> Path | None:
+    def folder(self, name: str) -> Path | None:
         items = [model.item for model in self._workspace.state.models if model.name == name]
         return checkpoint_in(self._workspace.item(items[0])) if items and items[0] else None
-
-    def require_room(self) -> None:
-        if len(self.own) >= MAX_OWN_MODELS:
-            raise InputError(
-                f"You have {MAX_OWN_MODELS} models of your own here, which is the limit. "
-                "Remove one in the Models tab."
-            )
-
-    def with_new(self, state: State, model: OwnModel) -> State:
-        """Return the state with one more model, selected, under a name that is free."""
-        name = unused_name(model.name, [AUTO, *self.store.served, *(m.name for m in state.models)])
-        return replace(
-            state,
-            models=(*state.models, replace(model, name=name)),
-            selected=(name, *(other for other in state.selected[1:] if other != name)),
-            analysis_stopped=False,
-        )
-
-    def load_from_hub(self, typed: str) -> None:
-        def load(task: Task) -> None:
-            hub_id = parse_hub_id(typed)
-            if hub_id not in (*self.store.served, *self.own):
-                self.require_room()
-            task.doing = hub_id
-            loaded = self.store.refresh(hub_id, as_host=self._is_host, bar=task.subject.bar)
-
-            def adopt(state: State) -> State:
-                state = self._without(state, hub_id)  # an earlier revision, and its results
-                if hub_id in self.store.served:
-                    return replace(state, selected=(hub_id, *state.selected[1:]))
-                return self.with_new(state, OwnModel(hub_id, takes_names=loaded.takes_names))
-
-            self._workspace.update(adopt)
-            task.outcome = f"{hub_id} is loaded and selected, for you alone."
-
-        self._workspace.tasks.start(LOADING, Task("the model", subject=Meter()), load)
-
-    def load_zip(self, upload: Path) -> None:
-        def load(task: Task) -> None:
-            self.require_room()
-            if upload.suffix.lower() != ".zip":
-                raise InputError(f"{upload.name} is not a zip. Zip the checkpoint's folder.")
-            with self._workspace.receive([upload]) as [copy], self._workspace.new_item() as item:
-                with READING:
-                    loaded = Analyzer.from_pretrained(self._workspace.path(copy), device="cpu")
-                    loaded.save_pretrained(checkpoint_in(item))
-                model = OwnModel(model_name(upload.stem), item.name, loaded.takes_names)
-                self.store.own(checkpoint_in(item), model.name)  # its base may be refused
-                state = self._workspace.update(lambda old: self.with_new(old, model))
-            task.outcome = f"{state.selected[0]} is loaded and selected, for you alone."
-
-        self._workspace.tasks.start(LOADING, Task(f"Reading {upload.name}"), load)
-
-    def _require_own(self, name: str) -> None:
-        if name not in self.own:
-            raise InputError("Choose one of your own models.")
-
-    def rename(self, old: str, typed: str) -> str:
-        self._require_own(old)
-        if not self._folder(old):
-            raise InputError("A model on the Hub goes by its id there, and cannot be renamed here.")
-        if not any(map(str.isalnum, str(typed or ""))):
-            raise InputError("Type the new name first.")
-        if (new := model_name(typed)) != old and new in (AUTO, *self.store.served, *self.own):
-            raise InputError(f"There is a model called {new} already.")
-
-        def renamed(name: str) -> str:
-            return new if name == old else name
-
-        def follow(scores: Scores | None) -> Scores | None:
-            return scores and replace(scores, model=renamed(scores.model))
-
-        self._workspace.update(
-            lambda state: replace(
-                state,
-                models=tuple(replace(m, name=renamed(m.name)) for m in state.models),
-                selected=tuple(map(renamed, state.selected)),
-                trained=follow(state.trained),
-                scored=follow(state.scored),
-            )
-        )
-        self._workspace.tasks.clear(LOADING)
-        return new
-
-    def remove(self, name: str) -> None:
-        self._require_own(name)
-        if folder := self._folder(name):
-            self.store.forget(folder)
-
-        def drop(state: State) -> State:
-            is_latest = state.trained and state.trained.model == name
-            return replace(
-                self._without(state, name),
-                selected=tuple(other for other in state.selected if other != name),
-                trained=None if is_latest else state.trained,
-            )
-
-        self._workspace.update(drop)
-        self._workspace.tasks.clear(LOADING)
-
-    def _without(self, state: State, name: str) -> State:
-        return replace(
-            state,
-            models=tuple(model for model in state.models if model.name != name),
-            results=tuple(result for result in state.results if result.model != self.version(name)),
-        )
-
-    def write_zip(self, name: str, folder: Path) -> Path:
-        """Zip one of the visitor's models, with a card that has its present name."""
-        self._require_own(name)
-        saved = folder / model_name(name)
-        self.get(name).save_pretrained(saved)
-        archive = shutil.make_archive(str(saved), "zip", folder, saved.name)
-        shutil.rmtree(saved)
-        return Path(archive)
-
-    def publish(self, name: str, repo_id: str, *, private: bool, token: str | None) -> str:
-        self._require_own(name)
-        return self.get(name).push_to_hub(repo_id, private=private, token=token)

@@ -15,14 +15,13 @@ from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import Reviews, open_reviews
 from absa_demo.data.sample import sample_reviews
 from absa_demo.schema import InputError
-from absa_demo.server.models.selection import Models
+from absa_demo.server.models import Models
 from absa_demo.server.storage.state import Picked, Replaced, ReviewFile, State, Upload
-from absa_demo.server.storage.tasks import READING, Task
+from absa_demo.server.storage.tasks import READING, UPLOADING, Task
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.wording import counted
 
 MAX_ROWS = 500_000
-UPLOADING = "reading reviews"  # the kind of its task
 _RENAMING = {"encoding", "header_row"}  # options after which the columns are guessed anew
 
 

@@ -7,14 +7,13 @@ from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.run import Run
 from absa_demo.corpus.filters import ReviewFilter
 from absa_demo.schema import InputError
-from absa_demo.server.models.selection import Models
-from absa_demo.server.reviews.files import ReviewFiles
+from absa_demo.server.files import ReviewFiles
+from absa_demo.server.models import Models
 from absa_demo.server.storage.state import Result, ReviewFile, State
-from absa_demo.server.storage.tasks import TURNS, Task
+from absa_demo.server.storage.tasks import ANALYZING, TURNS, Task
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.wording import time_left
 
-ANALYZING = "analyzing"  # the kind of its task
 MAX_RESULTS = 4
 # Findings are shown after this many reviews, and again each time that the number has grown so
 # many times. Each showing groups and saves all that is read, so they add a third at most to that.

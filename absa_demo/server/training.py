@@ -9,16 +9,15 @@ from absa_demo.aspects.named import NamedAspect
 from absa_demo.checkpoint.storage import read_config
 from absa_demo.evaluation.evaluate import Evaluation, compare
 from absa_demo.schema import InputError
-from absa_demo.server.models.selection import Models, checkpoint_in, model_name
+from absa_demo.server.models import Models, checkpoint_in
+from absa_demo.server.own_models import OwnModels, model_name
 from absa_demo.server.storage.state import OwnModel, Scores, State
-from absa_demo.server.storage.tasks import Task
+from absa_demo.server.storage.tasks import TRAINING, Task
 from absa_demo.server.storage.workspace import Workspace
-from absa_demo.training.jobs import Job, TrainingQueue
+from absa_demo.training.jobs import Job, TrainingQueue, TrainingReport
 from absa_demo.training.options import TrainingOptions
-from absa_demo.training.report import TrainingReport
 from absa_demo.training.splits import Split
 
-TRAINING = "training"  # the kind of its task, whose subject is the Job
 _INTERRUPTED = "Your training was cut short on the server. Your files are here: start it again."
 
 
@@ -38,6 +37,7 @@ _STORED = TypeAdapter(Trained)
 class Training:
     def __init__(self, workspace: Workspace, models: Models, queue: TrainingQueue) -> None:
         self._workspace, self._models, self._queue = workspace, models, queue
+        self._own = OwnModels(workspace, models)
 
     @property
     def job(self) -> Job | None:
@@ -68,7 +68,7 @@ class Training:
         workspace, earlier = self._workspace, self._models.selected[0]
         if workspace.tasks.running(TRAINING):
             raise InputError("Your last training is still running. Stop it first.")
-        self._models.require_room()
+        self._own.require_room()
         split = replace(split, is_refit=options.is_update)
 
         def train(task: Task) -> None:
@@ -104,7 +104,7 @@ class Training:
             self._workspace.write_json(report, _STORED.dump_python(trained, mode="json"))
 
             def adopt(state: State) -> State:
-                state = self._models.with_new(state, OwnModel(name, item.name, config.takes_names))
+                state = self._own.with_new(state, OwnModel(name, item.name, config.takes_names))
                 if config.takes_names:
                     named = (NamedAspect(a, config.hints.get(a, ())) for a in config.aspects)
                     state = replace(

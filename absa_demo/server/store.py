@@ -3,12 +3,12 @@
 import tempfile
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, ref
 
 from absa_demo.checkpoint import hub
 from absa_demo.checkpoint.bases import ENGLISH_BASE, MULTILINGUAL_BASE
@@ -17,15 +17,21 @@ from absa_demo.checkpoint.locate import bundled_configs
 from absa_demo.checkpoint.storage import read_checkpoint
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.inference.cache import SentenceCache
 from absa_demo.inference.turns import Turns
 from absa_demo.models.network import Network, exclusive
 from absa_demo.schema import InputError
+from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.names import unused_name
 
 MAX_GUEST_BYTES = 1500 * MEGABYTE
 _MAX_DOWNLOADS = 2
 _MAX_WAITING = 20  # for the slow models
 _SLOW_COST = 10
+MEGABYTES_EACH, MAX_FILLED = 250, 4
+
+_filled: deque[ref[SentenceCache]] = deque()  # among all visitors, the latest used last
+_lock = threading.Lock()
 
 
 def memory_of(analyzer: Analyzer) -> int:
@@ -195,3 +201,19 @@ class ModelStore:
                 while sum(guest.size for guest in self._guests.values()) > self._max_bytes:
                     self._guests.popitem(last=False)
             return analyzer
+
+
+def sentence_cache(workspace: Workspace, place: int) -> SentenceCache:
+    """Return the visitor's cache for a selected model, and shut the one used longest ago."""
+    cache = workspace.cached(f"sentences {place}", (), lambda: SentenceCache(MEGABYTES_EACH))
+    with _lock:
+        if ref(cache) in _filled:
+            _filled.remove(ref(cache))
+        _filled.append(ref(cache))
+        cache.megabytes = MEGABYTES_EACH
+        oldest = _filled.popleft()() if len(_filled) > MAX_FILLED else None
+        if oldest is not None:
+            oldest.megabytes = 0  # or a run that is under way would fill it again
+    if oldest is not None:
+        oldest.clear()
+    return cache

@@ -7,16 +7,15 @@ from absa_demo.analysis.checking import Agreement, Question, agreement, build_qu
 from absa_demo.corpus.corrections import Correction, settled
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
-from absa_demo.server.models.selection import Models, checkpoint_in, model_name
-from absa_demo.server.reviews.edits import Edits
-from absa_demo.server.reviews.files import ReviewFiles
+from absa_demo.server.edits import Edits
+from absa_demo.server.files import ReviewFiles
+from absa_demo.server.models import Models, checkpoint_in
+from absa_demo.server.own_models import OwnModels, model_name
 from absa_demo.server.storage.state import OwnModel
-from absa_demo.server.storage.tasks import TURNS, Task
+from absa_demo.server.storage.tasks import CHOOSING, TURNS, UPDATING, Task
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.training.progress import Progress
 from absa_demo.training.update import update
-
-CHOOSING, UPDATING = "choosing sentences", "updating a model"  # the kinds of their tasks
 
 
 class Checking:
@@ -24,6 +23,7 @@ class Checking:
         self, workspace: Workspace, models: Models, files: ReviewFiles, edits: Edits
     ) -> None:
         self._workspace, self._models, self._files, self._edits = workspace, models, files, edits
+        self._own = OwnModels(workspace, models)
 
     @property
     def checks(self) -> list[Correction]:
@@ -95,7 +95,7 @@ class Checking:
         workspace, models = self._workspace, self._models
         if workspace.tasks.running(UPDATING):
             return
-        models.require_room()
+        self._own.require_room()
         previous = models.selected[0]
         origin = self.origin or previous
 
@@ -118,7 +118,7 @@ class Checking:
                     origin=models.version(origin),
                     previous=models.version(previous),
                 )
-                [name, *_] = workspace.update(lambda state: models.with_new(state, new)).selected
+                [name, *_] = workspace.update(lambda state: self._own.with_new(state, new)).selected
             task.subject = name
             task.outcome = (
                 f"{name} has learned from {len(taught):,} sentences, and every tab now uses it."

@@ -10,14 +10,12 @@ from absa_demo.aspects.domains import Misfit
 from absa_demo.aspects.named import Aspects, NamedAspect, parse_aspects, read_aspects
 from absa_demo.issues.edits import Edit
 from absa_demo.schema import InputError
-from absa_demo.server.models.selection import Models
-from absa_demo.server.reviews.edits import is_about_aspects
-from absa_demo.server.reviews.files import ReviewFiles, is_ready_list
+from absa_demo.server.edits import is_about_aspects
+from absa_demo.server.files import ReviewFiles, is_ready_list
+from absa_demo.server.models import Models
 from absa_demo.server.storage.state import State, Step
-from absa_demo.server.storage.tasks import TURNS, Task
+from absa_demo.server.storage.tasks import SUGGESTING, TURNS, Task
 from absa_demo.server.storage.workspace import Workspace
-
-SUGGESTING = "suggesting aspects"  # the kind of its task
 
 
 def _follow_renaming(

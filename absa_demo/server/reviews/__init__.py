@@ -1,1 +1,0 @@
-"""A visitor's file of reviews, and its analysis."""

@@ -1,1 +1,0 @@
-"""A visitor's labels, checks, trainings and updates."""
