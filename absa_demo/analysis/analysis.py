@@ -30,8 +30,7 @@ from absa_demo.issues.findings import Findings
 from absa_demo.issues.mentions import following_corrections, with_aspects_as_issues, with_complaints
 from absa_demo.issues.search import Matches, Search, find_matches, near_neighbours, tidy_query
 from absa_demo.report.content import Report, issue_table, mention_table
-from absa_demo.report.summary import summary_text
-from absa_demo.report.writing import REPORT_SUFFIXES, write_report
+from absa_demo.report.writing import REPORT_SUFFIXES, summary_text, write_report
 from absa_demo.schema import ANALYZED, NOT_REACHED, InputError, ModelInfo
 from absa_demo.text.names import unused_name
 from absa_demo.text.wording import counted

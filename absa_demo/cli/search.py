@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print_json(found.to_dict())
         return
-    print(printable(wording.found(found)))
+    print(printable(wording.search_result(found)))
     closest = found.passages(limit=arguments.top)
     print_table([(f"review {each.row + 1:,}", each.quote) for each in closest], indent="  ")
     if found.borderline:

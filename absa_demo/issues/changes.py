@@ -1,9 +1,9 @@
-"""One period against the one before it: which changes would chance not explain?"""
+"""Compares two periods, and says which changes chance would not explain."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import date, timedelta
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
 from absa_demo.corpus.filters import PERIOD_CODES, wilson
-from absa_demo.issues.significance import adjusted_p_values
+from absa_demo.issues.statistics import adjusted_p_values
 
 DAYS = 90
-# The most that the chance of a flag can be when nothing has changed: for all the issues together,
-# and as much again for the rating and the share that complains.
+# The chance of any verdict when nothing has changed: this for all the issues together, and as much
+# again for the rating and the share that complains.
 FALSE_ALARMS = 0.025
 _OVERALL_TESTS = 3  # the share that complains, the rating, and the groups' ratings
 RATING, RECOMMENDING = "Mean rating", "Share that recommends"  # the second on a scale of 0 or 1
@@ -54,6 +54,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
+    """All the changes from the earlier period to the latest."""
+
     changes: tuple[Change, ...] = ()  # the clear ones among the issues, also within groups
     issues: tuple[Change, ...] = ()  # every issue, in all the reviews
     complaints: Change | None = None
@@ -62,7 +64,7 @@ class Comparison:
     since: date | None = None  # the first day of the earlier period
     start: date | None = None  # of the latest period
     end: date | None = None
-    comparisons: int = 0
+    comparisons: int = 0  # that the issues' p-values allow for
     is_possible: bool = False  # whether both periods have enough reviews
 
     @property
@@ -132,7 +134,10 @@ def compare(
 def with_overall(
     comparison: Comparison, complains: pd.DataFrame, rated: pd.DataFrame
 ) -> Comparison:
-    """Add the changes of the share that complains and of the rating: each table's `value`."""
+    """Add the changes of the share that complains and of the rating.
+
+    `complains` and `rated` have a review's date and group in each row, and its `value`.
+    """
     if not (comparison.is_possible and comparison.since and comparison.start):
         return comparison
     since, start = comparison.since, comparison.start
@@ -167,15 +172,11 @@ def _verdict(is_better: bool, p_value: float) -> str:
 def _change_of_share(
     name: str, group: str | None, since: date, counts: NDArray[np.int64], p_value: float
 ) -> Change:
-    then, now, of_then, of_now = counts.tolist()
-    before, after = then / of_then, now / of_now
-    (before_low, after_low), (before_high, after_high) = map(
-        np.ndarray.tolist, wilson(counts[:2], counts[2:])
-    )
-    return Change(
-        name, group, before, after, then, now, of_then, of_now, since, p_value,
-        before_low, before_high, after_low, after_high, _verdict(after < before, p_value),
-    )  # fmt: skip
+    hits, totals = counts[:2], counts[2:]  # each before and after
+    shares, (low, high) = hits / totals, wilson(hits, totals)
+    figures = _before_and_after(shares, low, high, hits, totals)
+    verdict = _verdict(shares[1] < shares[0], p_value)
+    return Change(name, group, since=since, p_value=p_value, verdict=verdict, **figures)
 
 
 def _change_of_rating(
@@ -196,15 +197,21 @@ def _change_of_rating(
     one_tail = stdtr(freedom, -np.ptp(means) / variances.sum() ** 0.5)
     p_value = min(1.0, 2 * float(one_tail) * comparisons * _OVERALL_TESTS)
     halves = stdtrit(sizes - 1, 0.975) * variances**0.5
-    (then, now), (of_then, of_now) = means.tolist(), sizes.tolist()
-    (then_low, now_low), (then_high, now_high) = (
-        (means - halves).tolist(),
-        (means + halves).tolist(),
-    )
+    figures = _before_and_after(means, means - halves, means + halves, sizes, sizes)
+    verdict = _verdict(means[1] > means[0], p_value)
     return Change(
-        RATING, group, then, now, of_then, of_now, of_then, of_now, since, p_value,
-        then_low, then_high, now_low, now_high, _verdict(now > then, p_value), "rating",
-    )  # fmt: skip
+        RATING, group, since=since, p_value=p_value, verdict=verdict, kind="rating", **figures
+    )
+
+
+def _before_and_after(*pairs: NDArray[Any]) -> dict[str, Any]:
+    """Name the values, lows, highs, hits and totals of the two periods as `Change` does."""
+    named = zip(("{}", "{}_low", "{}_high", "reviews_{}", "total_{}"), pairs, strict=True)
+    return {
+        field.format(period): value
+        for field, pair in named
+        for period, value in zip(("before", "after"), pair.tolist(), strict=True)
+    }
 
 
 def _days(rows: pd.DataFrame) -> NDArray[np.datetime64]:
@@ -222,6 +229,6 @@ def _periods(days: NDArray[np.datetime64], period: str) -> tuple[np.datetime64, 
         latest = pd.Period(last, PERIOD_CODES[period])
         since, start = (np.datetime64(p.start_time.date(), "D") for p in (latest - 1, latest))
         return since, start
-    # A file of under twice that length is cut in half, or the earlier period would be a stump.
+    # A file that spans under twice DAYS is cut in half, or the earlier period would be very short.
     length = min(DAYS, max(1, int((last - first) / _DAY + 1) // 2))
     return last - (2 * length - 1) * _DAY, last - (length - 1) * _DAY

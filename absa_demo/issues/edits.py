@@ -1,6 +1,6 @@
 """The user's changes to the issues. They are kept by name, and applied in the order of making."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
@@ -37,7 +37,7 @@ Edit = Correction | IssueEdit
 
 
 class EditedIssues:
-    """A corpus after the edits. A name that it has no issue of is searched for, as if added."""
+    """A corpus with the edits applied. An edit of an unknown name first adds it, by a search."""
 
     def __init__(
         self,
@@ -61,48 +61,56 @@ class EditedIssues:
                 if isinstance(edit, IssueEdit):
                     self._apply(edit)
 
-    def shown(self, name: str) -> str | None:
-        """Return the listed name that differs from this one at most in case."""
-        return _among(name, list(self.kinds))
-
     def checked(self, action: Action, name: str, value: str, can_search: bool) -> IssueEdit:
         """Return the edit that a user asks for, or say why it cannot be made."""
         name = tidy_query(name)
-        shown, is_dismissed = self.shown(name), _among(name, list(self._dismissed))
-        if action not in ("rename", "dismiss", "add") or _among(name, [OTHER]):
+        listed, is_dismissed = _find_name(name, self.kinds), _find_name(name, self._dismissed)
+        if action not in ("rename", "dismiss", "add") or _find_name(name, [OTHER]):
             raise InputError(f"'{name}' cannot be changed in that way.")
-        if action == "add" and shown:
-            raise InputError(f"'{shown}' is listed already. Give yours another name.")
-        if action != "add" and not shown and (is_dismissed or not can_search):
+        if action == "add" and listed:
+            raise InputError(f"'{listed}' is listed already. Give yours another name.")
+        if action != "add" and not listed and (is_dismissed or not can_search):
             raise InputError(f"There is no issue '{name:.60}'. Choose one of those listed.")
         if action == "add" and not is_dismissed and len(self.added) >= MAX_ADDED:
             raise InputError(f"You can add up to {MAX_ADDED} issues.")
         if action == "rename":
             value = tidy_query(value)
-            other = self.shown(value)
-            if _among(value, [OTHER]) or (
-                shown and other and self.kinds[shown] != self.kinds[other]
+            other = _find_name(value, self.kinds)
+            if _find_name(value, [OTHER]) or (
+                listed and other and self.kinds[listed] != self.kinds[other]
             ):
                 raise InputError(f"'{value}' is in another list, so the two cannot be merged.")
-        return IssueEdit(action, shown or name, value)
+        return IssueEdit(action, listed or name, value)
 
     def searched(self, query: str) -> tuple[Corpus, pd.DataFrame]:
-        """Return a corpus whose only mentions are a query's, and its unjudged borderline cases."""
+        """Return a corpus whose only mentions are a query's, and the borderline cases to ask about.
+
+        The name of a listed finding gives that finding, so that one name has one count.
+        """
         kind, found, borderline = self._search(self.corpus, NamedAspect(query))
-        corpus = corrected(self.corpus.with_mentions(found), self._corrections, {query: kind})
+        if name := _find_name(query, self.kinds):
+            own = self.corpus.mentions[self._is_named(name)]
+            corpus = self.corpus.with_mentions(table_of(MENTIONS, own, name=query))
+        else:
+            corpus = corrected(self.corpus.with_mentions(found), self._corrections, {query: kind})
         judged = corpus.mentions["key"][corpus.mentions["source"] == "user"]
         corpus = corpus.narrowed(corpus.reviews.index[corpus.reviews["understood"]])
         return corpus, borderline[~borderline["key"].isin(judged)][:_BORDERLINE]
 
+    def _is_named(self, name: str) -> pd.Series:
+        mentions = self.corpus.mentions
+        return (mentions["name"] == name) & (mentions["kind"] == self.kinds[name])
+
     def _apply(self, edit: IssueEdit) -> None:
-        name = self.shown(edit.name) or self._add(edit.name, edit.value * (edit.action == "add"))
+        hints = edit.value if edit.action == "add" else ""
+        name = _find_name(edit.name, self.kinds) or self._add(edit.name, hints)
         mentions, kind = self.corpus.mentions, self.kinds[name]
-        is_own = (mentions["name"] == name) & (mentions["kind"] == kind)
+        is_own = self._is_named(name)
         if edit.action == "dismiss":
             self._dismissed[name] = self.kinds.pop(name), mentions[is_own]
             self.corpus = self.corpus.with_mentions(mentions[~is_own])
         elif edit.action == "rename":
-            new = _among(edit.value, [other for other in self.kinds if other != name]) or edit.value
+            new = _find_name(edit.value, self.kinds.keys() - {name}) or edit.value
             if self.kinds.get(new, kind) == kind:
                 self.kinds[new] = self.kinds.pop(name)
                 renamed = table_of(MENTIONS, mentions[is_own], name=new)
@@ -113,7 +121,7 @@ class EditedIssues:
     def _add(self, name: str, hints: str) -> str:
         """Bring a dismissed issue back, or else search for a new one. Return its listed name."""
         corpus = self.corpus
-        if dismissed := _among(name, list(self._dismissed)):
+        if dismissed := _find_name(name, self._dismissed):
             self.kinds[dismissed], mentions = self._dismissed.pop(dismissed)
             self.corpus = corpus.with_mentions(corpus.mentions, mentions)
             return dismissed
@@ -122,7 +130,7 @@ class EditedIssues:
         if kind == "issue":
             praise = corpus.sentences[side_of(corpus.sentences) > 0]
             found = found[~places(found).isin(places(praise))]
-        # The user's issue takes its sentences from those that the model found, or it has a twin.
+        # The new issue takes its sentences away from the model's issues, so that it has no twin.
         old = corpus.mentions
         is_taken = old["kind"].isin(SIDES) & (old["source"] == "model")
         corpus = corpus.with_mentions(old[~(is_taken & places(old).isin(places(found)))], found)
@@ -133,11 +141,11 @@ class EditedIssues:
 
 
 def corrected(corpus: Corpus, corrections: Sequence[Correction], kinds: dict[str, Kind]) -> Corpus:
-    """Apply the corrections that concern these names, each of which is of the given kind."""
+    """Apply the corrections of the findings in `kinds`, which gives each name's kind."""
     labels = []
     for correction in corrections:
         for given, label in correction.labels.items():
-            if correction.kind == "issue" and (name := _among(given, list(kinds))):
+            if correction.kind == "issue" and (name := _find_name(given, kinds)):
                 polarity = POSITIVE if kinds[name] == "loved" else NEGATIVE
                 labels.append(
                     (correction, kinds[name], name, ABSENT if label == ABSENT else polarity)
@@ -145,5 +153,6 @@ def corrected(corpus: Corpus, corrections: Sequence[Correction], kinds: dict[str
     return with_labels(corpus, labels)
 
 
-def _among(name: str, names: Sequence[str]) -> str | None:
+def _find_name(name: str, names: Iterable[str]) -> str | None:
+    """Return the one of `names` that differs from `name` at most in case."""
     return next((known for known in names if known.casefold() == name.casefold()), None)

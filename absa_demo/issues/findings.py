@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from absa_demo.corpus.corpus import FINDINGS, LIKELY, Corpus, Kind, Passage, records
+from absa_demo.corpus.corpus import FINDINGS, LIKELY, Corpus, Kind, Passage, places, records
 from absa_demo.corpus.filters import FEW_REVIEWS, Facet, ReviewFilter, choose_period, iso_day
-from absa_demo.issues.breakdowns import Breakdown, against_the_rest, divide
+from absa_demo.issues.breakdowns import Breakdown, against_the_rest, divide, rating_verdicts
 from absa_demo.issues.changes import RECOMMENDING, Comparison, compare, with_overall
 from absa_demo.issues.quotes import best_first, choose_quotes
-from absa_demo.issues.stars import StarsLost, stars_lost
+from absa_demo.issues.statistics import StarsLost, stars_lost
 from absa_demo.schema import DUPLICATE, EMPTY
 
-QUOTES, _CANDIDATES = 3, 12
+_QUOTES, _CANDIDATES = 3, 12  # for each finding: those shown, and those to choose them from
 ENOUGH_TO_RANK = 10  # reviews; the interval of a smaller count spans a factor of four
-_HIGH, _LOW = 0.9, 0.3  # of the scale: five stars of five and one, or 9 of 10 and 3
-_SURE = 0.85  # of a sentence's side, before its review's rating is questioned
+_HIGH, _LOW = 0.9, 0.3  # a top and a bottom rating, as shares of the scale
+_SURE = 0.85  # the probability of praise or complaint from which a rating is questioned
 
 
 class Part(NamedTuple):
@@ -43,6 +43,8 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
+    """Counts, ranks and quotes the mentions. The page, the command and the report all draw it."""
+
     corpus: Corpus
     by_period: Facet
     period: str = ""  # the one that the user chose, if any
@@ -50,7 +52,7 @@ class Findings:
     asked: tuple[str, ...] = ()  # the columns that ask for complaints, such as "cons"
 
     @cached_property
-    def _counted(self) -> pd.DataFrame:
+    def _distinct(self) -> pd.DataFrame:
         """Every review but the duplicates. One with no text still has a rating."""
         reviews = self.corpus.reviews[self.corpus.reviews["status"] != DUPLICATE]
         complains = reviews.index.isin(self.corpus.of_kind("complaint")["row"])
@@ -59,7 +61,7 @@ class Findings:
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The reviews that were read, each with whether it `complains`."""
-        return self._counted[self._counted["understood"]]
+        return self._distinct[self._distinct["understood"]]
 
     @property
     def reviews(self) -> int:
@@ -76,22 +78,21 @@ class Findings:
     @property
     def covered(self) -> float:
         """The share of the reviews with a complaint that have an issue."""
-        return (self.with_complaint - (self.other.reviews if self.other else 0)) / max(
-            self.with_complaint, 1
-        )
+        others = self.other.reviews if self.other else 0
+        return (self.with_complaint - others) / max(self.with_complaint, 1)
 
     @property
     def rated(self) -> int:
-        return int(self._counted["rating"].count())
+        return int(self._distinct["rating"].count())
 
     @property
     def rated_only(self) -> int:
         """The rows that have a rating and no text."""
-        return int(self._counted["rating"][self._counted["status"] == EMPTY].count())
+        return int(self._distinct["rating"][self._distinct["status"] == EMPTY].count())
 
     @property
     def rating(self) -> float | None:
-        return float(self._counted["rating"].mean()) if self.rated else None
+        return float(self._distinct["rating"].mean()) if self.rated else None
 
     @cached_property
     def is_monthly(self) -> bool:
@@ -146,11 +147,11 @@ class Findings:
             quotable.setdefault(name, []).append(passage)
         return quotable
 
-    def quotes(self, name: str, count: int = QUOTES) -> list[Passage]:
+    def quotes(self, name: str, count: int = _QUOTES) -> list[Passage]:
         return choose_quotes(self._quotable.get(name, []), count)
 
     def quoted(self, found: list[Finding], count: int) -> list[tuple[Finding, list[Passage]]]:
-        """Return each finding with quotes that those before it do not have, if it has any such."""
+        """Return each finding with its quotes, avoiding those used for an earlier finding."""
         used: set[str] = set()
         pairs = []
         for finding in found:
@@ -160,14 +161,14 @@ class Findings:
         return pairs
 
     @cached_property
-    def _counted_findings(self) -> list[Finding]:
+    def _all_findings(self) -> list[Finding]:
         named = self._ranked[self._ranked["name"] != ""]
         parts: dict[str, list[Part]] = {}
         in_parts = named[named["part"] != ""].drop_duplicates(["name", "part", "row"])
         for (name, part), count in Counter(records(in_parts, "name", "part")).items():
             parts.setdefault(name, []).append(Part(part, count))
-        not_users = named[named["source"] != "user"].drop_duplicates("name")
-        sources = dict(records(not_users, "name", "source"))
+        by_model = named[named["source"] != "user"].drop_duplicates("name")
+        sources = dict(records(by_model, "name", "source"))
         counts = Counter(records(named.drop_duplicates(["name", "row"]), "name", "kind"))
         found = [
             Finding(
@@ -184,7 +185,7 @@ class Findings:
 
     def of_kind(self, kind: Kind) -> list[Finding]:
         """Return the findings of one kind, the commonest first, without stars or groups."""
-        return [finding for finding in self._counted_findings if finding.kind == kind]
+        return [finding for finding in self._all_findings if finding.kind == kind]
 
     @cached_property
     def commonest(self) -> list[Finding]:
@@ -202,6 +203,13 @@ class Findings:
     def other(self) -> Finding | None:
         """The reviews that complain and have no issue."""
         return next(iter(self.of_kind("complaint")), None)
+
+    def issues_of(self, mentions: pd.DataFrame) -> list[Part]:
+        """Count the reviews under each issue, among the sentences of these mentions."""
+        issues = self.corpus.of_kind("issue")
+        issues = issues[places(issues).isin(places(mentions))].drop_duplicates(["name", "row"])
+        counts = Counter(issues["name"].tolist())
+        return sorted(map(Part._make, counts.items()), key=_commonest_first)
 
     def _has(self, found: list[Finding]) -> pd.DataFrame:
         """Return which review has which of these findings."""
@@ -232,7 +240,7 @@ class Findings:
 
     @property
     def fix_first(self) -> list[Finding]:
-        """Up to three leading issues that rest on enough reviews, and on no unclear cost."""
+        """The top three issues, without those that have too few reviews or an unclear cost."""
         return [
             issue
             for issue in self.issues[:3]
@@ -241,16 +249,14 @@ class Findings:
 
     def compare(self, since: object = None) -> Comparison:
         """Compare before and after a day or, with none, the latest period with the one before."""
-        if not iso_day(since):
-            return self.comparison
-        return self._compare(iso_day(since))
+        return self._compare(day) if (day := iso_day(since)) else self.comparison
 
     @cached_property
     def comparison(self) -> Comparison:
         return self._compare("")
 
     def _compare(self, cut: str) -> Comparison:
-        has, rated = self._has([*self.issues, *self.harms]), self._counted.dropna(subset="rating")
+        has, rated = self._has([*self.issues, *self.harms]), self._distinct.dropna(subset="rating")
         found = with_overall(
             compare(has.to_numpy(bool), list(has.columns), self.rows, self.period, cut),
             complains=self.rows.assign(value=self.rows["complains"]),
@@ -265,7 +271,7 @@ class Findings:
 
     @cached_property
     def disagreements(self) -> list[int]:
-        """The rows, from 0, of lowest ratings that only praise and top ones that only complain."""
+        """The reviews rated lowest that only praise, or highest that only complain. From row 0."""
         sides = self.corpus.sentences.groupby("row")[["complaint", "praise"]].max()
         rows = self.rows.join(sides)
         low = (rows["rating"] <= _LOW * self.scale) & (rows["praise"] >= _SURE) & ~rows["complains"]
@@ -278,7 +284,7 @@ class Findings:
 
     def divided(self, *keys: str) -> Breakdown:
         """Return the figures for each "group", each "period", or each pair of both."""
-        reviews = self._counted
+        reviews = self._distinct
         if "period" in keys:
             reviews = reviews.assign(period=self.by_period.values(reviews))
         return divide(reviews, self._has(self.commonest), list(keys))
@@ -289,7 +295,7 @@ class Findings:
         found = self.divided("group")
         table = found.table.assign(too_few=found.table["reviews"] < FEW_REVIEWS)
         order = table.sort_values(["too_few", "rating", "share"], ascending=[True, True, False])
-        return replace(found, table=table).sorted(order.index)
+        return replace(found, table=table).in_order(order.index)
 
     @cached_property
     def periods(self) -> Breakdown:
@@ -297,7 +303,14 @@ class Findings:
 
     @cached_property
     def by_group(self) -> pd.DataFrame:
-        return against_the_rest(self.groups)
+        """Each issue's share in each group, against all the other groups."""
+        return against_the_rest(self.groups.table, self.groups.counts)
+
+    def group_verdicts(self) -> tuple[dict[str, str], dict[str, str]]:
+        """Return each group's verdict against the rest: on its rating, and on its complaints."""
+        table = self.groups.table
+        complaints = against_the_rest(table, table[["with_complaint"]])
+        return rating_verdicts(self._distinct), dict(records(complaints, "group", "verdict"))
 
 
 def _commonest_first(found: Finding | Part) -> tuple[int, str]:

@@ -30,7 +30,7 @@ def best_first(corpus: Corpus, mentions: pd.DataFrame) -> pd.DataFrame:
 def choose_quotes(
     candidates: list[Passage], count: int, used: Set[str] = frozenset()
 ) -> list[Passage]:
-    """Return up to `count` sentences that are not curt or `used`, or failing that the best one."""
+    """Return up to `count` unlike sentences that are not very short or `used`, and at least one."""
     chosen: list[tuple[Passage, set[str]]] = []
     for passage in candidates:
         words = list(filter(is_word, word_keys(passage.text)))
@@ -44,6 +44,5 @@ def choose_quotes(
             chosen.append((passage, own))
         if len(chosen) == count:
             break
-    return [passage for passage, _ in chosen] or sorted(
-        candidates, key=lambda each: each.text in used
-    )[:1]
+    unused_first = sorted(candidates, key=lambda each: each.text in used)
+    return [passage for passage, _ in chosen] or unused_first[:1]

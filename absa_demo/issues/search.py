@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from absa_demo.aspects.named import NamedAspect
-from absa_demo.corpus.corpus import LIKELY, Corpus, Kind, Passage
+from absa_demo.corpus.corpus import LIKELY, Corpus, Kind, Passage, places
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.issues.findings import Findings
 from absa_demo.issues.grouping import group_for
@@ -18,7 +18,7 @@ from absa_demo.text.tokens import has_words
 from absa_demo.text.words import content_lemmas
 
 MAX_QUERY_CHARACTERS = 200
-_BORDER = 0.05  # of similarity, on each side of the least that a match has
+_BORDER = 0.05  # a similarity this near to the least of a match is borderline
 _NEAR = 0.8  # the similarity of two sentences that say the same in other words
 
 
@@ -44,6 +44,13 @@ class Search:
     @property
     def reviews(self) -> int:
         return len(self.rows)
+
+    @property
+    def only_praise(self) -> int:
+        """The number of the reviews that only praise the thing, which an issue would leave out."""
+        corpus, found = self.findings.corpus, self.findings.mentions(self.query)
+        praise = places(corpus.sentences[side_of(corpus.sentences) > 0])
+        return self.reviews - found["row"][~places(found).isin(praise)].nunique()
 
     @cached_property
     def _closest(self) -> pd.DataFrame:
@@ -121,7 +128,7 @@ def _by_words(corpus: Corpus, query: NamedAspect) -> Matches:
 
 
 def near_neighbours(corpus: Corpus, mentions: pd.DataFrame, key: int) -> pd.DataFrame:
-    """Return the mentions whose sentence says nearly what the one with this key does."""
+    """Return the mentions whose sentence says nearly the same as the sentence `key`."""
     vector_of = corpus.sentences[corpus.sentences["vector"] >= 0].drop_duplicates("key")
     vector_of = vector_of.set_index("key")[["vector"]]
     others = mentions[mentions["key"].isin(vector_of.index.drop([key], errors="ignore"))]

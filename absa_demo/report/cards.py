@@ -2,19 +2,34 @@
 
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import jinja2
 import pandas as pd
 
 from absa_demo.corpus.filters import FEW_REVIEWS
 from absa_demo.issues.findings import Findings
 from absa_demo.report import wording
-from absa_demo.report.templates import FOLDER, environment
+from absa_demo.text.wording import counted
 
-CARDS_CSS = (FOLDER / "cards.css").read_text("utf-8")
-_MAX_PERIODS = 48  # in a chart; the latest are shown
-_LABELS = 6  # on its axis
-_COLUMNS, _ROWS, _ISSUES = 6, 200, 12  # of the table of groups and issues
+TEMPLATES = Path(__file__).with_name("templates")
+ENVIRONMENT = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(TEMPLATES),
+    autoescape=True,  # users' text stays text
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+ENVIRONMENT.globals |= {"say": wording, "counted": counted}
+ENVIRONMENT.filters |= {
+    "percent": wording.percent,
+    "number": "{:,}".format,
+    "shortened": wording.shortened,
+}
+
+_MAX_PERIODS, _LABELS = 48, 6  # in a chart, which shows the latest, and on its axis
+_COLUMNS, _ROWS = 6, 200  # of the table of groups and issues
 
 
 def cards(link: Callable[..., str] | None = None, wrong: Callable[..., str] | None = None) -> Any:
@@ -24,7 +39,7 @@ def cards(link: Callable[..., str] | None = None, wrong: Callable[..., str] | No
     """
     hooks = {"link": link or (lambda text, **_: text), "wrong": wrong or (lambda *_: "")}
     figures = {"timeline": timeline, "standings": standings, "is_live": bool(link)}
-    return environment().get_template("cards.html").make_module(hooks | figures)
+    return ENVIRONMENT.get_template("cards.html").make_module(hooks | figures)
 
 
 class Column(NamedTuple):
@@ -49,7 +64,7 @@ class Column(NamedTuple):
 def timeline(findings: Findings, name: str | None = None) -> list[Column]:
     """Count a finding's reviews or, with no name, all that complain, in each of the latest periods.
 
-    Empty periods are included. There are none if a chart would have under two.
+    Empty periods are included. The list is empty where the reviews are too few for a chart.
     """
     table, facet = findings.periods.table.set_index("period"), findings.by_period
     if len(table) < 2 or (table["reviews"] < FEW_REVIEWS).all():
@@ -83,7 +98,7 @@ class Standings(NamedTuple):
 def standings(findings: Findings) -> Standings:
     cells = {(cell["group"], cell["name"]): cell for cell in findings.by_group.to_dict("records")}
     groups = findings.groups.table["group"].tolist()[:_ROWS] if cells else []
-    names = [i.name for at, i in enumerate(findings.issues) if at < _ISSUES or i.worst]
+    names = [issue.name for issue in findings.issues]
     if len(groups) <= _COLUMNS:
         return Standings(True, groups, {n: [cells[g, n] for g in groups] for n in names if cells})
     names = [issue.name for issue in sorted(findings.issues, key=lambda i: not i.worst)][:_COLUMNS]

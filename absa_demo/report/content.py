@@ -12,9 +12,9 @@ from absa_demo.checkpoint.locate import model_title
 from absa_demo.corpus.corpus import FINDINGS, Corpus, Passage
 from absa_demo.corpus.filters import ReviewFilter
 from absa_demo.corpus.summary import Summary
-from absa_demo.issues.changes import Change, Comparison
+from absa_demo.issues.changes import Comparison
 from absa_demo.issues.findings import Finding, Findings
-from absa_demo.issues.stars import MIN_RATED, MIN_WITH_ISSUE
+from absa_demo.issues.statistics import MIN_RATED, MIN_WITH_ISSUE
 from absa_demo.report import wording
 
 _STARS = ("stars_lost", "stars_lost_low", "stars_lost_high", "stars_lost_in_all")
@@ -32,7 +32,7 @@ class Report:
     ready_list: ReadyList | None  # if the aspects are one
     account: Counter[str]  # the rows of the whole file, under each status
     filter: ReviewFilter
-    warnings: list[str]  # that bear on every figure, and so stand at the top
+    warnings: list[str]  # these affect every figure, so they stand at the top
     notes: list[str]
     findings: Findings
     summary: Summary | None  # None if the model does not fit the reviews
@@ -93,9 +93,9 @@ class Report:
             and _in_full(findings, findings.other, LISTED_COMPLAINTS),
             "changes": list(map(asdict, comparison.changes)),
             "before_and_after": list(map(asdict, comparison.issues)),
-            "rating_change": _change(comparison.rating),
+            "rating_change": comparison.rating and asdict(comparison.rating),
             "group_rating_changes": list(map(asdict, comparison.group_ratings)),
-            "complaint_change": _change(comparison.complaints),
+            "complaint_change": comparison.complaints and asdict(comparison.complaints),
             "compared": {name: getattr(comparison, name) for name in ("since", "start", "end")},
             "loved": [
                 _record(findings, each, findings.quotes(each.name)) for each in findings.loved
@@ -125,7 +125,7 @@ def _record(findings: Findings, finding: Finding, quotes: list[Passage]) -> dict
 
 
 def _in_full(findings: Findings, finding: Finding, limit: int | None) -> dict[str, Any]:
-    """Quote every sentence: even a short one may matter."""
+    """Return a finding's record with all its sentences, up to `limit`, in place of a few quotes."""
     sentences = findings.corpus.passages(findings.mentions(finding.name)[:limit])
     return _record(findings, finding, sentences)
 
@@ -140,17 +140,13 @@ def _issue(findings: Findings, issue: Finding) -> dict[str, Any]:
     }
 
 
-def _change(change: Change | None) -> dict[str, Any] | None:
-    return asdict(change) if change else None
-
-
 def issue_table(findings: Findings) -> pd.DataFrame:
     issues = [_issue(findings, issue) for issue in findings.issues]
     return pd.DataFrame(issues, columns=list(_ISSUE_COLUMNS), dtype=object).astype(_ISSUE_COLUMNS)
 
 
 def mention_table(corpus: Corpus) -> pd.DataFrame:
-    """Return every mention that stands, in the order of the file, with rows counted from 1."""
+    """Return every mention that the user has not denied, in the file's order. Rows count from 1."""
     found = corpus.of_kind("aspect", *FINDINGS)
     found = found.sort_values(["row", "start"], ignore_index=True)
     words = found[["kind", "name", "part", "polarity", "column", "source"]].astype(str)

@@ -8,7 +8,6 @@ from absa_demo.issues.findings import ENOUGH_TO_RANK, Finding, Findings
 from absa_demo.issues.search import Search
 from absa_demo.text.wording import counted
 
-_NOTABLE = 0.02  # of a figure's range
 HARM_HELP = "Listed however rare, for a person to read. These are claims, as a model read them."
 DISAGREEMENT_HELP = (
     "A top rating that only complains, or a lowest one that only praises: a slip, sarcasm, or a "
@@ -17,14 +16,7 @@ DISAGREEMENT_HELP = (
 
 
 def percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-def standing(lead: float, too_few: bool) -> str:
-    """Return "better" or "worse" for a lead over the overall figure, as a share of its range."""
-    if too_few or not abs(lead) >= _NOTABLE:
-        return ""
-    return "better" if lead > 0 else "worse"
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def day(when: date) -> str:
@@ -57,7 +49,7 @@ def count(finding: Finding) -> str:
     return f"{counted(finding.reviews, 'review')} ({percent(finding.share)})"
 
 
-def cost(finding: Finding, findings: Findings) -> str:
+def _cost(finding: Finding, findings: Findings) -> str:
     """Say how much lower an issue's reviews are rated, or nothing where that is withheld."""
     if not (stars := finding.stars):
         return ""
@@ -77,15 +69,12 @@ def trend(finding: Finding, findings: Findings) -> Change | None:
     return min(own, key=lambda change: change.group is not None, default=None)
 
 
-def worst(finding: Finding) -> str:
-    return f"Worst for {finding.worst[0]} ({percent(finding.worst[1])})" if finding.worst else ""
-
-
 def details(finding: Finding, findings: Findings) -> str:
     """Return what is known of an issue beside its count, as up to three sentences."""
     change = trend(finding, findings)
     lately = f"lately {movement(change)}{_where(change)}" if change else ""
-    parts = filter(None, [cost(finding, findings), lately, worst(finding)])
+    worst = f"worst for {finding.worst[0]} ({percent(finding.worst[1])})" if finding.worst else ""
+    parts = filter(None, [_cost(finding, findings), lately, worst])
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts)
 
 
@@ -93,7 +82,7 @@ def line(finding: Finding, findings: Findings) -> str:
     return f"{count(finding)}. {details(finding, findings)}".strip()
 
 
-def coverage(findings: Findings) -> str:
+def _coverage(findings: Findings) -> str:
     """Say how many reviews complain, and how many of those the issues account for."""
     complaining, issues = findings.with_complaint, len(findings.issues)
     if not complaining:
@@ -113,15 +102,15 @@ def coverage(findings: Findings) -> str:
     return f"{opening} {these} {percent(findings.covered)} of them."
 
 
-def priority(findings: Findings) -> str:
+def _priority(findings: Findings) -> str:
     """Say what to fix first, or why the reviews cannot tell."""
     if findings.fix_first:
-        return f"Fix first: {listed(findings.fix_first)}."
+        return f"Fix first: {_names(findings.fix_first)}."
     if not findings.issues:
         return ""
     if findings.commonest[0].reviews < ENOUGH_TO_RANK:
         return f"No issue has {ENOUGH_TO_RANK} reviews, which is too few to say what comes first."
-    return f"No issue is clearly the costliest. The commonest: {listed(findings.commonest[:3])}."
+    return f"No issue is clearly the costliest. The commonest: {_names(findings.commonest[:3])}."
 
 
 def overall_changes(findings: Findings, comparison: Comparison) -> list[Change]:
@@ -129,10 +118,11 @@ def overall_changes(findings: Findings, comparison: Comparison) -> list[Change]:
     return [c for c in comparison.overall if not (findings.asked and c.kind == "complaints")]
 
 
-def news(findings: Findings, comparison: Comparison) -> str:
-    """Say what has clearly changed overall, and which issue has most surely grown."""
-    rises = [change for change in comparison.changes if change.verdict == "worse"][:1]
-    changes = [c for c in overall_changes(findings, comparison) if c.is_clear][:3] + rises
+def _news(findings: Findings, comparison: Comparison) -> str:
+    """Say what has clearly changed overall, and which issues have most surely grown and shrunk."""
+    changes = [c for c in overall_changes(findings, comparison) if c.is_clear][:3]
+    for way in ("worse", "better"):
+        changes += [change for change in comparison.changes if change.verdict == way][:1]
     if not (changes and comparison.start):
         return ""
     subjects = (quoted(c.name) if c.kind == "issue" else f"the {c.name.lower()}" for c in changes)
@@ -140,18 +130,19 @@ def news(findings: Findings, comparison: Comparison) -> str:
     return f"Since {day(comparison.start)}, {'; '.join(told)}."
 
 
-def harm(findings: Findings) -> str:
+def _harm(findings: Findings) -> str:
     kinds = ", ".join(f"{each.name.lower()} ({each.reviews:,})" for each in findings.harms)
     return kinds and f"Some reviews claim harm: {kinds}."
 
 
 def headline(findings: Findings, since: str = "") -> str:
     """Return the findings in a few sentences, for a reader who reads no further."""
-    changed = news(findings, findings.compare(since))
-    return " ".join(filter(None, [coverage(findings), priority(findings), changed, harm(findings)]))
+    changed = _news(findings, findings.compare(since))
+    sentences = _coverage(findings), _priority(findings), changed, _harm(findings)
+    return " ".join(filter(None, sentences))
 
 
-def found(search: Search) -> str:
+def search_result(search: Search) -> str:
     findings = search.findings
     share = percent(search.reviews / max(findings.reviews, 1))
     reviews = f"{search.reviews:,} of {counted(findings.reviews, 'review')} ({share})"
@@ -163,7 +154,7 @@ def quoted(name: str) -> str:
     return name if name.startswith("“") else f"“{name}”"
 
 
-def listed(findings: list[Finding]) -> str:
+def _names(findings: list[Finding]) -> str:
     return "; ".join(finding.name for finding in findings)
 
 
@@ -202,24 +193,31 @@ def subject(change: Change) -> str:
 
 
 def verdict(change: Change, since: object) -> str:
-    """Only a user who has named a day is waiting for an answer, which it may be too early for."""
+    """Return a change's verdict. "Too early to tell" suits only a user who has named a day."""
     return change.verdict if change.is_clear or since else "no clear change"
 
 
 def compared(comparison: Comparison) -> str:
     """Say which periods were compared, or why none could be."""
-    since, last, start, end = (
-        comparison.since,
-        comparison.last_before,
-        comparison.start,
-        comparison.end,
-    )
+    since, last = comparison.since, comparison.last_before
+    start, end = comparison.start, comparison.end
     if not (since and last and start and end):
         return "These reviews have no dates, so nothing can be compared."
     if not comparison.is_possible:
         return f"It is too early to tell: there are too few reviews before or since {day(start)}."
     latest = day(end) if start == end else f"{day(start)} to {day(end)}"
     return f"{latest}, against {day(since)} to {day(last)}."
+
+
+def outcome(changes: list[Change]) -> str:
+    """Answer "Did it work?" in a line: what is better, what is worse, and what is unclear."""
+    lists = {way: [subject(c) for c in changes if c.verdict == way] for way in ("better", "worse")}
+    told = [f"{way.title()}: {'; '.join(names)}." for way, names in lists.items() if names]
+    if not told:
+        return "It is too early to tell: nothing has changed by more than chance would explain."
+    if not all(change.is_clear for change in changes):
+        told.append("For the rest it is too early to tell.")
+    return " ".join(told)
 
 
 def period_label(start: str, period: str) -> str:
@@ -241,4 +239,5 @@ def facts(passage: Passage, findings: Findings) -> str:
 
 
 def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit].rstrip()}…"
+    text = " ".join(text.split())
+    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from absa_demo.corpus.summary import Summary
 from absa_demo.issues.breakdowns import Breakdown
+from absa_demo.issues.changes import RATING
 from absa_demo.issues.findings import Finding, Findings
 from absa_demo.report import wording
 from absa_demo.report.content import LISTED_COMPLAINTS, Report
@@ -131,21 +132,23 @@ def _against_the_rest(findings: Findings) -> pd.DataFrame:
 
 
 def _changes(report: Report) -> pd.DataFrame:
-    comparison = report.comparison
-    rows = [
-        {
-            "Issue": change.name,
-            "Group": change.group or "All reviews",
-            "Share before": change.before,
-            "Share now": change.after,
-            "Reviews before": change.reviews_before,
-            "Reviews now": change.reviews_after,
-            "Before, from": change.since,
-            "Now, from": comparison.start,
-            "Verdict": change.verdict,
-        }
-        for change in (comparison.issues if report.since else comparison.changes)
-    ]
+    comparison, rows = report.comparison, []
+    issues = comparison.issues if report.since else comparison.changes
+    for change in (*wording.overall_changes(report.findings, comparison), *issues):
+        figure = "Rating" if change.name == RATING else "Share"
+        rows.append(
+            {
+                "Issue": change.name,
+                "Group": change.group or "All reviews",
+                "Verdict": wording.verdict(change, report.since),
+                "Before, from": change.since,
+                "Now, from": comparison.start,
+                "Reviews before": change.reviews_before,
+                "Reviews now": change.reviews_after,
+                f"{figure} before": round(change.before, 4),
+                f"{figure} now": round(change.after, 4),
+            }
+        )
     return pd.DataFrame(rows, dtype=object)
 
 

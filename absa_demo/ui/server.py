@@ -12,7 +12,7 @@ import gradio as gr
 
 from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.data.files.source import MAX_FILE_BYTES
-from absa_demo.report.cards import CARDS_CSS
+from absa_demo.report.cards import TEMPLATES
 from absa_demo.schema import InputError
 from absa_demo.server.store import ModelStore
 from absa_demo.ui.hosting import Hosting
@@ -28,8 +28,9 @@ def _style_sheets() -> str:
     """Return the style sheets of the report's cards, of the page, and then of each tab."""
     folder = Path(__file__).parent
     sheets = [folder / "style.css", *sorted(folder.glob("*/*.css"))]
-    cards = CARDS_CSS.replace("@container", "@media")  # Gradio drops container queries
-    return cards + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+    cards = (TEMPLATES / "cards.css").read_text("utf-8")
+    cards = cards.replace("@container", "@media")  # Gradio drops container queries
+    return cards + "".join(sheet.read_text("utf-8") for sheet in sheets)
 
 
 def start(services: Services, host: str, port: int | None) -> gr.Blocks:

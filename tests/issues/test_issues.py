@@ -241,6 +241,11 @@ def test_a_search_finds_by_meaning_takes_answers_and_can_be_kept(analysis):
             analysis.search(query)
 
 
+def test_a_search_for_a_listed_name_has_that_issues_count(analysis):
+    merged = analysis.with_issues(rename={name_of(analysis, x): "Rude" for x in ("rude", "cold")})
+    assert merged.search("RUDE").rows == listed(merged)["Rude"] == rows("rude", "cold")
+
+
 def test_a_search_shows_the_cases_near_its_line(analysis, monkeypatch):
     monkeypatch.setattr("absa_demo.issues.search._BORDER", 0.45)
     [first, *_] = borderline = analysis.search("rude").borderline
@@ -261,6 +266,7 @@ def test_before_and_after_a_day(reader):
     rating = changes.loc["Mean rating"]
     assert (rating.before, rating.verdict) == (frame["stars"][is_before].mean(), "better")
     assert "the mean rating is up from" in wording.headline(found.findings, "2024-03-03")
+    assert "is down from" in wording.headline(found.findings, "2024-03-03").split(rude.name)[-1]
     assert found.changes(since="2030-01-01").empty
 
 
@@ -269,6 +275,8 @@ def test_each_group_is_set_against_the_rest(analysis):
     flagged = table[table["verdict"] == "worse"][["group", "name", "reviews", "rest_share"]]
     assert flagged.values.tolist() == [["Quay", name_of(analysis, "rude"), 24, 0]]
     assert len(table) == 9
+    ratings, complaints = analysis.findings.group_verdicts()
+    assert (ratings["Quay"], complaints["Quay"]) == ("worse", "worse")
 
 
 def test_exported_rows_count_as_the_report_does(reader):

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from scipy.stats import fisher_exact, ttest_ind
 
+from absa_demo.issues.breakdowns import CHANCE, rating_verdicts
 from absa_demo.issues.changes import compare, with_overall
-from absa_demo.issues.stars import stars_lost
+from absa_demo.issues.statistics import stars_lost
 
 NAMES = [f"issue {number}" for number in range(15)]
 
@@ -111,3 +112,16 @@ def test_the_rating_and_the_share_that_complains_are_compared_too():
     )
     [change] = with_overall(periods, complains, fallen).group_ratings
     assert (change.group, change.verdict) == ("branch 2", "worse")
+
+
+def test_groups_that_differ_only_by_chance_seldom_get_a_verdict_on_their_rating():
+    rng, flagged = np.random.default_rng(6), 0
+    groups = np.repeat(list("abcdef"), [3, 10, 20, 50, 100, 200])
+    for _ in range(200):
+        reviews = pd.DataFrame(
+            {"group": groups, "rating": rng.choice([1, 3, 4, 5, 5], len(groups))}
+        )
+        flagged += set(rating_verdicts(reviews).values()) != {CHANCE}
+    assert flagged <= 14  # a rate of 5% gives more in under one run of ten
+    reviews.loc[groups == "d", "rating"] = 2
+    assert (rating_verdicts(reviews)["d"], "a" in rating_verdicts(reviews)) == ("worse", False)

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from absa_demo.checkpoint.locate import model_title
-from absa_demo.report.templates import FOLDER, environment
+from absa_demo.report.cards import ENVIRONMENT, TEMPLATES
 from absa_demo.text.names import plain_names
 from absa_demo.ui.shared.highlight import weighted_pieces
 from absa_demo.ui.shared.options import aspect_options, pairs, polarity_options
@@ -45,13 +45,12 @@ def shortened(text: str, limit: int) -> str:
 @cache
 def _environment() -> jinja2.Environment:
     """Return the report's environment, with the page's templates and helpers added."""
-    reports = environment()
-    own = jinja2.FileSystemLoader(Path(__file__).parents[1])
-    made = reports.overlay(loader=jinja2.ChoiceLoader([own, jinja2.FileSystemLoader(FOLDER)]))
+    loader = jinja2.FileSystemLoader([Path(__file__).parents[1], TEMPLATES])
+    made = ENVIRONMENT.overlay(loader=loader)
     helpers: list[Any] = [action, download, colour, labelled, plain_names, weighted_pieces]
     helpers += [aspect_options, pairs, polarity_options]
-    made.globals = reports.globals | {helper.__name__: helper for helper in helpers}
-    made.filters = reports.filters | {
+    made.globals = ENVIRONMENT.globals | {helper.__name__: helper for helper in helpers}
+    made.filters = ENVIRONMENT.filters | {
         "shortened": shortened,
         "model_title": model_title,
         "zip": zip,

@@ -1,4 +1,4 @@
-"""How much lower the reviews with an issue are rated, when the other issues are allowed for."""
+"""The statistics of the findings: whether chance explains a difference, and what an issue costs."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,41 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-MIN_RATED, MIN_WITH_ISSUE = 30, 8  # reviews; the second also without the issue
+MIN_RATED, MIN_WITH_ISSUE = 30, 8  # reviews; as many as the second must also lack the issue
 _REVIEWS_PER_TERM = 5
 
 
+def adjusted_p_values(table: NDArray[np.int64], level: float) -> tuple[NDArray[np.float64], int]:
+    """Compare many pairs of shares by Fisher's exact test.
+
+    A row of `table` has the hits on one side, the hits on the other, and the two sides' totals.
+    Return each row's p-value, and the number of comparisons that Bonferroni's method allowed for.
+    As Tarone proposed, rows too small ever to be significant at `level` are not counted.
+    """
+    adjusted = np.ones(len(table))
+    hits = table[:, 0] + table[:, 1]
+    possible = np.flatnonzero(hits > 1)
+    if not len(possible):
+        return adjusted, 0
+
+    from scipy.stats import hypergeom  # takes a second, so only when needed
+
+    (_, now, of_then, of_now), hits = table[possible].T, hits[possible]
+    shape = of_then + of_now, hits, of_now
+    extremes = np.maximum(0, hits - of_then), np.minimum(hits, of_now)
+    smallest = 2 * np.minimum(*(np.exp(hypergeom.logpmf(end, *shape)) for end in extremes))
+    ranks = np.arange(1, len(smallest) + 1)
+    reachable = np.searchsorted(np.sort(smallest), level / ranks, side="right")
+    kept = smallest <= level / ranks[reachable <= ranks][0]
+    if kept.any():
+        now, shape = now[kept], (shape[0][kept], hits[kept], of_now[kept])
+        tails = np.minimum(hypergeom.cdf(now, *shape), hypergeom.sf(now - 1, *shape))
+        adjusted[possible[kept]] = np.minimum(1, 2 * tails * kept.sum())
+    return adjusted, int(kept.sum())
+
+
 class StarsLost(NamedTuple):
-    """An association, in the file's own scale, with its 95% interval."""
+    """How much lower an issue's reviews are rated, in the file's scale, with a 95% interval."""
 
     each: float
     low: float
