@@ -23,6 +23,7 @@ COMPLAINTS = "Share that complains"
 UNCLEAR = "too early to tell"
 _MIN_REVIEWS = 5  # in each period
 _ENOUGH_BEFORE = 30  # with fewer reviews than this, the earlier period reaches further back
+_LARGE_GROUP = 20  # reviews; smaller groups are pooled when the mix of groups is looked at
 _DAY = np.timedelta64(1, "D")
 
 
@@ -66,6 +67,7 @@ class Comparison:
     end: date | None = None
     comparisons: int = 0  # that the issues' p-values allow for
     is_possible: bool = False  # whether both periods have enough reviews
+    is_from_mix: bool = False  # whether other groups being reviewed explains an overall change
 
     @property
     def last_before(self) -> date | None:
@@ -162,7 +164,26 @@ def with_overall(
     )
     clear = sorted((c for c in of_groups if c and c.is_clear), key=lambda c: c.p_value)
     rating = _change_of_rating(*periods(rated), since)
-    return replace(comparison, complaints=share, rating=rating, group_ratings=tuple(clear))
+    is_from_mix = any(
+        _change_from_mix(table, since, start) / (change.after - change.before) >= 0.5
+        for change, table in ((share, complains), (rating, rated))
+        if change and change.is_clear
+    )
+    overall: dict[str, Any] = {"complaints": share, "rating": rating, "group_ratings": tuple(clear)}
+    return replace(comparison, is_from_mix=is_from_mix, **overall)
+
+
+def _change_from_mix(table: pd.DataFrame, since: date, start: date) -> float:
+    """Return how far the mean `value` would move if each group's own mean stayed the same.
+
+    An export of each branch's latest 100 reviews has only the quiet branches in its early months.
+    """
+    table = table[_days(table) >= np.datetime64(since)]
+    is_large = table.groupby("group")["value"].transform("size") >= _LARGE_GROUP
+    groups = table["group"].astype(object).where(is_large, "")
+    usual = table["value"].astype(float).groupby(groups).transform("mean").to_numpy()
+    is_latest = _days(table) >= np.datetime64(start)
+    return float(usual[is_latest].mean() - usual[~is_latest].mean())
 
 
 def _verdict(is_better: bool, p_value: float) -> str:

@@ -9,6 +9,7 @@ from absa_demo.issues.search import Search
 from absa_demo.text.wording import counted
 
 HARM_HELP = "Listed however rare, for a person to read. These are claims, as a model read them."
+MIX_CAVEAT = "But the two periods hold a different mix of groups, which explains much of that."
 DISAGREEMENT_HELP = (
     "A top rating that only complains, or a lowest one that only praises: a slip, sarcasm, or a "
     "mistake of the model."
@@ -90,7 +91,7 @@ def _coverage(findings: Findings) -> str:
     if findings.asked:  # nearly everybody answers, so the share that complains means nothing
         columns = " and ".join(f"“{name}”" for name in findings.asked)
         naming = counted(complaining, "review names", "reviews name")
-        opening = f"Under {columns}, {naming} something to improve."
+        opening = f"{naming} something to improve, under {columns} or elsewhere."
     else:
         opening = (
             f"{complaining:,} of {counted(findings.reviews, 'review')} "
@@ -127,7 +128,8 @@ def _news(findings: Findings, comparison: Comparison) -> str:
         return ""
     subjects = (quoted(c.name) if c.kind == "issue" else f"the {c.name.lower()}" for c in changes)
     told = (f"{s} is {movement(c)}{_where(c)}" for s, c in zip(subjects, changes, strict=True))
-    return f"Since {day(comparison.start)}, {'; '.join(told)}."
+    caveat = f" {MIX_CAVEAT}" * comparison.is_from_mix
+    return f"Since {day(comparison.start)}, {'; '.join(told)}.{caveat}"
 
 
 def _harm(findings: Findings) -> str:

@@ -125,3 +125,15 @@ def test_groups_that_differ_only_by_chance_seldom_get_a_verdict_on_their_rating(
     assert flagged <= 14  # a rate of 5% gives more in under one run of ten
     reviews.loc[groups == "d", "rating"] = 2
     assert (rating_verdicts(reviews)["d"], "a" in rating_verdicts(reviews)) == ("worse", False)
+
+
+@pytest.mark.parametrize("is_mix", [True, False])
+def test_a_change_that_comes_only_from_the_mix_of_groups_is_marked(is_mix):
+    rng = np.random.default_rng(7)
+    has, rows = made_up(rng)
+    is_late = rows["date"] > "2024-10-02"
+    is_good = rng.random(len(rows)) < np.where(is_late & is_mix, 0.8, 0.2)
+    rows["group"] = np.where(is_good, "good", "poor")
+    rated = rows.assign(value=rng.integers(1, 4, len(rows)) + is_good + is_late * (not is_mix))
+    found = with_overall(compare(has, NAMES, rows), rows.assign(value=False), rated)
+    assert (found.rating.verdict, found.is_from_mix) == ("better", is_mix)
