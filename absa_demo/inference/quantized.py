@@ -29,7 +29,7 @@ MAX_MOVE = 0.05  # a model runs exactly if rounding moves one of its probabiliti
 _LEAST_WIDTH = 128  # of a transformer; in a narrower one, rounding costs more time than it saves
 _TRIAL_SENTENCES, _TRIAL_STRINGS = 24, 12
 _TRIAL_WORDS = range(8, 13)  # of similar length, so that padding is little
-_TOKENS_AT_ONCE = 320  # so that what lies between two products stays in the processor's cache
+_TOKENS_AT_ONCE = 200  # more would be no faster, and would leave the processor's cache
 
 _rounded: WeakKeyDictionary[TransformerEncoder, Layers | None] = WeakKeyDictionary()
 _preparing = threading.Lock()
@@ -135,6 +135,7 @@ class _RoundedLayers:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a core for each group of texts wastes less
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED  # as they were added
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it would keep a plan for every shape
         graph = build_graph(transformer, typical)
@@ -145,19 +146,20 @@ class _RoundedLayers:
         """Texts meet only others of their length: even masked padding can change a rounding."""
         first = self._transformer.embeddings(input_ids=ids)
         states, lengths = first.numpy(), visible.sum(1).numpy()
-        last, jobs = np.zeros_like(states), []
+        last, groups = np.zeros_like(states), []
+        for length in np.unique(lengths[lengths > 2]).tolist():  # more than the two marks
+            rows, bias = np.flatnonzero(lengths == length), self._bias(first[:1, :length])
+            parts = np.array_split(rows, min(len(rows), 1 + len(rows) * length // _TOKENS_AT_ONCE))
+            groups += [(part, length, bias) for part in parts]
 
         def run(rows: NDArray[np.intp], length: int, bias: dict[str, Any]) -> None:
-            inputs = {"states": states[rows, :length]} | bias
-            [last[rows, :length]] = self._session.run(None, inputs)
+            [words] = self._session.run(None, {"states": states[rows, :length]} | bias)
+            last[rows, 1 : length - 1] = words.reshape(len(rows), length - 2, -1)
 
+        groups.sort(key=lambda group: -len(group[0]) * group[1])  # so that the cores end together
         with ThreadPoolExecutor(torch.get_num_threads()) as cores:
-            for length in np.unique(lengths)[::-1].tolist():
-                rows, bias = np.flatnonzero(lengths == length), self._bias(first[:1, :length])
-                groups = min(len(rows), 1 + len(rows) * length // _TOKENS_AT_ONCE)
-                jobs += [cores.submit(run, g, length, bias) for g in np.array_split(rows, groups)]
-        for job in jobs:
-            job.result()
+            for job in [cores.submit(run, *group) for group in groups]:
+                job.result()
         return first, torch.from_numpy(last)
 
     def _bias(self, states: Tensor) -> dict[str, Any]:

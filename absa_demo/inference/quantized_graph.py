@@ -26,22 +26,21 @@ _EXACT_GELU_SHARE = 1 / 128  # more would cost time, and hardly lessen the error
 _LEAST_GELU, _LEAST_DIVISOR = -0.17, 0.7
 
 
+class _Shifted(NamedTuple):
+    """A tensor, and what each channel lacks of its true value. A later step makes up for that."""
+
+    name: str
+    shift: Floats
+
+
 class _Rounded(NamedTuple):
-    """A tensor in bytes. Its values are `(bytes - zero) * steps * divisors + centre`."""
+    """A tensor in bytes. Its values are `(bytes - zero) * steps * divisors`."""
 
     bytes: str
     zero: int
     steps: str  # of each token
     divisors: Floats  # of each channel
-    centre: Floats
     is_rounded: NDArray[np.bool_]  # of each channel; the others are left out of the bytes
-
-
-class _Product(NamedTuple):
-    """A linear layer's output, and its bias, which the next operator is to add."""
-
-    name: str
-    bias: Floats
 
 
 def has_position_bias(transformer: Any) -> bool:
@@ -49,18 +48,30 @@ def has_position_bias(transformer: Any) -> bool:
 
 
 def build_graph(transformer: Any, typical: Mapping[nn.Module, Floats]) -> bytes:
-    """Return a model from `states` to the last layer's. `typical` has inputs of each Linear."""
-    graph = _Layers(typical, transformer.config.hidden_size)
-    states, extra = graph.tokens, ["bias"] * has_position_bias(transformer)
-    for layer in transformer.encoder.layer:
-        # The families name these parts differently, but hold them in the same order.
-        *projections, mix, expand, contract = (m for m in layer.modules() if type(m) is nn.Linear)
-        first_norm, second_norm = (m for m in layer.modules() if type(m) is nn.LayerNorm)
-        attended = graph.attend(states, projections, transformer.config.num_attention_heads, *extra)
-        states = graph.add_and_norm(graph.project(attended, mix)[0], states, first_norm)
-        wide = graph.add("BiasGelu", *graph.project(states, expand)[0], domain=_MICROSOFT)
-        states = graph.add_and_norm(graph.project_gelu(wide, contract), states, second_norm)
-    return graph.serialize(["states", *extra], graph.add("Reshape", states, graph.shape))
+    """Return a model from `states` (B, S, D) to the last layer's, without the marks at both ends.
+
+    `typical` has inputs of each Linear.
+    """
+    graph, layers = _Layers(typical, transformer.config.hidden_size), transformer.encoder.layer
+    # The families name these parts differently, but hold them in the same order.
+    linears = [[m for m in layer.modules() if type(m) is nn.Linear] for layer in layers]
+    norms = [[m for m in layer.modules() if type(m) is nn.LayerNorm] for layer in layers]
+    # What is centred on its typical value rounds better.
+    centres = [typical[own[0]].mean(0) for own in linears]
+    centres.append(np.zeros_like(centres[0]))
+    states = _Shifted(graph.add("Sub", graph.flat("states"), centres[0]), centres[0])
+    heads, extra = transformer.config.num_attention_heads, ["bias"] * has_position_bias(transformer)
+    for at, (*projections, mix, expand, contract) in enumerate(linears):
+        attended = graph.attend(states, projections, heads, *extra)
+        if at == len(layers) - 1:
+            attended, states = graph.without_marks(attended), graph.without_marks(states)
+        [mixed] = graph.project(attended, mix)
+        states = graph.add_and_norm(mixed, states, norms[at][0], typical[expand].mean(0))
+        # This approximation of the GELU errs far less than the rounding does.
+        wide = graph.add("FastGelu", *graph.project(states, expand)[0], domain=_MICROSOFT)
+        narrow = graph.project_gelu(wide, contract)
+        states = graph.add_and_norm(narrow, states, norms[at][1], centres[at + 1])
+    return graph.serialize(["states", *extra], states.name)
 
 
 @cache
@@ -133,42 +144,52 @@ class _Layers(_Graph):
 
     def __init__(self, typical: Mapping[nn.Module, Floats], width: int) -> None:
         super().__init__()
-        self._typical, self._flat = typical, np.array([-1, width])
-        self.shape, self.tokens = (
-            self.add("Shape", "states"),
-            self.add("Reshape", "states", self._flat),
-        )
+        self._typical, self._width, self._shape = typical, width, self.add("Shape", "states")
 
-    def attend(self, states: str, projections: list[nn.Linear], heads: int, bias: str = "") -> str:
+    def flat(self, name: str) -> str:
+        return self.add("Reshape", name, np.array([-1, self._width]))
+
+    def without_marks(self, values: _Shifted) -> _Shifted:
+        by_text = self.add("Reshape", values.name, self._shape)
+        return values._replace(name=self.flat(self.add("Slice", by_text, [1], [-1], [1])))
+
+    def attend(
+        self, states: _Shifted, projections: list[nn.Linear], heads: int, bias: str = ""
+    ) -> _Shifted:
         """`projections` make the queries, keys and values. `bias` is added to the scores."""
-        products = self.project(states, *projections, exact_share=_EXACT_SHARE)
+        queries, keys, values = self.project(states, *projections, exact_share=_EXACT_SHARE)
+        # The softmax ignores a shift of the keys, and passes on one of the values.
+        inputs = self.add("Add", *queries), keys.name, values.name
         attended = self.add(
             "MultiHeadAttention",
-            *(self.add("Reshape", each.name, self.shape) for each in products),
-            *(np.concatenate([each.bias for each in products]), "", bias),
+            *(self.add("Reshape", each, self._shape) for each in inputs),
+            *("", "", bias),
             domain=_MICROSOFT,
             num_heads=heads,
         )
-        return self.add("Reshape", attended, self._flat)
+        return _Shifted(self.flat(attended), values.shift)
 
-    def add_and_norm(self, product: _Product, states: str, norm: nn.LayerNorm) -> str:
+    def add_and_norm(
+        self, product: _Shifted, states: _Shifted, norm: nn.LayerNorm, centre: Floats
+    ) -> _Shifted:
         """In three steps, since ONNX Runtime's one operator for this takes twice as long."""
-        summed = self.add("Add", self.add("Add", *product), states)
-        weights = norm.weight.numpy(), norm.bias.numpy()
-        return self.add("LayerNormalization", summed, *weights, epsilon=norm.eps)
+        summed = self.add("Add", product.name, states.name)
+        summed = self.add("Add", summed, product.shift + states.shift)
+        weights = norm.weight.numpy(), norm.bias.numpy() - centre
+        return _Shifted(self.add("LayerNormalization", summed, *weights, epsilon=norm.eps), centre)
 
-    def project(self, values: str, *layers: nn.Linear, exact_share: float = 0) -> list[_Product]:
+    def project(
+        self, values: _Shifted, *layers: nn.Linear, exact_share: float = 0
+    ) -> list[_Shifted]:
         """Apply each of the layers to the same values."""
-        typical = self._typical[layers[0]]
-        centre = typical.mean(0)
-        reach, weights = _extremes(typical - centre, layers)
+        reach, weights = _extremes(self._typical[layers[0]] - values.shift, layers)
         divisors, is_rounded = _divisors(reach, weights), _smallest(reach * weights, exact_share)
-        evened = self.add("Mul", self.add("Sub", values, centre), is_rounded / divisors)
+        evened = self.add("Mul", values.name, is_rounded / divisors)
         sizes = self.add("ReduceMax", self.add("Abs", evened), axes=[1])
-        rounded = self._round(evened, sizes, 128, divisors, centre, is_rounded)
+        rounded = _Rounded(*self._round(evened, sizes, 128), divisors, is_rounded)
         return self._apply(values, rounded, layers)
 
-    def project_gelu(self, values: str, layer: nn.Linear) -> _Product:
+    def project_gelu(self, values: str, layer: nn.Linear) -> _Shifted:
         """The same for the output of a GELU, which needs few of its bytes for negative values."""
         reach, weights = _extremes(self._typical[layer], [layer])
         divisors = _divisors(reach, weights).clip(_LEAST_DIVISOR)
@@ -176,39 +197,40 @@ class _Layers(_Graph):
         evened, zero = self.add("Mul", values, is_rounded / divisors), 32
         least_size = np.float32(-_LEAST_GELU / _LEAST_DIVISOR * (255 - zero) / zero)
         sizes = self.add("Max", self.add("ReduceMax", evened, axes=[1]), least_size)
-        rounded = self._round(evened, sizes, zero, divisors, np.zeros_like(divisors), is_rounded)
-        return self._apply(values, rounded, [layer])[0]
+        rounded = _Rounded(*self._round(evened, sizes, zero), divisors, is_rounded)
+        return self._apply(_Shifted(values, np.zeros_like(divisors)), rounded, [layer])[0]
 
-    def _round(self, evened: str, sizes: str, zero: int, *channels: NDArray[Any]) -> _Rounded:
+    def _round(self, evened: str, sizes: str, zero: int) -> tuple[str, int, str]:
         steps = self.add("Mul", sizes, np.float32(1 / (255 - zero)))  # (tokens, 1)
         in_a_row = self.add("Reshape", steps, np.array([-1]))
         zeros = self.add("Expand", np.uint8(zero), self.add("Shape", in_a_row))
-        in_bytes = self.add("QuantizeLinear", evened, in_a_row, zeros, axis=0)
-        return _Rounded(in_bytes, zero, steps, *channels)
+        return self.add("QuantizeLinear", evened, in_a_row, zeros, axis=0), zero, steps
 
-    def _apply(self, values: str, rounded: _Rounded, layers: Sequence[nn.Linear]) -> list[_Product]:
+    def _apply(
+        self, values: _Shifted, rounded: _Rounded, layers: Sequence[nn.Linear]
+    ) -> list[_Shifted]:
         """Add up each layer's products with the rounded channels, and with the others."""
-        products = [self._multiply(rounded, layer) for layer in layers]
         if not len(largest := np.flatnonzero(~rounded.is_rounded)):
-            return products
-        exact = self.add("Gather", values, largest, axis=1)
-        return [
-            _Product(self.add("Gemm", exact, layer.weight.numpy().T[largest], name), bias)
-            for (name, bias), layer in zip(products, layers, strict=True)
-        ]
+            return [self._multiply(rounded, values.shift, layer) for layer in layers]
+        exact, sums = self.add("Gather", values.name, largest, axis=1), []
+        for layer in layers:
+            name, shift = self._multiply(rounded, values.shift, layer)
+            weights = layer.weight.numpy().T[largest]
+            sums.append(_Shifted(self.add("Gemm", exact, weights, name), shift))
+        return sums
 
-    def _multiply(self, values: _Rounded, layer: nn.Linear) -> _Product:
+    def _multiply(self, values: _Rounded, shift: Floats, layer: nn.Linear) -> _Shifted:
         own = layer.weight.numpy()  # (outputs, inputs)
         exact = own * (values.is_rounded * values.divisors)
         steps = (_reach(exact) + 1e-9) / 127
         weights = np.rint(exact / steps[:, None])
-        # The bias makes up for the centre, and for what rounding does to a typical input.
-        mean = self._typical[layer].mean(0) * values.is_rounded
-        shortfall = own @ mean - steps * (weights @ ((mean - values.centre) / values.divisors))
+        # The bias makes up for the shift, and for what rounding does to a typical input.
+        mean = (self._typical[layer].mean(0) - shift) * values.is_rounded
+        shortfall = own @ (shift + mean) - steps * (weights @ (mean / values.divisors))
         product = self.add(
             "MatMulIntegerToFloat",
             *(values.bytes, weights.astype(np.int8).T),
             *(np.float32(1), steps, np.uint8(values.zero), np.int8(0)),
             domain=_MICROSOFT,
         )
-        return _Product(self.add("Mul", product, values.steps), layer.bias.numpy() + shortfall)
+        return _Shifted(self.add("Mul", product, values.steps), layer.bias.numpy() + shortfall)
