@@ -10,7 +10,8 @@ from absa_demo.data.labels.reading import read_examples
 from absa_demo.evaluation.evaluate import evaluate
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.cache import SentenceCache
-from absa_demo.schema import Example, InputError, Prediction
+from absa_demo.inference.prediction import Prediction
+from absa_demo.schema import Example, InputError
 from absa_demo.training.train import train
 
 __all__ = [

@@ -7,7 +7,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from absa_demo.schema import AspectResult, Prediction, Sentence
+    from absa_demo.inference.prediction import AspectResult, Prediction, Sentence
 
 _MAX_ASPECTS, _MAX_SENTENCES = 12, 3  # the latter for each aspect
 # The page's colour and symbol for praise, for complaint and for neither.

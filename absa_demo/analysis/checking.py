@@ -15,7 +15,8 @@ from absa_demo.corpus.filters import wilson
 from absa_demo.data.labels.codes import ABSENT
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import Sentence, Span, is_word
+from absa_demo.inference.prediction import Sentence
+from absa_demo.schema import Span, is_word
 from absa_demo.text.tokens import word_keys
 
 HELD_OUT_EVERY = 5

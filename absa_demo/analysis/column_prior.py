@@ -7,7 +7,8 @@ the column is a prior, which multiplies the model's probabilities as in Bayes' r
 from array import array
 from dataclasses import replace
 
-from absa_demo.schema import Meaning, Prediction, Sentence, is_word, word_key
+from absa_demo.inference.prediction import Prediction, Sentence
+from absa_demo.schema import Meaning, is_word, word_key
 from absa_demo.text.words import NEGATIONS, is_filler
 
 # The weight of a polarity on the column's side, on neither, and on the other. To name a thing under

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from absa_demo.analysis.lines import json_lines
 from absa_demo.analysis.predictions import cells_of, predict_reviews
 from absa_demo.analysis.words import WordFilter, WordIndex, add_totals
 from absa_demo.corpus.building import CorpusBuilder
 from absa_demo.corpus.filters import Facet
 from absa_demo.corpus.summary import VerdictCounts, count_verdicts
 from absa_demo.corpus.table import with_results
-from absa_demo.data.files.export import to_json
 from absa_demo.data.reviews.rows import Part
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import ANALYZED
@@ -59,22 +59,16 @@ class PartResult:
 
 
 def analyze_part(analyzer: Analyzer, part: Part, outputs: Outputs) -> PartResult:
-    totals, lines = Totals(rows=len(part.rows)), []
-    seen, needs_words = (
-        analyzer.checkpoint.vocabulary.training_words,
-        outputs.table or outputs.words,
-    )
-    builder = CorpusBuilder(analyzer.info, seen, words=bool(needs_words))
+    totals = Totals(rows=len(part.rows))
+    seen = analyzer.checkpoint.vocabulary.training_words
+    builder = CorpusBuilder(analyzer.info, seen, words=bool(outputs.table or outputs.words))
     # A duplicate's first row may be in another part, so an output by row reads it again.
     read = part if outputs.lines or outputs.table else part[part.rows["status"].eq(ANALYZED)]
-    reviews = predict_reviews(analyzer, cells_of(read).values(), outputs.threshold)
+    reviews = list(predict_reviews(analyzer, cells_of(read).values(), outputs.threshold))
     for row, status, review in zip(read.rows.index, read.rows["status"], reviews, strict=True):
         prediction = review.prediction
         if outputs.table or not outputs.lines:  # lines alone have no summary
             builder.add(row, prediction, review.columns)
-        if outputs.lines:
-            weights = {"attention": prediction.attention()} if outputs.attention else {}
-            lines.append(to_json(review.to_dict(outputs.brief) | weights) + b"\n")
         if prediction.other_language and status == ANALYZED:
             totals.languages[prediction.other_language] += 1
     corpus = builder.finish(part.rows.assign(source=part.rows.index))
@@ -82,4 +76,5 @@ def analyze_part(analyzer: Analyzer, part: Part, outputs: Outputs) -> PartResult
     if outputs.words:
         totals.words = WordIndex(corpus).totals(outputs.words)
     table = with_results(part.original, corpus) if outputs.table else None
+    lines = json_lines(reviews, outputs.brief, outputs.attention) if outputs.lines else ()
     return PartResult(totals, b"".join(lines), table)

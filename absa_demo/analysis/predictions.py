@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from absa_demo.analysis.column_prior import apply_side
 from absa_demo.aspects.named import FIRST_PASS
@@ -13,7 +13,8 @@ from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import Part, slices_of
 from absa_demo.inference.advice import language_advice
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import ANALYZED, MAX_TEXT_CHARACTERS, InputError, Prediction
+from absa_demo.inference.prediction import Prediction
+from absa_demo.schema import ANALYZED, MAX_TEXT_CHARACTERS, InputError
 from absa_demo.text.language import language_name
 from absa_demo.text.wording import counted
 
@@ -61,13 +62,6 @@ class ReviewPrediction(NamedTuple):
     @property
     def columns(self) -> list[str]:
         return [cell.column for cell in self.cells]
-
-    def to_dict(self, brief: bool) -> dict[str, Any]:
-        result = self.prediction.to_dict(brief=brief)
-        for sentence, cell in zip(result.get("sentences", ()), self.cells, strict=False):
-            if cell.column:
-                sentence["column"] = cell.column
-        return result
 
 
 def cells_of(part: Part) -> dict[int, list[Cell]]:

@@ -27,7 +27,8 @@ from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import describe_account
 from absa_demo.explain.verdicts import evidence
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import InputError, Prediction, require_threshold
+from absa_demo.inference.prediction import Prediction
+from absa_demo.schema import InputError, require_threshold
 from absa_demo.text.names import unused_name
 
 

@@ -25,7 +25,8 @@ from absa_demo.corpus.corpus import (
     storable,
     table_of,
 )
-from absa_demo.schema import NEGATIVE, Meaning, ModelInfo, Prediction, Sentence, word_key
+from absa_demo.inference.prediction import Prediction, Sentence
+from absa_demo.schema import NEGATIVE, Meaning, ModelInfo, word_key
 from absa_demo.text.words import NEGATIONS, is_filler
 
 _NEGATION_REACH = 3  # words

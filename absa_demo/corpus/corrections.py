@@ -9,7 +9,8 @@ import pandas as pd
 
 from absa_demo.corpus.corpus import MENTIONS, PLACE, Corpus, places, sentence_key, table_of
 from absa_demo.data.labels.codes import ABSENT, UNJUDGED
-from absa_demo.schema import Example, ModelInfo, Prediction, Sentence
+from absa_demo.inference.prediction import Prediction, Sentence
+from absa_demo.schema import Example, ModelInfo
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from absa_demo.schema import Example, Prediction
+from absa_demo.inference.prediction import Prediction
+from absa_demo.schema import Example
 
 Bin = tuple[float, float, int]  # the mean probability, the share that came true, and the count
 _BINS = 10

@@ -15,7 +15,8 @@ from absa_demo.evaluation.calibration import Forecasts, calibration_error, tempe
 from absa_demo.evaluation.matching import respell
 from absa_demo.evaluation.metrics import Answer, score
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import CONFLICT, MIXED, Example, InputError, Prediction, Sides
+from absa_demo.inference.prediction import Prediction
+from absa_demo.schema import CONFLICT, MIXED, Example, InputError, Sides
 
 _KEPT = 12
 _FAINTEST_ASPECT = 0.25  # a missed aspect is highlighted as if it had this probability

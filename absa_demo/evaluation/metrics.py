@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from absa_demo.schema import CONFLICT, MIXED, Prediction
+from absa_demo.inference.prediction import Prediction
+from absa_demo.schema import CONFLICT, MIXED
 
 
 @dataclass(frozen=True)

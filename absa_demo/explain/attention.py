@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from absa_demo.schema import Prediction, Sentence, Span, is_word
+from absa_demo.inference.prediction import Prediction, Sentence
+from absa_demo.schema import Span, is_word
 from absa_demo.text.names import aspects_under
 
 MAX_WORDS = 24  # in a part

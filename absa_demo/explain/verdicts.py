@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from absa_demo.inference.analyzer import Analyzer
-from absa_demo.schema import AspectResult, Prediction, word_key
+from absa_demo.inference.prediction import AspectResult, Prediction
+from absa_demo.schema import word_key
 from absa_demo.text.names import by_entity
 from absa_demo.text.words import NEGATIONS, is_filler
 

@@ -31,10 +31,11 @@ from absa_demo.inference.naming import (
     overlap_notes,
     require_naming,
 )
+from absa_demo.inference.prediction import Prediction, Sentence
 from absa_demo.inference.quantized import fastest_runtime
 from absa_demo.inference.turns import Turns
 from absa_demo.models.network import exclusive
-from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError, Prediction, Sentence
+from absa_demo.schema import MAX_TEXT_CHARACTERS, InputError
 from absa_demo.text.tokens import MAX_WORDS, Words
 
 _T = TypeVar("_T")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import exp
 
-from absa_demo.schema import Sentence
+from absa_demo.inference.prediction import Sentence
 
 # How far the logit of a complaint falls if all the other sentences only praise. It was chosen on
 # rated reviews of books and groceries, where it halves the five-star reviews that seem to complain.

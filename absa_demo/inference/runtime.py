@@ -21,6 +21,7 @@ from absa_demo.text.vocabulary import TokenIds
 
 # A batch's tokens x the width of their states: on a CPU few enough to stay in its cache.
 _CPU_BATCH_UNITS, _GPU_BATCH_UNITS = 900_000, 50_000_000
+_LARGE_BLOCK_BYTES = 32_000_000
 _FEW_ASPECTS = 5  # a small model with so many has a cost of 1
 _GPU_GAIN = 4  # assumed, not measured. It makes the chunks of a file large enough to fill a batch.
 _placing = threading.Lock()  # several runtimes may share a network
@@ -63,6 +64,9 @@ class TorchRuntime:
             self.network.encoder.prepare()
             with exclusive(self.device), _placing:
                 self.network.to(self.device)
+            # Once it has freed so large a block, glibc keeps a batch's memory for the next one.
+            # Asking the system for it each time took a fifth of a small model's time.
+            np.empty(_LARGE_BLOCK_BYTES, np.uint8)
             self._is_placed = True
 
     def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[BatchResult]:

@@ -16,7 +16,8 @@ from absa_demo.data.files.export import to_json
 from absa_demo.data.files.source import MEGABYTE
 from absa_demo.explain.neighbours import Neighbours
 from absa_demo.inference.analyzer import Analyzer, require_text
-from absa_demo.schema import InputError, Prediction
+from absa_demo.inference.prediction import Prediction
+from absa_demo.schema import InputError
 from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 

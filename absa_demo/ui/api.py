@@ -11,7 +11,8 @@ from absa_demo.analysis.auto import AUTO, reader_for
 from absa_demo.analysis.predictions import predict_rows
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
 from absa_demo.inference.analyzer import Analyzer, require_text
-from absa_demo.schema import InputError, Prediction
+from absa_demo.inference.prediction import Prediction
+from absa_demo.schema import InputError
 from absa_demo.server.answers import reply_for, served_pick
 from absa_demo.server.store import ModelStore
 

@@ -2,7 +2,8 @@ from array import array
 
 import pytest
 
-from absa_demo.schema import ModelInfo, Prediction, Sentence
+from absa_demo.inference.prediction import Prediction, Sentence
+from absa_demo.schema import ModelInfo
 from absa_demo.text.polarities import guess_sides
 
 

@@ -9,7 +9,8 @@ from absa_demo.checkpoint.locate import model_title
 from absa_demo.corpus.corrections import Correction, overrule
 from absa_demo.explain.attention import Heatmap, heatmap, highlights, parts
 from absa_demo.explain.verdicts import Removal, disagreements, evidence, ranked, remove_word
-from absa_demo.schema import AspectResult, Prediction, Span
+from absa_demo.inference.prediction import AspectResult, Prediction
+from absa_demo.schema import Span
 from absa_demo.server.answers import Answer, at_threshold
 from absa_demo.server.visitor import Visitor
 from absa_demo.text.language import language_name
