@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from absa_demo.data.files.source import read_sources
-from absa_demo.data.labels.examples import collect_examples
-from absa_demo.data.labels.layouts.semeval import read_semeval
-from absa_demo.data.labels.raw import RawText
+from absa_demo.data.labels.examples import RawText, collect_examples
+from absa_demo.data.labels.layouts.datasets import read_semeval
 from absa_demo.data.labels.reading import read_examples
 from absa_demo.schema import NEGATIVE, NEUTRAL, POSITIVE, Example
 from absa_demo.text.tokens import fingerprint

@@ -33,6 +33,8 @@ def analyze(
     rating_scale: int | None = None,
     sides: Mapping[str, int] | None = None,
     keep_duplicates: bool = False,
+    keep_totals: bool = False,
+    keep_stray_dates: bool = False,
     progress: bool = False,
     earlier: Analysis | None = None,
 ) -> Analysis:
@@ -52,6 +54,8 @@ def analyze(
         scale=rating_scale,
         sides=tuple((sides or {}).items()),
         keep_duplicates=keep_duplicates,
+        keep_totals=keep_totals,
+        keep_stray_dates=keep_stray_dates,
     )
     source = as_table(reviews) if isinstance(reviews, pd.DataFrame) else reviews
     file = _added_to(earlier.file, source, options) if earlier else open_reviews(source, options)
@@ -83,10 +87,8 @@ def loader(device: str | None) -> Load:
 
 
 def _added_to(file: Reviews, source: Table | StrPath, given: ReviewOptions) -> Reviews:
-    if not isinstance(source, Table):
-        source = read_table(source, encoding=given.encoding, header_row=given.header_row)
     options = named_columns(file)
-    return open_reviews(add_exports(file.table, [source], options), options)
+    return open_reviews(add_exports(file.table, [read_table(source, given)], options), options)
 
 
 def as_table(frame: pd.DataFrame) -> Table:

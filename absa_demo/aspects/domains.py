@@ -1,4 +1,8 @@
-"""Whether texts are of a model's domain."""
+"""Whether texts are of a model's domain: the kind of review that it was trained on.
+
+The judge is naive Bayes over English words, so that a small model can warn without loading a large
+one. recipes/domains.py makes its table, and docs/report.md says how often it is right.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -15,12 +19,35 @@ from absa_demo.text.words import is_filler
 
 TABLE = Path(__file__).with_name("domain_words.npz")
 _MIN_KNOWN_SHARE = 0.7
+_TEXTS_READ, _WORDS_READ = 300, 200  # of a file, and of each text
+
+# A domain has the ready list of its own name, but for the unlisted ones and the kinds of product.
+_UNLISTED = "other"
+_PRODUCTS = {
+    "gadgets": "a gadget",
+    "groceries": "food or drink from a shop",
+    "products": "a product",
+}
+# It takes many texts to tell a laptop's speakers or software from those of another gadget.
+_GADGETS, _MANY_TEXTS = frozenset({"laptops", "gadgets"}), 20
+
+# Leads of one domain over another, in nats: a lead of 4 makes the words 55 times as likely.
+_LEANING, _CLEAR, _SURE = 1.0, 2.0, 4.0
+_DRIFT = 0.3  # is taken off a lead for each word, since plain words add up to one by chance
+_MAJORITY = 0.7  # of the texts that lean either way must lean away from the model's domain
+_AGREEMENT = 0.5  # of those must lean to one domain, for its list to be offered
+
+# A model's coverage of a domain is the share of the domain's telling words that it met in training.
+_TELLING_WORDS, _MIN_COVERAGE = 150, 0.15
+_NEARLY_AS_WELL, _STANDING_OUT = 0.7, 2.0  # times the best coverage, and times the usual one
 
 Scores = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
 class DomainWords:
+    """How likely each word is in each domain."""
+
     rows: dict[str, int]  # of each word
     domains: tuple[str, ...]  # of each column; a wide domain has several
     log_probabilities: Scores  # (words, columns)
@@ -46,29 +73,6 @@ def domain_words() -> DomainWords:
             domains=tuple(stored["domains"].tolist()),
             log_probabilities=stored["surprise"] / np.float32(-10),
         )
-
-
-_TEXTS_READ, _WORDS_READ = 300, 200  # of a file, and of each text
-
-# A domain has the ready list of its own name, but for the unlisted ones and the kinds of product.
-_UNLISTED = "other"
-_PRODUCTS = {
-    "gadgets": "a gadget",
-    "groceries": "food or drink from a shop",
-    "products": "a product",
-}
-# It takes many texts to tell a laptop's speakers or software from those of another gadget.
-_GADGETS, _MANY_TEXTS = frozenset({"laptops", "gadgets"}), 20
-
-# Leads of one domain over another, in nats: a lead of 4 makes the words 55 times as likely.
-_LEANING, _CLEAR, _SURE = 1.0, 2.0, 4.0
-_DRIFT = 0.3  # is taken off a lead for each word, since plain words add up to one by chance
-_MAJORITY = 0.7  # of the texts that lean either way must lean away from the model's domain
-_AGREEMENT = 0.5  # of those must lean to one domain, for its list to be offered
-
-# A model's coverage of a domain is the share of the domain's telling words that it met in training.
-_TELLING_WORDS, _MIN_COVERAGE = 150, 0.15
-_NEARLY_AS_WELL, _STANDING_OUT = 0.7, 2.0  # times the best coverage, and times the usual one
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,7 @@ def model_domains(aspects: Iterable[str], training_words: Collection[str]) -> fr
 
 
 def find_misfit(domains: frozenset[str], texts: Sequence[str]) -> Misfit | None:
-    """Say so if the texts, of which it reads a sample, are clearly of none of these domains."""
+    """Return a Misfit if a sample of the texts is clearly of none of these domains."""
     return find_misfit_in_words(domains, _sample_words(texts)) if domains else None
 
 

@@ -1,4 +1,7 @@
-"""The aspects that a user names: written out, in a file, or as one of the ready lists."""
+"""The aspects that a user names: written out, in a file, or as one of the ready lists.
+
+An aspect is written `name` or `name: hint, hint`. The ready lists are the text files in `lists/`.
+"""
 
 import os
 import re
@@ -20,6 +23,17 @@ _COLON, _COMMA, _SEMICOLON = re.compile("[:：]"), re.compile("[,，、]"), re.c
 _COMMENT = re.compile(r"^\s*#.*|\s#\s.*")  # the spaces spare `FOOD#PRICES` and `C# support`
 _BULLET = re.compile(r"^\s*(?:[-*+–—]\s|[•·▪◦]|\d{1,3}[.)]\s)")
 _EXAMPLE = "'battery; screen; price: cost, cheap'"
+_FOLDER = Path(__file__).with_name("lists")
+_FIELD = re.compile(r"^# (\w+): (.+)$", re.MULTILINE)
+FIRST_PASS = (
+    "This is a first pass: the model knows these aspects only by their names, so it will miss "
+    "some mentions and misplace others. Read a few sentences behind a number before you rely on it."
+)
+
+_MAX_FILE_CHARACTERS = 1_000_000
+_LIKE_A_PATH = re.compile(
+    r"(\.{0,2}/|~/|[A-Za-z]:\\)[^;\n]*|[^;:\n]*\.(txt|text|md|csv|list)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,9 @@ class NamedAspect:
 
     def __str__(self) -> str:
         return f"{self.name}: {', '.join(self.hints)}" if self.hints else self.name
+
+
+Aspects = str | Iterable[str | NamedAspect]
 
 
 def parse_aspect(entry: str | NamedAspect) -> NamedAspect:
@@ -57,7 +74,7 @@ def parse_aspect(entry: str | NamedAspect) -> NamedAspect:
     return NamedAspect(name, tuple(filter(None, map(str.strip, _COMMA.split(hints)))))
 
 
-def parse_entries(entries: Iterable[str | NamedAspect]) -> tuple[NamedAspect, ...]:
+def _parse_entries(entries: Iterable[str | NamedAspect]) -> tuple[NamedAspect, ...]:
     """Read a list with one aspect in each entry. Blank entries are skipped."""
     filled = [entry for entry in entries if str(entry).strip()]
     if not filled:
@@ -74,7 +91,7 @@ def parse_entries(entries: Iterable[str | NamedAspect]) -> tuple[NamedAspect, ..
     return tuple(aspects.values())
 
 
-def parse_text(text: str) -> tuple[NamedAspect, ...]:
+def _parse_text(text: str) -> tuple[NamedAspect, ...]:
     """Read an aspect from each line, or from between the semicolons of a single line.
 
     Bullets, numbering and comments after `#` are left out.
@@ -82,9 +99,9 @@ def parse_text(text: str) -> tuple[NamedAspect, ...]:
     lines = [_COMMENT.sub("", line) for line in text.replace("\ufeff", "").splitlines()]
     lines = [_BULLET.sub("", line).strip() for line in lines if line.strip()]
     if len(lines) != 1:
-        return parse_entries(line.rstrip(";；") for line in lines)
+        return _parse_entries(line.rstrip(";；") for line in lines)
     entries = _SEMICOLON.split(lines[0])
-    aspects = parse_entries(entries)
+    aspects = _parse_entries(entries)
     if len(entries) == 1 and _COMMA.search(aspects[0].name):
         raise InputError(
             f"Put semicolons between aspects, as in {_EXAMPLE}. "
@@ -96,10 +113,6 @@ def parse_text(text: str) -> tuple[NamedAspect, ...]:
 def format_aspects(aspects: Iterable[str | NamedAspect]) -> str:
     """Write the aspects one to a line, as a file of aspects holds them."""
     return "".join(f"{aspect}\n" for aspect in aspects)
-
-
-FOLDER = Path(__file__).with_name("lists")
-_FIELD = re.compile(r"^# (\w+): (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -117,12 +130,12 @@ class ReadyList:
 @cache
 def ready_lists() -> Mapping[str, ReadyList]:
     """Return every ready list, by its name."""
-    return {ready.name: ready for ready in map(_read, sorted(FOLDER.glob("*.txt")))}
+    return {ready.name: ready for ready in map(_read_list, sorted(_FOLDER.glob("*.txt")))}
 
 
 def find_ready_list(name: str) -> ReadyList | None:
     """Return the list of this name, whatever its case and spacing, singular or plural."""
-    return {_key(known): ready for known, ready in ready_lists().items()}.get(_key(name))
+    return {_list_key(known): ready for known, ready in ready_lists().items()}.get(_list_key(name))
 
 
 def list_of(aspects: Sequence[str]) -> ReadyList | None:
@@ -131,11 +144,11 @@ def list_of(aspects: Sequence[str]) -> ReadyList | None:
     return next((r for r in lists if [each.name for each in r.aspects] == list(aspects)), None)
 
 
-def _key(name: str) -> str:
+def _list_key(name: str) -> str:
     return re.sub(r"[\s_-]", "", name.lower()).removesuffix("s")
 
 
-def _read(path: Path) -> ReadyList:
+def _read_list(path: Path) -> ReadyList:
     text = path.read_text(encoding="utf-8")
     fields = dict(_FIELD.findall(text))
     return ReadyList(
@@ -144,21 +157,8 @@ def _read(path: Path) -> ReadyList:
         people=fields["By"],
         example=fields["Example"],
         typical=tuple(value for name, value in _FIELD.findall(text) if name == "Typical"),
-        aspects=parse_text(text),
+        aspects=_parse_text(text),
     )
-
-
-Aspects = str | Iterable[str | NamedAspect]
-
-FIRST_PASS = (
-    "This is a first pass: the model knows these aspects only by their names, so it will miss "
-    "some mentions and misplace others. Read a few sentences behind a number before you rely on it."
-)
-
-_MAX_FILE_CHARACTERS = 1_000_000
-_LIKE_A_PATH = re.compile(
-    r"(\.{0,2}/|~/|[A-Za-z]:\\)[^;\n]*|[^;:\n]*\.(txt|text|md|csv|list)", re.I
-)
 
 
 def parse_aspects(aspects: Aspects) -> tuple[NamedAspect, ...]:
@@ -168,10 +168,10 @@ def parse_aspects(aspects: Aspects) -> tuple[NamedAspect, ...]:
     """
     if isinstance(aspects, str):
         ready = find_ready_list(aspects)
-        return ready.aspects if ready else parse_text(aspects)
+        return ready.aspects if ready else _parse_text(aspects)
     if not isinstance(aspects, Iterable):
         raise InputError(f"Aspects are a string or a list of strings, not {aspects!r:.40}.")
-    return parse_entries(aspects)
+    return _parse_entries(aspects)
 
 
 def read_aspects(aspects: Aspects | StrPath) -> tuple[NamedAspect, ...]:
@@ -195,6 +195,6 @@ def _read_file(path: StrPath) -> tuple[NamedAspect, ...]:
     if len(text := source.text()) > _MAX_FILE_CHARACTERS:
         raise InputError(f"{source.name} is too long to be a list of aspects, one to a line.")
     try:
-        return parse_text(text)
+        return _parse_text(text)
     except InputError as error:
         raise InputError(f"{source.name}: {error}") from None

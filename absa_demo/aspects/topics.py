@@ -1,4 +1,9 @@
-"""Topics."""
+"""The things that some English reviews talk about, as candidates for their aspects.
+
+A topic is a noun or a pair of nouns: it follows "the" or the like and ends its phrase, as "battery"
+does in "the battery is weak", and "great" in "the great view" does not. It is also judged now and
+then, by "is" after it or an opinion before it, which "the door" in most reviews is not.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from absa_demo.aspects.domains import likeliest_list
-from absa_demo.aspects.named import NamedAspect, ReadyList, ready_lists
+from absa_demo.aspects.named import NamedAspect, ready_lists
 from absa_demo.schema import word_key
 from absa_demo.text.tokens import split_words
 from absa_demo.text.words import content_lemmas, is_filler, lemma
@@ -49,6 +54,7 @@ _THINGS_REVIEWED = """
 """
 _NOT_TOPICS = _JUDGEMENTS | frozenset((_OPINIONS + _VAGUE + _THINGS_REVIEWED).split())
 
+_TOPICS_TRIED = 30
 _MIN_REVIEWS = 3
 _MIN_NOUN_SHARE, _MIN_JUDGED_SHARE = 0.12, 0.12  # of its uses
 _MAX_POINTED_SHARE = 0.25  # "this app" is the thing reviewed, and no aspect of it
@@ -119,38 +125,30 @@ def _phrases(text: str) -> Iterator[tuple[str, list[str], str]]:
                 yield keys[at - 1], words[at : at + 2], keys[at + 2]
 
 
-_TOPICS_TRIED = 30
-
-
 class Candidates(NamedTuple):
-    """Aspects with distinct names."""
+    """The aspects that are worth trying on some reviews."""
 
     listed: Sequence[NamedAspect]  # the ready list that the reviews look like
     further: Sequence[NamedAspect]  # from the other lists, and then the reviews' own topics
 
 
 def find_candidates(texts: Sequence[str]) -> Candidates:
-    """Return the candidates for English reviews."""
+    """Return the candidates. A topic that another list has as an aspect borrows its hints."""
     ready = likeliest_list(texts)
     listed = ready.aspects if ready else ()
     taken = {word for aspect in listed for word in content_lemmas(str(aspect))}
     topics = [topic for topic in find_topics(texts) if not content_lemmas(topic) <= taken]
 
     counts = Counter(word for text in texts for word in content_lemmas(text))
+    known = [a for other in ready_lists().values() if other is not ready for a in other.aspects]
     borrowed, own = [], []
-    for topic in map(NamedAspect, topics[:_TOPICS_TRIED]):
-        if options := [
-            a for a in _other_aspects(ready) if content_lemmas(a.name) == content_lemmas(topic.name)
-        ]:
-            trimmed = [_with_hints_in_use(aspect, counts) for aspect in options]
+    for topic in topics[:_TOPICS_TRIED]:
+        if namesakes := [a for a in known if content_lemmas(a.name) == content_lemmas(topic)]:
+            trimmed = [_with_hints_in_use(aspect, counts) for aspect in namesakes]
             borrowed.append(max(trimmed, key=lambda aspect: len(aspect.hints)))
         else:
-            own.append(topic)
+            own.append(NamedAspect(topic))
     return Candidates(listed, [*borrowed, *own])
-
-
-def _other_aspects(ready: ReadyList | None) -> Iterator[NamedAspect]:
-    return (a for other in ready_lists().values() if other is not ready for a in other.aspects)
 
 
 def _with_hints_in_use(aspect: NamedAspect, counts: Counter[str]) -> NamedAspect:

@@ -62,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run_as_process() -> int:
-    """Do `main` in a process that is ours to tune. Looking for cycles took a tenth of the time."""
+    """Run `main` as a program of its own. Collecting garbage less often saves a tenth in time."""
     gc.freeze()
     gc.set_threshold(50_000)
     status = main()

@@ -9,6 +9,7 @@ from absa_demo.cli.output import note
 from absa_demo.inference.analyzer import Analyzer
 
 MODEL_HELP = "a bundled name, a checkpoint's folder or zip, or a Hub id (owner/name[@revision])"
+DEVICE_HELP = "cpu, cuda or mps; default: the fastest there is"
 _PICKED = f"{AUTO}, which picks one that fits the language and the subject"
 
 
@@ -34,9 +35,8 @@ def chosen_analyzer(
 ) -> Analyzer:
     """Load what `--model` and `--aspects` ask for. What they leave open is picked to fit."""
     aspects = None if arguments.aspects is None else read_aspects(arguments.aspects)
-    is_named = arguments.model not in (None, AUTO)
-    if is_named or aspects:
-        analyzer = load(arguments.model if is_named else reader_for(texts))
+    if aspects or arguments.model not in (None, AUTO):
+        analyzer = load(chosen_reader(arguments, texts))
         return analyzer.with_aspects(aspects) if aspects else analyzer
     picked = pick(texts, load, prefer_small)
     analyzer = picked.analyzer(load)
@@ -45,6 +45,11 @@ def chosen_analyzer(
     return analyzer
 
 
+def chosen_reader(arguments: Namespace, texts: Sequence[str]) -> str:
+    """Return `--model` or, without it, the bundled model that reads these texts for any aspects."""
+    return reader_for(texts) if arguments.model in (None, AUTO) else str(arguments.model)
+
+
 def add_device_and_json(parser: ArgumentParser) -> None:
-    parser.add_argument("--device", help="cpu, cuda or mps; default: the fastest there is")
+    parser.add_argument("--device", help=DEVICE_HELP)
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")

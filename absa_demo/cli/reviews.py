@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -28,32 +29,36 @@ from absa_demo.data.files.export import EXPORT_SUFFIXES, require_exportable, wri
 from absa_demo.data.files.tables import FORMATS, Table
 from absa_demo.data.reviews.dates import DateOrder
 from absa_demo.data.reviews.options import ReviewOptions
-from absa_demo.data.reviews.reviews import ReviewFile, Reviews, open_reviews, stream_reviews
+from absa_demo.data.reviews.reviews import CheckedFile, Reviews, open_reviews, stream_reviews
 from absa_demo.data.reviews.rows import describe_account
 from absa_demo.data.sample import SAMPLE_NAME, sample_reviews
 from absa_demo.inference.analyzer import Analyzer, require_text
 from absa_demo.schema import ANALYZED, InputError
 
 _FILE = f"{FORMATS}; a folder of them; or {SAMPLE_NAME}"
+_SIDES = (("praise", 1, "praise"), ("complaint", -1, "complaints"), ("neutral", 0, "neither"))
 _OUTPUT = f"a file to write, in the format of its extension: {', '.join(EXPORT_SUFFIXES)}"
 
 
 def add_reading_options(parser: ArgumentParser, required: bool) -> None:
-    """Add the options that `open_file` reads."""
+    """Add `--file`, and an option for each field of ReviewOptions."""
     parser.add_argument("--file", type=Path, required=required, help=_FILE)
-    several = "repeat it for a review that spans columns; default: guessed"
-    parser.add_argument("--text-column", action="append", metavar="NAME", help=several)
+    add = parser.add_argument_group("how to read the file (default: guess)").add_argument
+    add_list = partial(add, action="append", default=[], metavar="NAME")
+    add_list("--text-column", dest="text", help="repeat it for a review that spans columns")
     for role in ("date", "rating", "group"):
-        parser.add_argument(f"--{role}-column", metavar="NAME", help="default: guessed")
-    parser.add_argument("--date-order", choices=get_args(DateOrder), help="of dates like 2/3/2024")
-    parser.add_argument("--encoding", help="such as utf-8 or cp1252; default: guessed")
+        add(f"--{role}-column", dest=role, metavar="NAME", help="or '' for none")
+    for kind, side, asks in _SIDES:
+        about, pair = f"a text column that asks for {asks}", lambda name, side=side: (name, side)
+        add_list(f"--{kind}-column", dest="sides", type=pair, help=about)
+    add("--date-order", choices=get_args(DateOrder), help="of dates like 2/3/2024")
+    add("--rating-scale", dest="scale", type=int, metavar="N", help="the best rating, such as 7")
+    add("--encoding", help="such as utf-8 or cp1252")
     header = "the row with the columns' names, not counting blank rows, or 0 for none"
-    parser.add_argument("--header-row", type=int, metavar="N", help=header)
-    parser.add_argument("--rating-scale", type=int, metavar="N", help="the best rating, such as 7")
-    for name, asks in (("praise", "praise"), ("complaint", "complaints"), ("neutral", "neither")):
-        about = f"a text column that asks for {asks}; default: guessed from its name"
-        parser.add_argument(f"--{name}-column", action="append", metavar="NAME", help=about)
-    parser.add_argument("--keep-duplicates", action="store_true", help="count every row")
+    add("--header-row", type=int, metavar="N", help=header)
+    add("--keep-duplicates", action="store_true", help="count every row")
+    add("--keep-totals", action="store_true", help="read a last row such as 'Total' as a review")
+    add("--keep-stray-dates", action="store_true", help="count dates that lie far from the rest")
 
 
 def add_file_options(parser: ArgumentParser, required: bool, output: str = _OUTPUT) -> None:
@@ -68,15 +73,16 @@ def add_file_options(parser: ArgumentParser, required: bool, output: str = _OUTP
 def add_filter_options(parser: ArgumentParser) -> None:
     parser.add_argument("--start", metavar="DAY", help="the first day to count, as 2024-03-25")
     parser.add_argument("--end", metavar="DAY", help="the last day to count")
-    parser.add_argument("--group", action="append", default=[], help="only this; can be repeated")
-    parser.add_argument("--rating", action="append", default=[], type=float, help="likewise")
+    only = partial(parser.add_argument, action="append", default=[], help="only this; repeatable")
+    only("--group", dest="groups", metavar="GROUP")
+    only("--rating", dest="ratings", metavar="RATING", type=float)
     period = "to count by and to compare; default: the last 90 days against the 90 before"
     parser.add_argument("--period", choices=PERIOD_CODES, help=period)
 
 
 def chosen_filter(arguments: Namespace) -> ReviewFilter:
     return ReviewFilter.of(
-        arguments.start, arguments.end, arguments.group, arguments.rating, arguments.period
+        arguments.start, arguments.end, arguments.groups, arguments.ratings, arguments.period
     )
 
 
@@ -113,23 +119,8 @@ def open_with_model(
 
 def open_file(arguments: Namespace) -> Reviews:
     """Open and check `--file`, and tell how it was read."""
-    sided = {
-        1: arguments.praise_column,
-        -1: arguments.complaint_column,
-        0: arguments.neutral_column,
-    }
-    options = ReviewOptions(
-        text=tuple(arguments.text_column or ()),
-        date=arguments.date_column,
-        rating=arguments.rating_column,
-        group=arguments.group_column,
-        date_order=arguments.date_order,
-        encoding=arguments.encoding,
-        header_row=arguments.header_row,
-        scale=arguments.rating_scale,
-        sides=tuple((name, side) for side, names in sided.items() for name in names or ()),
-        keep_duplicates=arguments.keep_duplicates,
-    )
+    chosen = {field.name: getattr(arguments, field.name) for field in fields(ReviewOptions)}
+    options = ReviewOptions(**chosen | {name: tuple(chosen[name]) for name in ("text", "sides")})
     if str(arguments.file) == SAMPLE_NAME and not arguments.file.exists():
         reviews = open_reviews(sample_reviews(), options)
     else:
@@ -143,7 +134,7 @@ def open_file(arguments: Namespace) -> Reviews:
     return reviews
 
 
-def _describe_columns(file: ReviewFile) -> str:
+def _describe_columns(file: CheckedFile) -> str:
     columns = file.columns
     roles = {"text": ", ".join(columns.text), "date": columns.date}
     roles |= {"rating": columns.rating, "group": columns.group}

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from absa_demo.analysis.analyze import loader
-from absa_demo.analysis.auto import AUTO, reader_for
 from absa_demo.analysis.run import Run
-from absa_demo.cli.options import MODEL_HELP, add_device_and_json, positive_integer
+from absa_demo.cli.options import MODEL_HELP, add_device_and_json, chosen_reader, positive_integer
 from absa_demo.cli.output import note, print_json, print_table, printable
 from absa_demo.cli.reviews import (
     add_filter_options,
@@ -32,7 +31,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     query, chosen = tidy_query(arguments.query), chosen_filter(arguments)
     reviews, load = open_file(arguments), loader(arguments.device)
-    model = reader_for(reviews.sample) if arguments.model in (None, AUTO) else arguments.model
+    model = chosen_reader(arguments, reviews.sample)
     analysis = filtered(Run(load(model), reviews, load=load).finish(progress=True), chosen)
     if not analysis.issue_model:
         note(f"Only the query's own words are looked for. {analysis.reading.obstacle}")

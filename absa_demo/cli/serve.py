@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from absa_demo.cli.options import MODEL_HELP, positive_integer
+from absa_demo.cli.options import DEVICE_HELP, MODEL_HELP, positive_integer
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=positive_integer, help="default: the first free one from 7860"
     )
-    parser.add_argument("--device", help="cpu, cuda or mps; default: the fastest there is")
+    parser.add_argument("--device", help=DEVICE_HELP)
 
 
 def run(arguments: Namespace) -> None:

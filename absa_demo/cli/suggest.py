@@ -2,11 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from absa_demo.analysis.auto import AUTO, reader_for
 from absa_demo.analysis.suggest import suggest
 from absa_demo.aspects.named import FIRST_PASS
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL
-from absa_demo.cli.options import MODEL_HELP, add_device_and_json
+from absa_demo.cli.options import MODEL_HELP, add_device_and_json, chosen_reader
 from absa_demo.cli.output import note, print_json, printable
 from absa_demo.cli.reviews import add_reading_options, open_file
 from absa_demo.inference.analyzer import Analyzer
@@ -21,7 +20,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     texts = open_file(arguments).sample
-    model = reader_for(texts) if arguments.model in (None, AUTO) else arguments.model
+    model = chosen_reader(arguments, texts)
     suggestions = suggest(Analyzer.from_pretrained(model, device=arguments.device), texts)
     if arguments.json:
         print_json([suggestion.to_dict() for suggestion in suggestions])

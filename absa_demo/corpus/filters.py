@@ -34,7 +34,7 @@ class Facet:
     @classmethod
     def of(cls, reviews: Reviews, name: str, period: str = "") -> "Facet":
         """Return the facet that suits these reviews as a whole, unless a period is given."""
-        ratings = set().union(*(file.check.ratings for file in reviews.files))
+        ratings = reviews.ratings
         step = 10 if reviews.columns.scale == 100 else 1
         period = period or choose_period(reviews.days)
         return cls(name, period, step if len(ratings) > _MAX_RATINGS else None)

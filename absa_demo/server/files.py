@@ -173,13 +173,13 @@ class ReviewFiles:
         self._workspace.update(change)
 
     def _table(self, file: ReviewFile) -> Table:
-        how = file.options.encoding, file.options.header_row
+        how = file.options.encoding, file.options.header_row, file.options.keep_totals
 
         def read(upload: Upload | None) -> Table:
             if upload is None:
                 return sample_reviews()
             with READING:
-                return read_table(self._workspace.path(upload), MAX_ROWS, *how)
+                return read_table(self._workspace.path(upload), file.options, MAX_ROWS)
 
         first = self._workspace.cached("table", (file.upload, how), lambda: read(file.upload))
         later = list(map(read, file.additions))

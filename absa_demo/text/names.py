@@ -1,9 +1,22 @@
 """Names of aspects, columns and files: how they are compared, kept distinct and shown."""
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
+
+_PLAIN = {  # for the aspects of the public data sets
+    "anecdotes/miscellaneous": "general",
+    "miscellaneous": "other",
+    "operation_performance": "performance",
+    "design_features": "design and features",
+    "style_options": "choice and portions",
+    "os": "operating system",
+    "cpu": "processor",
+    "hard_disc": "storage",
+    "hard_disk": "storage",
+}
+_MARK = "#"  # between an entity and its attribute, as in BATTERY#QUALITY
+_FEW_ASPECTS = 12  # the restaurant models' count, which still reads well as one list
 
 
 def spelling_key(name: str) -> str:
@@ -29,24 +42,11 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
-_PLAIN = {
-    "anecdotes/miscellaneous": "general",
-    "miscellaneous": "other",
-    "operation_performance": "performance",
-    "design_features": "design and features",
-    "style_options": "choice and portions",
-    "os": "operating system",
-    "cpu": "processor",
-    "hard_disc": "storage",
-    "hard_disk": "storage",
-}
-
-
 def _plain_name(aspect: str) -> str:
-    parts = [_PLAIN.get(part.lower(), part) for part in aspect.split("#")]
+    parts = [_PLAIN.get(part.lower(), part) for part in aspect.split(_MARK)]
     if len(parts) == 2 and parts[1].lower() == "general":
         parts[1] = "overall"
-    name = ": ".join(re.sub("_", " ", p.lower() if p.isupper() else p) for p in parts)
+    name = ": ".join((p.lower() if p.isupper() else p).replace("_", " ") for p in parts)
     return name[:1].upper() + name[1:]
 
 
@@ -55,10 +55,6 @@ def plain_names(aspects: Sequence[str]) -> dict[str, str]:
     names = {aspect: _plain_name(aspect) for aspect in aspects}
     uses = Counter(names.values())
     return {aspect: name if uses[name] == 1 else aspect for aspect, name in names.items()}
-
-
-_MARK = "#"
-_FEW_ASPECTS = 12  # the restaurant models' count, which still reads well as one list
 
 
 def by_entity(aspects: Sequence[str]) -> dict[str, list[str]]:
@@ -81,4 +77,4 @@ def aspects_under(name: str, aspects: Sequence[str]) -> list[str]:
 
 def entity_name(entity: str) -> str:
     """Return "Power supply" for `POWER_SUPPLY#`."""
-    return plain_names([name := entity.removesuffix(_MARK)])[name]
+    return _plain_name(entity.removesuffix(_MARK))

@@ -14,6 +14,9 @@ from absa_demo.schema import is_word
 
 UNKNOWN = 0  # the row shared by all words without a vector; padding is masked, so it has none
 SPARE_WORDS = 30_000  # kept beyond the training words, so that new reviews are not all unknown
+_STRETCH = re.compile(r"(.)\1{2,}")
+_SKIN_TONES_AND_STYLES = re.compile("[\U0001f3fb-\U0001f3ff\ufe0e\ufe0f]")
+_MISTYPED_LENGTHS = range(4, 21)  # a shorter word is one slip from too many others
 
 
 class TokenIds(NamedTuple):
@@ -42,7 +45,7 @@ class Vocabulary:
 
     def row_of(self, key: str) -> int:
         if key not in self.rows and self.respells:
-            key = nearest_known(key, self.rows) or key
+            key = _nearest_known(key, self.rows) or key
         return self.rows.get(key, UNKNOWN)
 
     def encode(self, keys: Sequence[str]) -> TokenIds:
@@ -58,13 +61,8 @@ class WordVectors:
     source: str  # for the model card
 
 
-_STRETCH = re.compile(r"(.)\1{2,}")
-_SKIN_TONES_AND_STYLES = re.compile("[\U0001f3fb-\U0001f3ff\ufe0e\ufe0f]")
-_MISTYPED_LENGTHS = range(4, 21)  # a shorter word is one slip from too many others
-
-
-def nearest_known(word: str, ranks: Mapping[str, int]) -> str | None:
-    """Return the commonest known word among the nearest respellings, or None if there is none."""
+def _nearest_known(word: str, ranks: Mapping[str, int]) -> str | None:
+    """Return the known word behind a misspelling such as "sooo" or "delicous", if there is one."""
     for candidates in _respellings(word):
         if known := [candidate for candidate in candidates if candidate in ranks]:
             return min(known, key=ranks.__getitem__)

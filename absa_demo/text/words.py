@@ -9,6 +9,7 @@ from absa_demo.text.tokens import word_keys
 
 NEGATIONS = frozenset("not n't no never hardly isnt wasnt dont didnt 不 没 没有".split())
 
+# Published lists drop "good", "best" and "well", which a reader of reviews is looking for.
 _ENGLISH = """
     a an the this that these those some any each all both another other such
     i me my mine myself we us our ours you your yours he him his she her hers it its itself they

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from absa_demo.data.reviews.columns import guess_rating
 from absa_demo.data.reviews.contents import ColumnSample
 from absa_demo.data.reviews.dates import exact_moment, parse_dates
 from absa_demo.data.reviews.ratings import parse_rating, rating_scale
-from absa_demo.data.reviews.roles import guess_rating
 
 SEEDS = [
     b"2024-03-25T23:10:00.5Z\n25.03.2024\n3/25/24 9:05 PM\n03/2024",

@@ -1,7 +1,7 @@
 """Delimited and plain text, with the search for a header and the guess of the columns."""
 
-from absa_demo.data.files.source import Source
-from absa_demo.data.files.tables import read_source_table
+from absa_demo.data.files.source import FileOptions, Source
+from absa_demo.data.files.tables import read_table
 from absa_demo.data.reviews.columns import guess_columns
 
 SEEDS = [
@@ -20,7 +20,9 @@ WORDS = [
 
 def check(data):
     # A given encoding skips chardet, which is slow and is not ours.
-    table = read_source_table(Source("a.csv" if len(data) % 4 else "a.txt", data, "utf-8"))
+    table = read_table(
+        Source("a.csv" if len(data) % 4 else "a.txt", data, FileOptions(encoding="utf-8"))
+    )
     columns = guess_columns(table)
     chosen = [*columns.text, *filter(None, [columns.date, columns.rating, columns.group])]
     assert len(set(chosen)) == len(chosen)

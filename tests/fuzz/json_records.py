@@ -1,7 +1,7 @@
 """JSON and JSON Lines, up to the guessed columns."""
 
-from absa_demo.data.files.source import Source
-from absa_demo.data.files.tables import read_source_table
+from absa_demo.data.files.source import FileOptions, Source
+from absa_demo.data.files.tables import read_table
 from absa_demo.data.reviews.columns import guess_columns
 
 SEEDS = [
@@ -22,5 +22,5 @@ WORDS = [
 
 def check(data):
     # A given encoding skips chardet, which is slow and is not ours.
-    table = read_source_table(Source("a.json", data, "utf-8"))
+    table = read_table(Source("a.json", data, FileOptions(encoding="utf-8")))
     assert set(guess_columns(table).text) <= set(table.frame.columns)

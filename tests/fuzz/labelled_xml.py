@@ -1,6 +1,6 @@
 """SemEval XML, up to the Examples."""
 
-from absa_demo.data.files.source import Source
+from absa_demo.data.files.source import FileOptions, Source
 from absa_demo.data.labels.choices import GUESS_ALL, TRAINING
 from absa_demo.data.labels.guesses import describe
 from absa_demo.data.labels.label_file import read_label_file
@@ -25,7 +25,10 @@ WORDS = [
 
 def read(name, data, choices=GUESS_ALL):
     # A given encoding skips chardet, which is slow and is not ours.
-    labels = Labels([read_label_file(Source(name, data, "utf-8"), TRAINING, choices)], choices)
+    labels = Labels(
+        [read_label_file(Source(name, data, FileOptions(encoding="utf-8")), TRAINING, choices)],
+        choices,
+    )
     describe(labels)
     labelled = labels.require().everything
     assert labelled.labels_read == labelled.labels_used + labelled.dropped_labels.total()

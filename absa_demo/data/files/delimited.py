@@ -1,14 +1,20 @@
-"""Read text with separators as rows of cells, or refuse it and name the line at fault."""
+"""Read CSV, TSV and plain text as records, or refuse the file and name the line at fault."""
 
 import csv
 import io
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from absa_demo.data.files.column_names import names_the_review
-from absa_demo.data.files.grid import holds_figures
+from absa_demo.data.files.grid import (
+    Record,
+    find_header,
+    holds_figures,
+    read_grid,
+    without_trailing_blanks,
+)
 from absa_demo.data.files.source import MAX_FILE_BYTES, Source
 from absa_demo.schema import InputError
 
@@ -20,7 +26,34 @@ _INSIDE_QUOTES = re.compile(r'(?:[^"]|"")*+')
 _QUOTED = re.compile(rf'"({_INSIDE_QUOTES.pattern})"')
 
 
-def read_delimited(source: Source) -> Iterator[list[str]]:
+def read_delimited(source: Source, notes: list[str]) -> Iterator[Record]:
+    if source.suffix == ".xls" and next(filter(str.strip, source.lines()), "").lstrip()[:1] == "<":
+        raise InputError(
+            f"{source.name} is a web page or XML, despite its name. "
+            "Open it in a spreadsheet and save it as XLSX."
+        )
+    return read_grid(source.name, _read_rows(source), notes, source.options)
+
+
+def read_plain_text(source: Source, notes: list[str]) -> Iterator[Record]:
+    """Read a review per line, unless it is the tab-separated text that spreadsheets save."""
+
+    def lines() -> Iterator[str]:
+        return (line[:-1] for line in dropwhile("\n".__eq__, source.lines()))
+
+    head = [line.split("\t") for line in islice(lines(), 200)]
+    is_table = head and len(head[0]) > 1 and (header := find_header(head)) and header.start == 0
+    if is_table or source.options.header_row:
+        return read_delimited(source, notes)
+    return ({"text": text} for [text] in without_trailing_blanks([line] for line in lines()))
+
+
+def unquote(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _read_rows(source: Source) -> Iterator[list[str]]:
     csv.field_size_limit(MAX_FILE_BYTES)  # a long review is accounted for later, as "too long"
     hint = _EXCEL_HINT.fullmatch(next(source.lines(), ""))
 
@@ -30,13 +63,14 @@ def read_delimited(source: Source) -> Iterator[list[str]]:
     separator = hint[1] if hint else _find_separator(lines())
     if separator is None:
         return _read_one_column(lines())
-    if _ignores_quotes(lines, separator):
-        return (list(map(unquote, x[:-1].split(separator))) for x in lines() if x != "\n")
+    if _quotes_are_text(lines, separator):
+        rows = (line[:-1].split(separator) for line in lines() if line != "\n")
+        return (list(map(unquote, row)) for row in rows)
     return _read_quoted(source.name, lines(), separator)
 
 
-def _ignores_quotes(lines: Callable[[], Iterator[str]], separator: str) -> bool:
-    """Say if quotes are plain text: every line is a whole row, and quoting would merge some."""
+def _quotes_are_text(lines: Callable[[], Iterator[str]], separator: str) -> bool:
+    """Say if the file does not quote its cells: each line is a whole row, as it stands."""
     counts = (line.count(separator) for line in lines() if line != "\n")
     usual = next(counts, 0)
     if any(count != usual for count in counts):
@@ -63,11 +97,6 @@ def _read_quoted(name: str, lines: Iterator[str], separator: str) -> Iterator[li
             f"{name} has a stray or unclosed quote in the row that starts on line {finished + 1}. "
             "Close or double it, or save the file again from a spreadsheet."
         ) from error
-
-
-def unquote(cell: str) -> str:
-    quoted = _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def _read_one_column(lines: Iterator[str]) -> Iterator[list[str]]:
@@ -102,7 +131,7 @@ def _find_separator(lines: Iterator[str]) -> str | None:
 
 
 def _fit(sample: str, separator: str) -> tuple[bool, float]:
-    """Return whether a header that names the text appears, and the share of equally wide rows."""
+    """Rate a separator: by whether a cell then names the review, and by how many rows agree."""
     reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
     rows = [row for row in islice(reader, _SAMPLE_ROWS) if "".join(row).strip()]
     widths = Counter(len(row) for row in rows if len(row) > 1)

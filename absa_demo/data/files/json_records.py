@@ -1,4 +1,8 @@
-"""Read JSON and JSON Lines as records, with nested fields as dotted columns."""
+"""Read JSON and JSON Lines as records, with nested fields as dotted columns.
+
+A document may keep its reviews anywhere. They are sought under a key such as "reviews", or else in
+the part that has the most words.
+"""
 
 import json
 import re
@@ -68,17 +72,16 @@ def _records_in(name: str, value: Any, notes: list[str]) -> list[Any]:
     """Return the records of a document, or of the part of it that has the most text."""
     if _is_list_of(list, value) and not any(dict in map(type, row) for row in value):
         return list(read_grid(name, value, notes))
-    if not isinstance(value, dict) or any(_is_a_text(*field) for field in value.items()):
+    if not isinstance(value, dict) or _is_a_review(value):
         return value if isinstance(value, list) else [value]
     if records := _from_columns(value) or _from_keys(value):
         return records
     parts = {key: part for key, part in value.items() if isinstance(part, list | dict) and part}
     names_reviews = any(map(_REVIEW_LIST.fullmatch, parts))
-    if not parts or (_own_spaces(value) > _spaces(parts) and not names_reviews):
+    if not parts or (_own_words(value) > _words(parts) and not names_reviews):
         return [value]
-    # Spaces count words, and leave out the links to a place's photos.
-    key = max(parts, key=lambda k: (bool(_REVIEW_LIST.fullmatch(k)), _spaces(parts[k])))
-    if others := [other for other, part in parts.items() if other != key and _spaces(part)]:
+    key = max(parts, key=lambda k: (bool(_REVIEW_LIST.fullmatch(k)), _words(parts[k])))
+    if others := [other for other, part in parts.items() if other != key and _words(part)]:
         notes.append(f"Of {name}, '{key}' is read, and not {listed(others)}.")
     records = _records_in(name, parts[key], notes)
     return [value] if records == [parts[key]] else records
@@ -99,7 +102,7 @@ def _from_columns(document: dict[str, Any]) -> list[Record]:
 
 
 def _from_keys(document: dict[str, Any]) -> list[Record]:
-    """Read like records that each stand under an id, or in lists under the names of groups."""
+    """Read `{id: review}` or `{group: [review, ...]}`, if the reviews have mostly equal fields."""
     values = list(document.values())
     if len(values) > 1 and _is_list_of(dict, values):
         column, pairs = "key", list(document.items())
@@ -120,20 +123,21 @@ def _is_list_of(kind: type, value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(x, kind) for x in value)
 
 
-def _spaces(value: Any) -> int:
+def _words(value: Any) -> int:
+    """Count the words in a value roughly, by their spaces, so that ids and links count as none."""
     if isinstance(value, list | dict):
-        return sum(map(_spaces, value.values() if isinstance(value, dict) else value))
+        return sum(map(_words, value.values() if isinstance(value, dict) else value))
     return value.count(" ") + (not value.isascii()) if isinstance(value, str) else 0
 
 
-def _own_spaces(record: Record) -> int:
-    return _spaces([value for value in record.values() if isinstance(value, str)])
+def _own_words(record: Record) -> int:
+    return _words([value for value in record.values() if isinstance(value, str)])
 
 
 def _reviews_in(name: str, record: Record) -> Iterator[Record]:
     """Yield the record or, if it is a place or a page with a list of reviews, a record for each."""
     key = next((key for key in record if _lists_reviews(record, key)), None)
-    if key is None or any(_is_a_text(*field) for field in record.items()):
+    if key is None or _is_a_review(record):
         yield record
         return
     for review in record.pop(key):
@@ -141,18 +145,22 @@ def _reviews_in(name: str, record: Record) -> Iterator[Record]:
 
 
 def _lists_reviews(record: Record, key: str) -> bool:
+    """Say if a field is a list of reviews, by its name or by its items."""
     items = record[key]
     if not isinstance(items, list) or _REVIEW_LIST.fullmatch(key):
         return isinstance(items, list)
-    has_texts = _is_list_of(dict, items) and any(_is_a_text(*field) for field in items[0].items())
-    return has_texts and _spaces(items) > _own_spaces(record)
+    are_reviews = _is_list_of(dict, items) and _is_a_review(items[0])
+    return are_reviews and _words(items) > _own_words(record)
 
 
-def _is_a_text(key: str, value: Any) -> bool:
-    return isinstance(value, str) and names_the_review(key) and key != "message"
+def _is_a_review(record: Record) -> bool:
+    """Say if a record has a review's text. "message" does not count, since any API's reply has."""
+    keys = (key for key, value in record.items() if isinstance(value, str) and key != "message")
+    return any(map(names_the_review, keys))
 
 
 def _flatten(name: str, value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+    """Yield each field under its dotted path, such as `user.name`."""
     if len(path) > MAX_NESTING:
         raise InputError(f"{name} is nested over {MAX_NESTING} levels deep.")
     if isinstance(value := _sections(value, path) or value, dict):

@@ -10,7 +10,7 @@ from absa_demo.data.files.source import (
     MAX_UNPACKED_BYTES,
     MEGABYTE,
     Source,
-    require_unpacked_size,
+    require_size,
 )
 from absa_demo.schema import InputError
 from absa_demo.text.names import distinct_names
@@ -28,9 +28,9 @@ def read_parquet(source: Source) -> Iterator[Record]:
             # As dictionaries, a string that repeats is held only once, however long it is.
             leaves = [column.path for column in parquet.read_metadata(raw).schema]
             file = parquet.ParquetFile(raw, read_dictionary=leaves, buffer_size=MEGABYTE)
-            _require_size(source.name, file.metadata, raw.seek(0, io.SEEK_END))
+            _require_declared_size(source.name, file.metadata, raw.seek(0, io.SEEK_END))
             for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-                require_unpacked_size(source.name, sum(map(_spelled_out_bytes, batch.columns)))
+                require_size(source.name, characters=sum(map(_string_bytes, batch.columns)))
                 yield from _records(pyarrow.Table.from_batches([batch]))
     except InputError:
         raise
@@ -38,7 +38,7 @@ def read_parquet(source: Source) -> Iterator[Record]:
         raise InputError(f"{source.name} cannot be read as Parquet: {error}") from error
 
 
-def _require_size(name: str, metadata: Any, file_bytes: int) -> None:
+def _require_declared_size(name: str, metadata: Any, file_bytes: int) -> None:
     """Refuse a file by what it declares, since a few bytes can stand for millions of items."""
     groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
     if any(group.total_byte_size > MAX_UNPACKED_BYTES for group in groups):
@@ -54,34 +54,23 @@ def _require_size(name: str, metadata: Any, file_bytes: int) -> None:
         )
 
 
-def _spelled_out_bytes(column: Any) -> int:
+def _string_bytes(column: Any) -> int:
     """Return the size of a column's strings, with each repeat counted."""
     import pyarrow
     from pyarrow import compute
 
     if pyarrow.types.is_nested(column.type):
         is_struct = pyarrow.types.is_struct(column.type)
-        return sum(map(_spelled_out_bytes, column.flatten() if is_struct else [column.values]))
+        return sum(map(_string_bytes, column.flatten() if is_struct else [column.values]))
     if not hasattr(column, "dictionary"):
         return 0
     return compute.binary_length(column.dictionary).take(column.indices).sum().as_py() or 0
 
 
-def _records(table: Any) -> Iterator[Record]:
-    """Yield the rows. Nested fields become columns such as `user.name`, as they do in JSON."""
+def _records(table: Any) -> list[Record]:
+    """Return the rows. Nested fields become columns such as `user.name`, as they do in JSON."""
     while (flatter := table.flatten()).schema != table.schema:
         table = flatter
-    columns = {
-        name: _cells(column.combine_chunks())
-        for name, column in zip(distinct_names(table.column_names), table.columns, strict=True)
-        if not name.startswith("__index_level_")
-    }
-    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-
-
-def _cells(column: Any) -> list[Any]:
-    if not hasattr(column, "dictionary"):
-        return list(column.to_pylist())
-    places = column.indices.to_pylist()
-    values = {at: column.dictionary[at].as_py() for at in set(places) - {None}}
-    return list(map(values.get, places))
+    names = distinct_names(table.column_names)
+    kept = [name for name in names if not name.startswith("__index_level_")]  # pandas' row numbers
+    return list(table.rename_columns(names).select(kept).to_pylist())

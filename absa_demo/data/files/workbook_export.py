@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from functools import cache
@@ -12,25 +12,25 @@ from tempfile import TemporaryDirectory
 from traceback import clear_frames
 from typing import Any
 
+from absa_demo.data.files.grid import Row
+
 # For each named column, a function that gives the date in a cell, or None.
 DateReaders = Mapping[str, Callable[[str], date | None]]
 
 _EXCEL_DIGITS, _EXCEL_FIRST_YEAR = 15, 1900
 _SAMPLE_CELLS = 100_000
-_NARROWEST, _WIDEST = 14, 80  # columns, in characters
+_NARROWEST, _WIDEST = 19, 80  # in characters; Excel shows ##### where a date and time do not fit
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?")  # 007 and +4912 are codes
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?)?")
 
 
 def write_workbook(
-    sheets: Mapping[str, Iterator[Sequence[Any]]],
-    path: Path,
-    dates: DateReaders,
-    is_summary: bool = False,
+    sheets: Mapping[str, Iterator[Row]], path: Path, dates: DateReaders, is_summary: bool = False
 ) -> None:
     """Write each sheet's header, which is its first row, and the rows below it.
 
-    A summary is for reading: its columns are fitted, and its strings are never taken for numbers.
+    In a summary the text wraps, strings are never taken for numbers, and a column whose name starts
+    with "Share" shows percentages.
     """
     import xlsxwriter  # only needed here
 
@@ -41,11 +41,7 @@ def write_workbook(
         book = xlsxwriter.Workbook(packed, options | {"tmpdir": scratch, "use_zip64": True})
         try:
             for title, rows in sheets.items():
-                sheet = book.add_worksheet(title)
-                if is_summary:
-                    _fill_summary(book, sheet, list(rows))
-                else:
-                    _fill(book, sheet, rows, dates)
+                _fill(book, book.add_worksheet(title), rows, dates, is_summary)
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             [cause] = error.args  # an OSError
@@ -58,52 +54,32 @@ def write_workbook(
     path.write_bytes(packed.getbuffer())
 
 
-def _fill(book: Any, sheet: Any, rows: Iterator[Sequence[Any]], dates: DateReaders) -> None:
-    style = cache(lambda pattern: book.add_format({"num_format": pattern}))
+def _fill(book: Any, sheet: Any, rows: Iterator[Row], dates: DateReaders, is_summary: bool) -> None:
+    layout = {"text_wrap": True, "valign": "top"} if is_summary else {}
+    style = cache(lambda pattern: book.add_format({"num_format": pattern, **layout}))
     names = next(rows)
     head = list(islice(rows, 1 + _SAMPLE_CELLS // max(1, len(names))))
     readers = [dates.get(name, lambda _: None) for name in names]
-    # A review that says only "10" stays text, as the rest of its column is.
-    is_typed = [
-        _is_mostly_typed([row[at] for row in head], read) for at, read in enumerate(readers)
-    ]
-    wide = set()
-    for number, row in enumerate(chain([names], head, rows)):
+    converts = []  # for each column, whether its strings become numbers and dates
+    for at, name in enumerate(names):
+        cells = [row[at] for row in head if row[at] not in (None, "")]
+        # A review that says only "10" stays text, as the rest of its column is.
+        texts = sum(_typed(cell, readers[at]) is None for cell in cells)
+        converts.append(not is_summary and (2 * texts < len(cells) or not cells))
+        longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
+        sheet.set_column(at, at, min(_WIDEST, max(_NARROWEST, longest + 2)), style("General"))
+        _write_text(sheet, 0, at, str(name))
+    sheet.set_row(0, None, book.add_format({"bold": True, "bottom": 1, **layout}))
+    number = 0
+    for number, row in enumerate(chain(head, rows), 1):
         for at, cell in enumerate(row):
-            may_be_typed = not isinstance(cell, str) or (number and is_typed[at])
-            if may_be_typed and (typed := _typed(cell, readers[at])):
-                sheet.write(number, at, typed[0], style(typed[1]))
-                if typed[1] != "General" and len(str(cell)) > 7:
-                    wide.add(at)
-            elif cell is not None and cell != "":
+            if (converts[at] or not isinstance(cell, str)) and (typed := _typed(cell, readers[at])):
+                is_share = is_summary and names[at].startswith("Share")
+                sheet.write(number, at, typed[0], style("0.0%" if is_share else typed[1]))
+            elif cell not in (None, ""):
                 _write_text(sheet, number, at, str(cell))
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, number, len(names) - 1)
-    for at in wide:
-        sheet.set_column(at, at, 19)  # Excel shows ##### where a date or a long number does not fit
-
-
-def _fill_summary(book: Any, sheet: Any, rows: list[Sequence[Any]]) -> None:
-    """Columns whose header starts with "Share" hold shares, and are shown as percentages."""
-    style = cache(lambda pattern: book.add_format({"num_format": pattern, "valign": "top"}))
-    wrapped = book.add_format({"text_wrap": True, "valign": "top"})
-    header = book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bottom": 1})
-    names = rows[0]
-    for at, name in enumerate(names):
-        longest = max((len(row[at]) for row in rows[1:] if isinstance(row[at], str)), default=0)
-        sheet.set_column(at, at, min(_WIDEST, max(_NARROWEST, longest + 2)), wrapped)
-        sheet.write_string(0, at, name, header)
-    for number, row in enumerate(rows[1:], 1):
-        for at, cell in enumerate(row):
-            if isinstance(cell, str):
-                _write_text(sheet, number, at, cell)
-            elif cell is not None:
-                numeric = "0.0%" if names[at].startswith("Share") else "General"
-                sheet.write(
-                    number, at, cell, style("yyyy-mm-dd" if isinstance(cell, date) else numeric)
-                )
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(rows) - 1, len(names) - 1)
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
@@ -111,11 +87,6 @@ def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])
     else:
         sheet.write_string(row, column, text)
-
-
-def _is_mostly_typed(cells: list[Any], read_date: Callable[[str], date | None]) -> bool:
-    filled = [cell for cell in cells if cell is not None and cell != ""]
-    return 2 * sum(_typed(cell, read_date) is None for cell in filled) < len(filled) or not filled
 
 
 def _typed(cell: Any, read_date: Callable[[str], date | None]) -> tuple[Any, str] | None:

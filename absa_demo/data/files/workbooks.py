@@ -12,13 +12,7 @@ from subprocess import DEVNULL, PIPE
 from typing import Any
 
 from absa_demo.data.files.grid import Row
-from absa_demo.data.files.source import (
-    MEGABYTE,
-    Source,
-    open_archive,
-    require_table_size,
-    require_unpacked_size,
-)
+from absa_demo.data.files.source import MEGABYTE, Source, open_archive, require_size
 from absa_demo.schema import InputError
 
 _READER = Path(__file__).with_name("workbook_process.py")
@@ -41,9 +35,7 @@ def read_sheets(source: Source) -> dict[str, list[Row]]:
             rows.append([_cell(value) for value in item])
             cells += len(item)
             characters += sum(len(value) for value in item if isinstance(value, str))
-            require_table_size(source.name, 1, cells)
-            require_table_size(source.name, len(rows), 1)
-            require_unpacked_size(source.name, characters)
+            require_size(source.name, rows=len(rows), cells=cells, characters=characters)
     return sheets
 
 

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from absa_demo.data.labels.choices import SIDES
-from absa_demo.data.labels.raw import Label
 from absa_demo.schema import CONFLICT, NEGATIVE, NEUTRAL, POSITIVE, InputError
 from absa_demo.text.names import spelling_key
 from absa_demo.text.polarities import guess_sides
@@ -18,6 +17,7 @@ UNJUDGED = "unjudged"  # the meaning of a code for "nobody looked"
 BLANK = "blank"  # the name of the empty cell, as a code
 MAX_CODES = 12  # in a whole wide table
 
+Label = tuple[str, str]  # an aspect, and a polarity or a code for one
 Codes = Mapping[str, str]  # what each code means: a polarity, or ABSENT
 
 _SYNONYMS = {"pos": POSITIVE, "neg": NEGATIVE, "neu": NEUTRAL, "neut": NEUTRAL}

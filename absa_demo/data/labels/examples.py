@@ -1,14 +1,45 @@
-"""Turn raw labels into Examples, and count each label that is dropped."""
+"""Turn texts with their labels as a file spells them into Examples, and count what is dropped."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from absa_demo.data.labels.codes import Doubt, misspellings, polarity_name, settle_sides
-from absa_demo.data.labels.raw import RawText
-from absa_demo.schema import CONFLICT, MAX_TEXT_CHARACTERS, Example, Sides, merge_polarities
+from absa_demo.data.labels.codes import Doubt, Label, misspellings, polarity_name, settle_sides
+from absa_demo.schema import (
+    CONFLICT,
+    MAX_TEXT_CHARACTERS,
+    Example,
+    InputError,
+    Level,
+    Sides,
+    merge_polarities,
+)
 from absa_demo.text.names import spelling_key
 from absa_demo.text.tokens import has_words
+
+
+@dataclass
+class RawText:
+    """A text with its labels as a file spells them, before any is merged or dropped."""
+
+    id: str
+    text: str
+    labels: list[Label] = field(default_factory=list)
+    level: Level | None = None  # None if the layout does not say
+    unjudged: frozenset[str] = frozenset()
+    absent: frozenset[str] = frozenset()
+    left_out: str | None = None  # why the file itself rules this text out
+    has_terms: bool = False  # whether words of the text are labelled
+    is_test: bool = False  # as a column of the table says
+
+    @classmethod
+    def of(cls, example: Example) -> "RawText":
+        if example.labels is None:
+            raise InputError(f"Text {example.id} has no labels. Use {{}} if it mentions no aspect.")
+        labels = [(str(a), "" if p is None else str(p)) for a, p in example.labels.items()]
+        return cls(
+            example.id, example.text, labels, example.level, example.unjudged, example.absent
+        )
 
 
 @dataclass
@@ -34,6 +65,16 @@ class LabelledSet:
         for kind, dropped in (("Labels", self.dropped_labels), ("Texts", self.dropped_texts)):
             lines += [f"{kind} dropped, {why}: {n:,}." for why, n in dropped.items() if n]
         return lines + self.notes
+
+
+def merge_copies(texts: Iterable[RawText]) -> list[RawText]:
+    """Gather the labels of rows that repeat a text."""
+    merged: dict[str, RawText] = {}
+    for raw in texts:
+        first = merged.setdefault(raw.text.strip(), raw)
+        if first is not raw:
+            first.labels += raw.labels
+    return list(merged.values())
 
 
 def collect_examples(

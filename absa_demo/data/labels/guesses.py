@@ -12,19 +12,25 @@ from absa_demo.data.labels.choices import (
     LABELS,
     LAYOUTS,
     SIDES,
-    TRAINING,
     LabelChoices,
 )
 from absa_demo.data.labels.codes import BLANK
+from absa_demo.data.labels.examples import RawText
 from absa_demo.data.labels.label_file import LabelFile
-from absa_demo.data.labels.raw import RawText
 from absa_demo.data.labels.reading import Labels
 from absa_demo.data.labels.table import Roles, having
 from absa_demo.schema import CONFLICT, NEGATIVE, NEUTRAL, POSITIVE
 from absa_demo.text.wording import listed
 
+USUAL_POLARITIES = (POSITIVE, NEUTRAL, NEGATIVE, CONFLICT)
 _EXAMPLES, _FILES = 3, 20
 _listed = partial(listed, quote="")
+
+
+class Code(NamedTuple):
+    name: str
+    meaning: str
+    share: float  # of all the labels or, in a wide table, of all the cells
 
 
 def first_examples(file: LabelFile) -> list[RawText]:
@@ -68,15 +74,6 @@ def _describe_file(file: LabelFile) -> list[str]:
     return lines
 
 
-USUAL_POLARITIES = (POSITIVE, NEUTRAL, NEGATIVE, CONFLICT)
-
-
-class Code(NamedTuple):
-    name: str
-    meaning: str
-    share: float  # of all the labels or, in a wide table, of all the cells
-
-
 def column_roles(labels: Labels) -> Roles:
     """Return the role of every column. A column is ignored only if every file ignores it."""
     roles: Roles = {}
@@ -103,11 +100,6 @@ def open_sides(labels: Labels) -> dict[str, int | None]:
     return {name: side for name, side in sides.items() if name not in USUAL_POLARITIES}
 
 
-def with_layout(labels: Labels, layout: str | None) -> LabelChoices:
-    """Choose a layout. The columns' roles depend on it, so they are guessed again."""
-    return replace(labels.choices, layout=layout, columns={})
-
-
 def with_columns(labels: Labels, role: str, names: Collection[str]) -> LabelChoices:
     """Give a role to these columns and no others."""
     roles = column_roles(labels)
@@ -118,20 +110,6 @@ def with_columns(labels: Labels, role: str, names: Collection[str]) -> LabelChoi
     return replace(labels.choices, columns={**labels.choices.columns, **changed})
 
 
-def with_files(labels: Labels, role: str, names: Collection[str]) -> LabelChoices:
-    """Give a role to these files. A file that loses the role becomes a training file."""
-    roles = {file.name: TRAINING if file.role == role else file.role for file in labels.files}
-    return replace(labels.choices, files=roles | {name: role for name in names if name in roles})
-
-
-def with_code(labels: Labels, code: str, meaning: str) -> LabelChoices:
-    return replace(labels.choices, codes={**labels.choices.codes, code: meaning})
-
-
 def with_codes_confirmed(labels: Labels) -> LabelChoices:
     meanings = {code: file.meanings[code] for file in labels.used for code in file.unconfirmed}
     return replace(labels.choices, codes={**labels.choices.codes, **meanings})
-
-
-def with_side(labels: Labels, polarity: str, side: str) -> LabelChoices:
-    return replace(labels.choices, sides={**labels.choices.sides, polarity: side})

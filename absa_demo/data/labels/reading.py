@@ -8,23 +8,12 @@ from os import PathLike
 from pathlib import PurePath
 
 from absa_demo.data.files.column_names import name_words
-from absa_demo.data.files.source import (
-    Source,
-    StrPath,
-    is_paperwork,
-    read_sources,
-    require_table_size,
-)
+from absa_demo.data.files.source import Source, StrPath, is_paperwork, read_sources, require_size
 from absa_demo.data.files.tables import Table
 from absa_demo.data.labels.choices import GUESS_ALL, IGNORE, TEST, TRAINING, LabelChoices
 from absa_demo.data.labels.codes import Codes, Doubt, UnconfirmedCodesError
 from absa_demo.data.labels.examples import LabelledSet, collect_examples
-from absa_demo.data.labels.label_file import (
-    FROM_PYTHON,
-    LabelFile,
-    read_examples_as_file,
-    read_label_file,
-)
+from absa_demo.data.labels.label_file import GivenExamples, LabelFile, read_label_file
 from absa_demo.schema import Example, InputError
 from absa_demo.text.names import distinct_names, spelling_key
 
@@ -97,9 +86,8 @@ class Labels:
             for file in self.used
             if not file.problem
         ]
-        labelled = collect_examples(
-            (raw for _, texts in parts for raw in texts), self.choices.sides
-        )
+        kept = [raw for _, texts in parts for raw in texts]
+        labelled = collect_examples(kept, self.choices.sides)
         labelled.files = [file.name for file, texts in parts if texts]
         labelled.notes = [note for file, texts in parts if texts for note in file.notes]
         return labelled
@@ -109,36 +97,28 @@ def open_labels(
     data: Data, choices: LabelChoices = GUESS_ALL, test: Data | None = None, *, by_name: bool = True
 ) -> Labels:
     """Read labelled data. With `by_name`, a file of `data` is for testing if its name says so."""
-    parts, test_parts = _parts(data), _parts(test) if test is not None else []
-    names = distinct_names(_name(part) for part in parts + test_parts)
-    has_training = not all(_is_named_test(n) or is_paperwork(n) for n in names[: len(parts)])
-    guesses = [TEST if by_name and has_training and _is_named_test(n) else TRAINING for n in names]
-    guesses[len(parts) :] = [TEST] * len(test_parts)
-    guesses = [IGNORE if is_paperwork(n) else role for n, role in zip(names, guesses, strict=True)]
+    parts, tests = _parts(data), _parts(test) if test is not None else []
+    names = distinct_names(part.name for part in parts + tests)
+    # A file is not held out for its name if that would leave nothing to train on.
+    by_name &= not all(_is_named_test(name) or is_paperwork(name) for name in names[: len(parts)])
     chosen = {spelling_key(_base_name(name)): role for name, role in choices.files.items()}
     files: list[LabelFile] = []
-    for part, name, guess in zip(parts + test_parts, names, guesses, strict=True):
+    for at, (part, name) in enumerate(zip(parts + tests, names, strict=True)):
+        is_test = at >= len(parts) or (by_name and _is_named_test(name))
+        guess = IGNORE if is_paperwork(name) else TEST if is_test else TRAINING
         role = choices.files.get(name) or chosen.get(spelling_key(_base_name(name)), guess)
-        if isinstance(part, list):
-            file = read_examples_as_file(part, role, choices)
-        else:
-            file = read_label_file(part, role, choices)
-        files.append(replace(file, name=name))
-        require_table_size("The labelled data", sum(len(file.texts) for file in files), 1)
+        files.append(replace(read_label_file(part, role, choices), name=name))
+        require_size("The labelled data", rows=sum(len(file.texts) for file in files))
     return Labels(files, choices)
 
 
-def _parts(data: Data) -> list[Source | Table | list[Example]]:
+def _parts(data: Data) -> list[Source | Table | GivenExamples]:
     if isinstance(data, Table):
         return [data]
     items = [data] if isinstance(data, str | PathLike) else list(data)
     examples = [item for item in items if isinstance(item, Example)]
     sources = [s for item in items if not isinstance(item, Example) for s in read_sources(item)]
-    return [*sources, *([examples] if examples else [])]
-
-
-def _name(part: Source | Table | list[Example]) -> str:
-    return FROM_PYTHON if isinstance(part, list) else part.name
+    return [*sources, GivenExamples(examples)] if examples else [*sources]
 
 
 def _base_name(name: str) -> str:

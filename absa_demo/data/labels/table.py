@@ -1,9 +1,9 @@
-"""A labelled table, and a layout's guess at the roles of its columns."""
+"""What the layouts share: a labelled table, the roles of its columns, and lists in its cells."""
 
 import ast
 import json
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,9 +13,12 @@ import pandas as pd
 
 from absa_demo.data.files.export import without_guard
 from absa_demo.data.labels.choices import TEXT, LabelChoices
-from absa_demo.data.labels.codes import code_key
-from absa_demo.data.reviews.columns import as_text
+from absa_demo.data.labels.codes import Label, code_key
+from absa_demo.data.labels.examples import RawText
+from absa_demo.data.reviews.contents import as_text
+from absa_demo.schema import InputError
 from absa_demo.text.names import spelling_key
+from absa_demo.text.wording import listed
 
 _SAMPLE = 300
 _LONGEST_LITERAL = 200_000
@@ -25,7 +28,7 @@ Roles = dict[str, str]  # a column's name -> its role
 
 class Guess(NamedTuple):
     roles: Roles  # empty if the table does not fit the layout
-    is_sure: bool = False  # a sure guess goes before those of the other layouts
+    is_sure: bool = False  # a sure guess is taken before any that is not
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class LabelTable:
         return self._cells[column]
 
     def codes(self, column: str) -> set[str]:
+        """Return a column's distinct cells, each spelled as by `code_key`."""
         return {code_key(cell[:100]) for cell in set(self.cells(column))}
 
     def sample(self, column: str) -> list[Any]:
@@ -56,6 +60,11 @@ class LabelTable:
         """Return each row's text. Several text columns are joined by line breaks."""
         columns = map(self.cells, having(self.settled, TEXT))
         return ["\n".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
+
+    def with_labels(self, labels: Iterable[list[Label]]) -> list[RawText]:
+        """Return each row's text with its labels. Its id is the row's number."""
+        rows = enumerate(zip(self.texts, labels, strict=True), 1)
+        return [RawText(str(row), text, found) for row, (text, found) in rows]
 
     def candidates(self, role: str) -> list[str]:
         """Return the columns that the user gave this role, or else those that have none yet."""
@@ -77,6 +86,15 @@ def chosen_roles(frame: pd.DataFrame, choices: LabelChoices) -> Roles:
         name: choices.columns.get(name) or by_key.get(spelling_key(name)) for name in frame.columns
     }
     return {name: role for name, role in found.items() if role}
+
+
+def skip_broken(name: str, bad: list[str], total: int, fault: str, notes: list[str]) -> None:
+    """Name the broken lines or rows in a note. Over a tenth of them means a wrong layout."""
+    if bad:
+        where = f"{listed(bad, 10, quote='')} of {name} {'are' if bad[1:] else 'is'} {fault}."
+        if len(bad) > total / 10:
+            raise InputError(where)
+        notes.append(f"Left out: {where}")
 
 
 def parse_list(cell: Any) -> list[Any] | None:

@@ -7,12 +7,13 @@ from dataclasses import replace
 import pandas as pd
 
 from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.columns import Columns, find_column, typed_cells
+from absa_demo.data.reviews.columns import Columns, find_column
+from absa_demo.data.reviews.contents import typed_cells
 from absa_demo.data.reviews.dates import time_of_day
-from absa_demo.data.reviews.duplicates import is_distinctive
 from absa_demo.data.reviews.options import ReviewOptions
+from absa_demo.data.reviews.ratings import counts_rows
 from absa_demo.data.reviews.reviews import Reviews, open_reviews
-from absa_demo.data.reviews.roles import counts_rows
+from absa_demo.data.reviews.rows import is_distinctive
 from absa_demo.schema import InputError
 from absa_demo.text.names import spelling_key
 from absa_demo.text.wording import counted

@@ -1,4 +1,4 @@
-"""Check every row before a model runs, and put each guess and each doubt into a note."""
+"""Check every row of a file before a model runs, and put each guess and doubt into a note."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,19 +8,19 @@ from typing import Literal, NamedTuple
 
 from absa_demo.data.files.source import DAMAGED
 from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.columns import OTHER_TEXT, Columns, typed_cells
+from absa_demo.data.reviews.columns import OTHER_TEXT, Columns
+from absa_demo.data.reviews.contents import typed_cells
 from absa_demo.data.reviews.dates import Readings, parse_dates, readings, stray_days
-from absa_demo.data.reviews.duplicates import FirstRows, is_distinctive
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.ratings import parse_number
-from absa_demo.data.reviews.rows import Part, substitute_columns
+from absa_demo.data.reviews.rows import FirstRows, Part, is_distinctive, substitute_columns
 from absa_demo.schema import ANALYZED
 from absa_demo.text.names import spelling_key
 from absa_demo.text.wording import counted, listed
 
 Topic = Literal["file", "date", "group", "rating", "model", "columns"]
 
-SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 1000, 2000  # the most in a sample, and of each
+_SAMPLE_CHARACTERS = 2000  # of each text
 _PLAIN_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")
 
 
@@ -34,60 +34,65 @@ class Note(NamedTuple):
 class RowCheck:
     """What one file holds, counted in one pass over its rows."""
 
-    def __init__(self, parts: Iterable[Part], columns: Columns, options: ReviewOptions) -> None:
+    def __init__(
+        self, parts: Iterable[Part], columns: Columns, options: ReviewOptions, sample_size: int
+    ) -> None:
         self.account: Counter[str] = Counter()  # rows per status
         self.ratings: set[float] = set()
         self.groups: dict[str, str] = {}  # the first spelling of each, by its `spelling_key`
-        self.sample: list[str] = []  # every n-th text to analyze
-        self.longest_cell = self._damaged = 0  # in characters
-        self._ungrouped = 0
-        self._columns, self._stride = columns, 1
-        self._typed_ratings: Counter[tuple[str, float]] = Counter()  # -1 for the unread
-        self._spellings: dict[Readings, str] = {}  # one of each day, to settle day and month
-        self._dated: Counter[Readings] = Counter()
-        self._dated_reviews: Counter[Readings] = Counter()
-        self._in_two_groups: list[tuple[int, int]] = []
+        self.sample: list[str] = []  # every n-th text to analyze, where n is the stride
+        self.longest_cell = 0  # in characters
+        self._columns, self._sample_size, self._stride = columns, sample_size, 1
+        self._damaged_letters = self._reviews_without_group = 0
+        self._rows_by_rating: Counter[tuple[str, float]] = Counter()  # as typed, and as read or -1
+        # Dates are counted by their two readings, until the whole file has settled which holds.
+        self._typed_dates: dict[Readings, str] = {}
+        self._rows_by_date: Counter[Readings] = Counter()
+        self._reviews_by_date: Counter[Readings] = Counter()
+        self._in_two_groups: list[tuple[int, int]] = []  # pairs of rows
         with closing(FirstRows()) as seen:
             for part in parts:
                 self._add_texts(part)
                 self._add_dates_and_ratings(part)
                 self._add_groups(part, seen)
 
-        parsed = parse_dates(self._spellings.values(), options.date_order, columns.is_thai)
-        days = dict(zip(self._spellings, parsed.values, strict=True))
-        strays = stray_days(set(filter(None, parsed.values)))
+        parsed = parse_dates(self._typed_dates.values(), options.date_order, columns.is_thai)
+        days = dict(zip(self._typed_dates, parsed.values, strict=True))
+        strays = set() if options.keep_stray_dates else stray_days(set(filter(None, parsed.values)))
         self._strays = [both for both, day in days.items() if day in strays]
-        self.dates = days | dict.fromkeys(self._strays)
-        self.days: Counter[date] = Counter(
-            filter(None, map(self.dates.get, self._dated_reviews.elements()))
-        )
+        self._days = days | dict.fromkeys(self._strays)
+        self.days = Counter(filter(None, map(self._days.get, self._reviews_by_date.elements())))
         self.date_question = parsed.ambiguous and (
             f"Dates such as {parsed.ambiguous} in '{columns.date}' read both day first and month "
             "first, so they are left as typed."
         )
 
+    def day_of(self, cell: str) -> date | None:
+        """Return the day in a cell of the date column, read in the order that the file settled."""
+        return self._days.get(readings(cell.strip(), self._columns.is_thai))
+
     def _add_texts(self, part: Part) -> None:
         texts = part.to_analyze["text"].tolist()[-self.account[ANALYZED] % self._stride :]
         self.sample += [text[:_SAMPLE_CHARACTERS] for text in texts[:: self._stride]]
-        while len(self.sample) > SAMPLE_TEXTS:
+        while len(self.sample) > self._sample_size:
             self.sample, self._stride = self.sample[::2], 2 * self._stride
         self.account.update(part.rows["status"].tolist())
         cells = list(map(str, part.original.to_numpy().flat))
         self.longest_cell = max([self.longest_cell, *map(len, cells)])
-        self._damaged += "".join(cells).count(DAMAGED)
+        self._damaged_letters += "".join(cells).count(DAMAGED)
 
     def _add_dates_and_ratings(self, part: Part) -> None:
         reviews = Counter(part.to_analyze["date"])
         for cell, count in Counter(filter(None, part.rows["date"])).items():
-            self._spellings.setdefault(both := readings(cell, self._columns.is_thai), cell)
-            self._dated[both] += count
-            self._dated_reviews[both] += reviews[cell]
+            self._typed_dates.setdefault(both := readings(cell, self._columns.is_thai), cell)
+            self._rows_by_date[both] += count
+            self._reviews_by_date[both] += reviews[cell]
         self.ratings.update(part.to_analyze["rating"].dropna().round(2))
         cells = (cell[:40] for cell in typed_cells(part.original, self._columns.rating))
-        self._typed_ratings.update(zip(cells, part.rows["rating"].fillna(-1), strict=True))
+        self._rows_by_rating.update(zip(cells, part.rows["rating"].fillna(-1), strict=True))
 
     def _add_groups(self, part: Part, seen: FirstRows) -> None:
-        self._ungrouped += int((part.to_analyze["group"] == "").sum())
+        self._reviews_without_group += int((part.to_analyze["group"] == "").sum())
         rows = part.rows[part.rows["group"] != ""]
         keys = {group: spelling_key(group) for group in dict.fromkeys(rows["group"])}
         for group, key in keys.items():
@@ -100,21 +105,22 @@ class RowCheck:
                     self._in_two_groups.append((earlier + 1, row + 1))
 
     def notes(self) -> Iterator[Note]:
-        if self._damaged:
-            letters = counted(self._damaged, "letter is", "letters are")
+        if self._damaged_letters:
+            letters = counted(self._damaged_letters, "letter is", "letters are")
             yield Note("file", f"{letters} damaged, and shown as {DAMAGED}.")
-        unread = {self._spellings[both]: n for both, n in self._dated.items() if not any(both)}
+        dates, rows = self._typed_dates, self._rows_by_date
+        unread = {dates[both]: rows[both] for both in rows if not any(both)}
         yield from _left_out("date", "No date can be read from", unread)
-        strays = {self._spellings[both]: self._dated[both] for both in self._strays}
+        strays = {dates[both]: rows[both] for both in self._strays}
         yield from _left_out("date", "A stray date, far from the others, is in", strays)
-        typed = self._typed_ratings
-        if words := {n: cell for cell, n in typed if n >= 0 and parse_number(cell) is None}:
+        ratings = self._rows_by_rating
+        if words := {n: cell for cell, n in ratings if n >= 0 and parse_number(cell) is None}:
             levels = ", ".join(f"{word} = {n:g}" for n, word in sorted(words.items()))
             yield Note("rating", f"In '{self._columns.rating}', {levels}.")
-        unread = {cell: rows for (cell, rating), rows in typed.items() if cell and rating < 0}
+        unread = {cell: count for (cell, rating), count in ratings.items() if cell and rating < 0}
         yield from _left_out("rating", "No rating can be read from", unread)
-        if self._columns.group and self._ungrouped:  # as under a merged cell
-            reviews = counted(self._ungrouped, "review has", "reviews have")
+        if self._columns.group and self._reviews_without_group:  # as under a merged cell
+            reviews = counted(self._reviews_without_group, "review has", "reviews have")
             yield Note("group", f"{reviews} no '{self._columns.group}', and so no group.")
         if pairs := self._in_two_groups:
             yield Note(
@@ -135,30 +141,37 @@ def _left_out(about: Topic, cause: str, rows_by_cell: dict[str, int]) -> Iterato
         )
 
 
-def describe_guesses(table: Table, columns: Columns, is_text_chosen: bool) -> Iterator[Note]:
-    """Yield a note for each choice that would misread the file if it were wrong."""
-    if table.encoding and table.encoding.lower() not in _PLAIN_ENCODINGS:
-        text = f"The file is read as {table.encoding}. If letters look wrong, name its encoding."
-        yield Note("file", text)
-    if len(columns.text) > 1:
-        yield Note("file", f"Each review is read from {listed(columns.text)} together.")
-    unread = [name for name, content in columns.left_out.items() if content == OTHER_TEXT]
-    if unread and not is_text_chosen:
-        text = f"The text in {listed(unread)} is not read. Choose it too if it is a review."
-        yield Note("file", text)
-    for name, side in columns.sides.items():
-        meaning = "praise" if side > 0 else "a complaint"
-        text = (
-            f"An answer under {listed([name])} counts as {meaning}, unless its words say otherwise."
-        )
-        yield Note("file", text)
+def notes_on(table: Table, columns: Columns, options: ReviewOptions, check: RowCheck) -> list[Note]:
+    """Return all that the user should know of how one file was read."""
+    notes = [Note("file", text) for text in (*table.notes, *_guesses(table, columns, options))]
     if columns.scale not in (None, 1, 5):
-        yield Note(
-            "rating", f"The ratings in '{columns.rating}' are read as out of {columns.scale}."
-        )
+        scale = f"The ratings in '{columns.rating}' are read as out of {columns.scale}."
+        notes.append(Note("rating", scale))
+    notes += [*_gaps_in_sheets(table, columns), *check.notes()]
+    unused = defaultdict(list)
+    for name, content in columns.left_out.items():
+        unused[content].append(name)
+    if parts := "; ".join(f"{listed(names)} ({content})" for content, names in unused.items()):
+        text = f"Columns left out of the analysis, and kept in exports: {parts}."
+        notes.append(Note("columns", text))
+    return notes
 
 
-def describe_sheets(table: Table, columns: Columns) -> Iterator[Note]:
+def _guesses(table: Table, columns: Columns, options: ReviewOptions) -> Iterator[str]:
+    """Describe each choice that would misread the reviews' text if it were wrong."""
+    if table.encoding and table.encoding.lower() not in _PLAIN_ENCODINGS:
+        yield f"The file is read as {table.encoding}. If letters look wrong, name its encoding."
+    if len(columns.text) > 1:
+        yield f"Each review is read from {listed(columns.text)} together."
+    unread = [name for name, content in columns.left_out.items() if content == OTHER_TEXT]
+    if unread and not options.text:
+        yield f"The text in {listed(unread)} is not read. Choose it too if it is a review."
+    for name, side in columns.sides.items():
+        kind = "praise" if side > 0 else "a complaint"
+        yield f"An answer under {listed([name])} counts as {kind}, unless its words say otherwise."
+
+
+def _gaps_in_sheets(table: Table, columns: Columns) -> Iterator[Note]:
     """Yield a note for each column that some of a table's sheets or files lack."""
     for sheet, own in substitute_columns(table, columns).items():
         lacking = f"{sheet} has nothing under '{columns.text[0]}', so its rows count as empty."
@@ -170,13 +183,3 @@ def describe_sheets(table: Table, columns: Columns) -> Iterator[Note]:
             if empty := listed(filled.index[~filled], 5, quote=""):
                 text = f"'{column}' is empty in {empty}, so those rows are left out of its chart."
                 yield Note(role, text)
-
-
-def describe_left_out(columns: Columns) -> Iterator[Note]:
-    """Yield a note that names the columns with no role, by what they hold."""
-    names = defaultdict(list)
-    for name, content in columns.left_out.items():
-        names[content].append(name)
-    if names:
-        parts = "; ".join(f"{listed(each)} ({content})" for content, each in names.items())
-        yield Note("columns", f"Columns left out of the analysis, and kept in exports: {parts}.")

@@ -1,4 +1,4 @@
-"""What a column holds, judged from a sample of its cells."""
+"""Cells as text, and what a column holds, judged from a sample of its cells."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from absa_demo.data.files.column_names import Sense, is_question, name_words, se
 from absa_demo.data.files.grid import MISSING
 from absa_demo.data.reviews.dates import readings
 from absa_demo.data.reviews.ratings import parse_number
-from absa_demo.data.reviews.sides import is_placeholder
+from absa_demo.text.names import spelling_key
 
 Content = Literal[
     "nothing",
@@ -31,6 +31,13 @@ Content = Literal[
 _MAX_ROWS, _MAX_CELLS, _MIN_ROWS = 20_000, 1_000_000, 300
 _TESTED_CELLS, _CELL_CHARACTERS = 300, 1000
 SENTENCE_ENDS = tuple(".!?。！？")
+_PLACEHOLDER = re.compile(
+    r"no (negatives?|positives?|cons|pros|comments?)|none|nil|null|n ?a|nan|no|not applicable"
+    r"|nothing( at all| really| much| in particular| to (add|say|report|mention))?"
+    r"|there are no comments available for this review"
+    r"|nada|ninguno|ninguna|rien|ras|aucun|nichts|keine|niente|nulla|niets|niks|nic|brak|yok"
+    r"|tidak ada|нет|ничего|无|没有|なし|特になし|없음|ไม่มี|"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,13 +62,13 @@ class ColumnSample:
             return "choices"
         return "names" if self.share(is_capitalised) >= 0.8 else "phrases"
 
-    def says(self, *wanted: Sense) -> bool:
+    def name_has(self, *wanted: Sense) -> bool:
         """Say if a word of the column's name has any of these senses."""
         return not self._senses.isdisjoint(wanted)
 
-    def is_named(self, *wanted: Sense) -> bool:
-        """Like `says`, but false for a question, whose words are no keywords."""
-        return self.says(*wanted) and not self.is_question
+    def is_called(self, *wanted: Sense) -> bool:
+        """Do as `name_has`, but give false for a question: "Any response?" holds no replies."""
+        return self.name_has(*wanted) and not self.is_question
 
     def share(self, test: Callable[[str], object]) -> float:
         """Return the share of the filled cells that pass a test."""
@@ -115,7 +122,7 @@ class ColumnSample:
         pieces = Counter(piece.strip() for cell in answers for piece in re.split("[,;]", cell))
         is_varied = sum(count == 1 for count in pieces.values()) > pieces.total() / 2
         long = sum(cell.count(" ") >= 2 or size_of(cell) > 24 for cell in answers)  # three words
-        is_open = self.says("text", "open answer", "praise", "complaint", "improve")
+        is_open = self.name_has("text", "open answer", "praise", "complaint", "improve")
         is_wordy = long >= len(answers) / (4 if is_open else 2)
         return is_varied and is_wordy and self.share(is_capitalised) < 0.8
 
@@ -134,6 +141,18 @@ def sample_columns(frame: pd.DataFrame) -> list[ColumnSample]:
     ]
 
 
+def as_text(column: pd.Series, spell: Callable[[object], str] = str) -> list[str]:
+    """Return cells as strings, with "" for the missing."""
+    cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+    return ["" if is_null else spell(cell) for cell, is_null in cells]
+
+
+def typed_cells(frame: pd.DataFrame, column: str | None) -> list[str]:
+    """Return a column's cells as typed, with "" for a missing value or for no column."""
+    cells = map(str.strip, as_text(frame[column])) if column else [""] * len(frame)
+    return ["" if cell in MISSING else cell for cell in cells]
+
+
 def written(cell: object) -> str:
     """Return a cell as text. A list of paragraphs gives a line each."""
     if isinstance(cell, list) and all(isinstance(each, str) for each in cell):
@@ -144,6 +163,14 @@ def written(cell: object) -> str:
 def size_of(text: str) -> int:
     """Return a text's length in bytes, in which a Chinese character weighs as a short word."""
     return len(text.encode(errors="replace"))
+
+
+def is_placeholder(cell: str) -> bool:
+    """Say if an answer such as "No Negative", "N/A" or "-" stands for a blank."""
+    if len(cell) > 60:
+        return False
+    words = re.sub(r"[\s!-/:-@–—…。]+", " ", spelling_key(cell))  # emoji say something, and stay
+    return bool(_PLACEHOLDER.fullmatch(words.strip()))
 
 
 def is_date(cell: str) -> bool:

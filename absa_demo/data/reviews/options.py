@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import get_args
 
+from absa_demo.data.files.source import FileOptions
 from absa_demo.data.reviews.dates import DateOrder
 from absa_demo.schema import InputError
 
 MAX_SCALE = 1000
 
 
-@dataclass(frozen=True)
-class ReviewOptions:
+@dataclass(frozen=True, kw_only=True)
+class ReviewOptions(FileOptions):
     """The user's choices. None or () leaves one to be guessed, and "" means "no such column"."""
 
     text: tuple[str, ...] = ()
@@ -18,11 +19,10 @@ class ReviewOptions:
     rating: str | None = None
     group: str | None = None
     date_order: DateOrder | None = None
-    encoding: str | None = None
-    header_row: int | None = None  # from 1, among the rows that are not blank; 0 for none
     scale: int | None = None  # the best rating
     sides: tuple[tuple[str, int], ...] = ()  # a text column, and its side as in `Columns.sides`
     keep_duplicates: bool = False
+    keep_stray_dates: bool = False  # count the dates that lie far from all the others
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, *get_args(DateOrder)):

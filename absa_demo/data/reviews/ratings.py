@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import pairwise
 
 from absa_demo.text.names import spelling_key
 
@@ -33,12 +34,13 @@ _RECOMMENDS = {"recommended": 1, "not recommended": 0, "yes": 1, "no": 0, "true"
 
 
 def parse_rating(cell: str) -> float | None:
-    """Return 4 for "4/5", "★★★★☆" or "Satisfied", and 1 or 0 for "Recommended" or not."""
+    """Return the rating that a cell gives in figures, stars or words."""
     number = parse_number(cell)
     return parse_words(cell) if number is None else number
 
 
 def parse_number(cell: str) -> float | None:
+    """Return 4 for "4", "4/5", "four stars" or "★★★★☆"."""
     value = spelling_key(cell[:100])
     if re.fullmatch(r"\d(\.\d+)?e\+?0+[012]?", value):  # a cell in scientific format
         return float(value)
@@ -55,6 +57,7 @@ def _level(words: str) -> int | None:
 
 
 def parse_words(cell: str) -> int | None:
+    """Return 1 to 5 for "Terrible" to "Excellent", and 1 or 0 for "Recommended" or not."""
     return _level(spelling_key(cell[:100]))
 
 
@@ -74,3 +77,9 @@ def rating_scale(name: str, cells: Counter[str]) -> int | None:
     highest = values[-1 - len(values) // 200]  # a rare slip of the keyboard does not count
     seven = [7] * (highest == 7 and len(values) >= _ENOUGH_FOR_SEVEN)
     return next((n for n in (*stated, *seven, *_USUAL_SCALES) if highest <= n and n > 1), None)
+
+
+def counts_rows(cells: list[str]) -> bool:
+    """Say if cells run 1, 2, 3 or 0, 1, 2, as row numbers do."""
+    numbers = [parse_number(cell) or 0 for cell in cells[:100]]
+    return cells[:1] in (["0"], ["1"]) and all(b == a + 1 for a, b in pairwise(numbers))

@@ -1,24 +1,33 @@
-"""Rows as reviews: each with its text, date, rating and group, and under exactly one status."""
+"""Read a table's rows as reviews, and give each row one status, such as empty or duplicate.
 
+Equal words do not make a duplicate, since many people write "Great!". See `_first_copies`.
+"""
+
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
+from hashlib import blake2b
 
 import pandas as pd
 
 from absa_demo.data.files.column_names import is_question, senses
 from absa_demo.data.files.grid import is_missing
 from absa_demo.data.files.tables import Table
-from absa_demo.data.reviews.columns import Columns, as_text, guess_text_column, typed_cells
-from absa_demo.data.reviews.contents import written
-from absa_demo.data.reviews.duplicates import FirstRows, find_sources
+from absa_demo.data.reviews.columns import Columns, guess_text_column
+from absa_demo.data.reviews.contents import as_text, is_placeholder, size_of, typed_cells, written
+from absa_demo.data.reviews.options import MAX_SCALE
 from absa_demo.data.reviews.ratings import parse_rating
-from absa_demo.data.reviews.sides import is_placeholder
 from absa_demo.schema import ANALYZED, DUPLICATE, EMPTY, MAX_TEXT_CHARACTERS, NOT_REACHED, TOO_LONG
+from absa_demo.text.names import spelling_key
 from absa_demo.text.wording import counted
 
 _PART_ROWS, _PART_CHARACTERS = 2000, 1_000_000
+# The sizes in bytes from which two people are taken not to write the same text. Set by eye: about
+# six words on one day, and fifteen at any time.
+_DISTINCTIVE_ON_A_DAY, _DISTINCTIVE = 30, 80
 
 
 @dataclass(frozen=True)
@@ -37,8 +46,26 @@ class Part:
         return self.rows[self.rows["status"] == ANALYZED]
 
     def __getitem__(self, cut: "slice | pd.Series[bool]") -> "Part":
-        original, cells, rows = self.original[cut], self.cells[cut], self.rows[cut]
-        return replace(self, original=original, cells=cells, rows=rows)
+        return Part(self.columns, self.original[cut], self.cells[cut], self.rows[cut])
+
+
+class FirstRows:
+    """The row where each key was first met, kept in a temporary database to spare memory."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.execute("CREATE TABLE seen (key BLOB PRIMARY KEY, row INT) WITHOUT ROWID")
+
+    def first(self, row: int, *key: str) -> int:
+        """Return the first row that had this key, which may be this one."""
+        digest = blake2b(ascii(key).encode(), digest_size=16).digest()
+        execute = self._database.execute
+        if execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", [digest, row]).rowcount:
+            return row
+        return int(execute("SELECT row FROM seen WHERE key = ?", [digest]).fetchone()[0])
+
+    def close(self) -> None:
+        self._database.close()
 
 
 def read_parts(
@@ -55,7 +82,7 @@ def read_parts(
                 original = table.frame.iloc[cut].set_axis(numbers[cut])
                 sources = list(original.index)
                 if sources and not keep_duplicates:
-                    sources = list(find_sources(original, texts[cut], columns, seen, previous))
+                    sources = list(_first_copies(original, texts[cut], columns, seen, previous))
                     previous = sources[-1]
                 rows = _read_rows(original, texts[cut], sources, columns)
                 yield Part(columns, original, cells.iloc[cut], rows)
@@ -87,6 +114,36 @@ def substitute_columns(table: Table, columns: Columns) -> dict[str, str | None]:
     return substitutes
 
 
+def _first_copies(
+    original: pd.DataFrame, texts: list[str], columns: Columns, seen: FirstRows, previous: int
+) -> Iterator[int]:
+    """Yield each row's own number or, for a duplicate, the number of its first copy.
+
+    A duplicate has the same text, date, rating, group and identifiers. It also has a distinctive
+    text, an identifier that stands for one review, or its place in a block of repeated rows.
+    `previous` is the number that was yielded for the row above the first.
+    """
+    names = [name for name in columns.identifiers if name != columns.group]
+    unique = [at for at, name in enumerate(names) if columns.identifiers[name]]
+    is_timed = columns.identifiers.get(columns.date or "")
+    compared = (columns.date, columns.rating, columns.group, *names)
+    facts = (typed_cells(original, name) for name in compared)
+    group_key = cache(spelling_key)
+    for row, text, date, rating, group, *ids in zip(original.index, texts, *facts, strict=True):
+        is_long = is_distinctive(text, is_dated=bool(date))
+        place = "anywhere" if is_long or any(ids[at] for at in unique) else f"after {previous}"
+        if is_long and is_timed and date:  # the same, even if a scraper gave each row a new id
+            ids = []
+        text = " ".join(text.split())
+        previous = seen.first(row, place, text, date, rating, group_key(group), *ids)
+        yield previous
+
+
+def is_distinctive(text: str, is_dated: bool = False) -> bool:
+    """Say if a text is too long for two people to have written it alike."""
+    return size_of(text[:_DISTINCTIVE]) >= (_DISTINCTIVE_ON_A_DAY if is_dated else _DISTINCTIVE)
+
+
 def _read_rows(
     original: pd.DataFrame, texts: list[str], sources: list[int], columns: Columns
 ) -> pd.DataFrame:
@@ -103,7 +160,7 @@ def _read_rows(
     kinds = {"rating": float, "status": str, "source": int}
     frame = pd.DataFrame(rows, index=original.index, dtype=object).astype(kinds)
     # Above the scale stand slips, totals, and codes such as 99 for "don't know".
-    return frame.assign(rating=frame["rating"].mask(frame["rating"] > (columns.scale or 1000)))
+    return frame.assign(rating=frame["rating"].mask(frame["rating"] > (columns.scale or MAX_SCALE)))
 
 
 def _status(text: str, is_duplicate: bool) -> str:

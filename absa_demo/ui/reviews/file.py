@@ -8,7 +8,7 @@ import gradio as gr
 from absa_demo.analysis.auto import AUTO
 from absa_demo.data.files.source import MAX_FILE_BYTES, MEGABYTE
 from absa_demo.data.files.tables import FORMATS
-from absa_demo.data.reviews.columns import as_text
+from absa_demo.data.reviews.contents import as_text
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import describe_account
 from absa_demo.schema import ANALYZED, InputError

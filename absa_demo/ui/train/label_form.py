@@ -73,7 +73,8 @@ def _open(visitor: Visitor, use: Use) -> tuple[LabelledData, Labels]:
 
 def set_label_layout(visitor: Visitor, use: Use, layout: str) -> None:
     data, labels = _open(visitor, use)
-    data.choose(guesses.with_layout(labels, layout or None))
+    # The columns' roles depend on the layout, so they are guessed again.
+    data.choose(replace(labels.choices, layout=layout or None, columns={}))
 
 
 def set_label_level(visitor: Visitor, use: Use, level: str) -> None:
@@ -104,7 +105,7 @@ def set_code(
     visitor: Visitor, use: Use, code: str, meaning: Annotated[str, Field(max_length=200)]
 ) -> None:
     data, labels = _open(visitor, use)
-    data.choose(guesses.with_code(labels, code, meaning))
+    data.choose(replace(labels.choices, codes={**labels.choices.codes, code: meaning}))
 
 
 def confirm_codes(visitor: Visitor, use: Use) -> None:
@@ -114,7 +115,7 @@ def confirm_codes(visitor: Visitor, use: Use) -> None:
 
 def set_polarity_side(visitor: Visitor, use: Use, polarity: str, side: str) -> None:
     data, labels = _open(visitor, use)
-    data.choose(guesses.with_side(labels, polarity, side))
+    data.choose(replace(labels.choices, sides={**labels.choices.sides, polarity: side}))
 
 
 def guess_labels_again(visitor: Visitor, use: Use) -> None:

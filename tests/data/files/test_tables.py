@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from absa_demo import InputError
+from absa_demo.data.files.source import FileOptions
 from absa_demo.data.files.tables import read_table
 from tests.support.examples import zipped
 
@@ -206,14 +207,14 @@ def test_a_small_workbook_that_asks_for_gigabytes_is_refused(tmp_path):
 def test_the_encoding_is_reported_and_can_be_overruled(write):
     content = "text\nWe’d go again.\n".encode("utf-8-sig") + b"Dry cr\xeape.\n"
     for path in write("a.csv", content), write("a.zip", zipped({"a.csv": content})):
-        table = read_table(path, encoding="utf-8")
+        table = read_table(path, FileOptions(encoding="utf-8"))
         assert list(table.frame["text"]) == ["We’d go again.", "Dry cr\ufffdpe."]
         assert table.encoding == "utf-8"
     assert read_table(write("b.csv", delimited().encode("utf-16"))).encoding.lower() == "utf-16"
     assert read_table(write("a.xlsx", workbook(only=FRAME))).encoding is None
     for wrong in ("klingon", "base64", "idna"):
         with pytest.raises(InputError, match=f"in the encoding '{wrong}'"):
-            read_table(write("a.csv", content), encoding=wrong)
+            read_table(write("a.csv", content), FileOptions(encoding=wrong))
 
 
 def test_places_that_each_list_their_reviews_give_a_row_per_review(write):

@@ -1,3 +1,4 @@
+from absa_demo import LabelChoices
 from absa_demo.data.labels import guesses
 from absa_demo.data.labels.reading import open_labels
 
@@ -13,6 +14,6 @@ def test_taking_a_column_away_brings_no_other_in(write):
 
 def test_a_file_that_is_no_longer_for_testing_is_trained_on(write):
     paths = [write("train.csv", WIDE), write("test.csv", WIDE)]
-    choices = guesses.with_files(open_labels(paths), "test", [])
+    choices = LabelChoices(files={"train.csv": "training", "test.csv": "training"})
     assert open_labels(paths, choices).test is None
     assert open_labels(paths[0], choices).without_stale_choices().require().training.examples

@@ -6,7 +6,7 @@ from absa_demo import Example, InputError, read_examples
 from absa_demo.data.files.source import read_source
 from absa_demo.data.files.tables import read_table
 from absa_demo.data.labels.codes import UnconfirmedCodesError
-from absa_demo.data.labels.layouts.semeval import read_semeval
+from absa_demo.data.labels.layouts.datasets import read_semeval
 from absa_demo.data.labels.reading import open_labels
 from absa_demo.data.sample import sample_labels
 from tests.support.examples import as_xml, parking, zipped

@@ -1,7 +1,8 @@
 import pytest
 
-from absa_demo import InputError, read_examples
+from absa_demo import InputError, LabelChoices, read_examples
 from absa_demo.data.labels.reading import open_labels
+from absa_demo.data.sample import sample_labels
 from tests.support.examples import zipped
 
 TUPLE = "The zip broke .####[['zip', 'make', 'negative', 'broke']]\n"
@@ -54,3 +55,15 @@ def test_aspects_with_no_polarities_are_refused_for_that(write, name, content):
 def test_a_read_me_in_a_zip_is_shown_as_ignored(write):
     labels = open_labels(write("a.zip", zipped({"README.md": "Hi", "licensed.txt": TUPLE})))
     assert [file.role for file in labels.require().files] == ["ignore", "training"]
+
+
+def test_examples_keep_the_aspects_that_their_file_calls_absent(write):
+    rows = "text,aspect,polarity\nIt is snug.,fit,positive\nIt is snug.,price,absent\n"
+    examples = read_examples(write("a.csv", rows))
+    assert examples[0].absent == {"price"}
+    assert open_labels(examples).require().training.examples == examples
+
+
+def test_a_layout_of_lines_is_refused_for_a_table():
+    labels = open_labels(sample_labels(), LabelChoices(layout="acos"))
+    assert "does not fit the layout 'acos'" in labels.problem

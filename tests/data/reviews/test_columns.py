@@ -8,9 +8,10 @@ import pytest
 
 from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.columns import guess_columns
+from absa_demo.data.reviews.contents import is_placeholder
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import open_reviews
-from absa_demo.data.reviews.sides import column_side, is_placeholder
+from absa_demo.data.reviews.text_columns import column_side
 
 CELLS = {
     "body": "The pie was superb.|We waited for an hour|Fine, but far too dear.|A calm place.",

@@ -148,6 +148,14 @@ def test_a_row_of_totals_is_left_out(read, last):
     assert "sums it up, and is left out" in said(reviews)
 
 
+def test_a_row_that_is_taken_for_totals_can_be_kept(read, command, write):
+    content = f"text,stars\n{BODY}Total,1\n"
+    for name, saved in {"a.csv": content, "a.zip": zipped({"a.csv": content})}.items():
+        assert rated(read(saved, name)) == EXPECTED
+        assert rated(read(saved, name, keep_totals=True)) == [*EXPECTED, ["Total", 1]]
+    assert "5 rows" in command("predict", "--file", write("a.csv", content), "--keep-totals")[2]
+
+
 def test_a_last_review_may_say_average(read):
     assert rated(read(f"text,stars\n{BODY}Average,2\n"))[-1] == ["Average", 2]
 
@@ -258,9 +266,11 @@ def test_ratings_in_words_and_on_other_scales(read, name, cells, ratings, scale)
 @pytest.mark.parametrize("stray", ["2042-03-09", "1970-01-01", "2026-01-09"])
 def test_a_stray_date_is_left_out_with_a_note(read, stray):
     days = [date(2024, 1, 1) + timedelta(9 * n) for n in range(12)]
-    reviews = read(table(text=TEXTS * 3 + ["Thin."], date=[*days, stray]))
+    reviews = read(content := table(text=TEXTS * 3 + ["Thin."], date=[*days, stray]))
     assert (sorted(reviews.days), reviews.account["analyzed"]) == (days, 13)
     assert f"such as '{stray}'" in said(reviews)
+    kept = read(content, keep_stray_dates=True)
+    assert (set(kept.days), said(kept)) == ({*days, date.fromisoformat(stray)}, "")
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from typing import Any
 
 from absa_demo.data.files.column_names import means_only
 from absa_demo.data.labels.choices import LABELS
-from absa_demo.data.labels.codes import split_pair
-from absa_demo.data.labels.raw import Label, RawText, merge_copies
+from absa_demo.data.labels.codes import Label, split_pair
+from absa_demo.data.labels.examples import RawText, merge_copies
 from absa_demo.data.labels.table import Guess, LabelTable, Roles, having, parse_list
 
 NEEDS = "a column of annotations, or of spans with their labels"
@@ -32,14 +32,11 @@ def guess(table: LabelTable, insist: bool) -> Guess:
 
 
 def read(table: LabelTable, roles: Roles) -> list[RawText]:
-    names, texts = having(roles, LABELS), []
-    columns = (table.frame[name].tolist() for name in names)
-    # In the full export a text that nobody has labelled has no annotation, and says nothing.
-    has_annotations = any(
-        "result" in e for n in names for c in table.sample(n) for e in _objects(c)
-    )
-    for row, (text, *cells) in enumerate(zip(table.texts, *columns, strict=True), 1):
-        if has_annotations:
+    names = having(roles, LABELS)
+    is_full = any("result" in e for n in names for cell in table.sample(n) for e in _objects(cell))
+    texts = table.with_labels([] for _ in table.texts)
+    for raw, *cells in zip(texts, *(table.frame[name].tolist() for name in names), strict=True):
+        if is_full:
             results = _results([entry for cell in cells for entry in _objects(cell)])
         else:
             results = [
@@ -47,12 +44,10 @@ def read(table: LabelTable, roles: Roles) -> list[RawText]:
                 for name, cell in zip(names, cells, strict=True)
                 for value in _values(cell)
             ]
-        raw = RawText(str(row), text, list(_labels(results or [])))
+        raw.labels += _labels(results or [])
         raw.left_out = "not annotated" if results is None else None
         raw.has_terms = any(_span(result) != _WHOLE_TEXT for result in results or ())
-        if text.strip() or raw.labels:
-            texts.append(raw)
-    return texts if has_annotations else merge_copies(texts)
+    return texts if is_full else merge_copies(texts)
 
 
 def _objects(cell: Any) -> list[dict[str, Any]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from absa_demo.data.files.column_names import likelihood, name_words, senses
 from absa_demo.data.labels.choices import ASPECT, POLARITY
-from absa_demo.data.labels.codes import is_polarity_word, means_absent
-from absa_demo.data.labels.raw import Label, RawText, by_row, merge_copies
+from absa_demo.data.labels.codes import Label, is_polarity_word, means_absent
+from absa_demo.data.labels.examples import RawText, merge_copies
 from absa_demo.data.labels.table import Guess, LabelTable, Roles, having, parse_list
 from absa_demo.schema import InputError
 
@@ -26,7 +26,7 @@ def guess(table: LabelTable, insist: bool) -> Guess:
 
 
 def read(table: LabelTable, roles: Roles) -> list[RawText]:
-    return merge_copies(by_row(table.texts, row_labels(table, roles)))
+    return merge_copies(table.with_labels(row_labels(table, roles)))
 
 
 def row_labels(table: LabelTable, roles: Roles) -> Iterator[list[Label]]:
@@ -126,6 +126,7 @@ def _varies_within_texts(table: LabelTable, column: str) -> bool:
 
 
 def _share_in_text(table: LabelTable, column: str) -> float:
+    """Return the share of a column's values that are words of their row's text."""
     pairs = list(zip(table.cells(column), table.texts, strict=True))
     found = [
         item.strip().lower() in text.lower()

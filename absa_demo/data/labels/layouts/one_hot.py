@@ -1,8 +1,8 @@
 """A one-hot table has a column per pair, such as `FOOD:negative`, with 1 where it holds."""
 
 from absa_demo.data.labels.choices import LABELS
-from absa_demo.data.labels.codes import BLANK, code_key, split_pair
-from absa_demo.data.labels.raw import Label, RawText, by_row
+from absa_demo.data.labels.codes import BLANK, Label, code_key, split_pair
+from absa_demo.data.labels.examples import RawText
 from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
 from absa_demo.schema import InputError
 
@@ -40,4 +40,4 @@ def read(table: LabelTable, roles: Roles) -> list[RawText]:
                     f"Row {row + 1} of {table.name} has '{cell[:40]}' under {name}, "
                     "where a one-hot table has 1 or 0."
                 )
-    return by_row(table.texts, labels)
+    return table.with_labels(labels)

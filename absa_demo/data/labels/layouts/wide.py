@@ -6,7 +6,7 @@ from absa_demo.data.files.column_names import name_words, other_words, senses
 from absa_demo.data.files.tables import Table
 from absa_demo.data.labels.choices import LABELS, TEXT
 from absa_demo.data.labels.codes import BLANK, MAX_CODES, code_key, is_polarity_word, means_absent
-from absa_demo.data.labels.raw import RawText
+from absa_demo.data.labels.examples import RawText
 from absa_demo.data.labels.table import Guess, LabelTable, Roles, having
 from absa_demo.data.reviews.columns import guess_columns
 from absa_demo.data.reviews.options import ReviewOptions
@@ -51,13 +51,9 @@ def guess(table: LabelTable, insist: bool) -> Guess:
 
 def is_overall(name: str) -> bool:
     """Say if a name such as `Overall` or `review_sentiment` means a verdict on the whole review."""
-    is_verdict = "overall" in name_words(name) or senses(name) & {
-        "polarity",
-        "title",
-    }  # not `general`
-    return bool(is_verdict) and not other_words(
-        name, "overall", "text", "polarity", "title", "rating"
-    )
+    # Of the sense "overall" only the word itself counts, since `general` is a usual aspect.
+    is_verdict = "overall" in name_words(name) or bool(senses(name) & {"polarity", "title"})
+    return is_verdict and not other_words(name, "overall", "text", "polarity", "title", "rating")
 
 
 def _may_name_an_aspect(name: str) -> bool:
@@ -67,6 +63,7 @@ def _may_name_an_aspect(name: str) -> bool:
 
 
 def _is_worded(table: LabelTable, column: str) -> bool:
+    """Say if most of a column's labels are words such as "positive", and not codes."""
     codes = (code_key(str(cell)) for cell in table.sample(column))
     verdicts = [is_polarity_word(code) for code in codes if not means_absent(code)]
     return 2 * sum(verdicts) > len(verdicts)
@@ -74,10 +71,8 @@ def _is_worded(table: LabelTable, column: str) -> bool:
 
 def _is_an_export(table: LabelTable) -> bool:
     """Say if the reviews have dates. They then come from a site, and small numbers are votes."""
-    columns = guess_columns(
-        Table(table.name, table.frame), ReviewOptions(text=tuple(having(table.settled, TEXT)))
-    )
-    return columns.date is not None
+    options = ReviewOptions(text=tuple(having(table.settled, TEXT)))
+    return guess_columns(Table(table.name, table.frame), options).date is not None
 
 
 def read(table: LabelTable, roles: Roles) -> list[RawText]:
@@ -87,11 +82,8 @@ def read(table: LabelTable, roles: Roles) -> list[RawText]:
     for name, aspect in zip(names, _without_parent(names), strict=True):
         labels = {cell: (aspect, code_key(cell)) for cell in set(table.cells(name))}
         columns.append(map(labels.__getitem__, table.cells(name)))
-    return [
-        RawText(str(row), text, labels)
-        for row, (text, *labels) in enumerate(zip(table.texts, *columns, strict=True), 1)
-        if text.strip() or any(code != BLANK for _, code in labels)
-    ]
+    texts = table.with_labels(map(list, zip(*columns, strict=True)))
+    return [raw for raw in texts if raw.text.strip() or any(c != BLANK for _, c in raw.labels)]
 
 
 def _without_parent(names: list[str]) -> list[str]:
