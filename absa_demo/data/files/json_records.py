@@ -32,6 +32,9 @@ def read_json(source: Source, notes: list[str]) -> Iterator[Record]:
             document = _DECODER.decode(source.document("{[", "objects and lists"))
             records = iter(_records_in(source.name, document, notes))
         for record in records:
+            if _is_flat(record):  # as most are, which halves the time
+                yield record
+                continue
             for each in record if _is_list_of(dict, record) else [record]:  # a page of records
                 yield from _reviews_in(source.name, dict(_flatten(source.name, each)))
     except json.JSONDecodeError as error:
@@ -45,6 +48,13 @@ def read_json(source: Source, notes: list[str]) -> Iterator[Record]:
         raise
     except ValueError as error:
         raise InputError(f"{source.name} holds a number that is too long to read.") from error
+
+
+def _is_flat(record: Any) -> bool:
+    """Say if a record has only plain values, under keys that are fit to name columns."""
+    if not isinstance(record, dict) or "" in record or not "".join(record).isascii():
+        return False
+    return {list, dict}.isdisjoint(map(type, record.values()))
 
 
 def _has_a_record_per_line(source: Source) -> bool:

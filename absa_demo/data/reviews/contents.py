@@ -132,7 +132,7 @@ def sample_columns(frame: pd.DataFrame) -> list[ColumnSample]:
     if len(frame) > rows:
         frame = frame.sample(rows, random_state=0)
     # One array, since pandas is slow at handing out thousands of columns one by one.
-    cells = frame.astype(object).to_numpy(copy=True)
+    cells = frame.astype(object).to_numpy(object, copy=True)
     cells[pd.isna(cells)] = ""
     columns = ([written(c)[:_CELL_CHARACTERS].strip() for c in each] for each in cells.T.tolist())
     return [
