@@ -1,4 +1,4 @@
-"""A reading of a file, with the user's edits and a filter: what Python and the page both hold."""
+"""`Analysis`: what the models found in a file, with the user's edits and a filter applied."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -21,7 +21,6 @@ from absa_demo.corpus.summary import Summary
 from absa_demo.corpus.table import with_results
 from absa_demo.data.files.export import require_exportable, write_table
 from absa_demo.data.files.source import StrPath
-from absa_demo.data.reviews.checks import Note, Topic
 from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.issues.changes import change_table
@@ -31,14 +30,12 @@ from absa_demo.issues.mentions import following_corrections, with_aspects_as_iss
 from absa_demo.issues.search import Matches, Search, find_matches, near_neighbours, tidy_query
 from absa_demo.report.content import Report, issue_table, mention_table
 from absa_demo.report.writing import REPORT_SUFFIXES, summary_text, write_report
-from absa_demo.schema import ANALYZED, NOT_REACHED, InputError, ModelInfo
-from absa_demo.text.names import unused_name
-from absa_demo.text.wording import counted
+from absa_demo.schema import InputError, ModelInfo
 
 
 @dataclass
 class Later:
-    """A reading for complaints that is made when it is first needed, and then kept."""
+    """A second model's pass for complaints, put off until issues are first asked for."""
 
     make: Callable[[], Reading]
     made: Reading | None = None
@@ -52,7 +49,7 @@ class Analysis:
     reading: Reading
     edits: tuple[Edit, ...] = ()
     filter: ReviewFilter = field(default_factory=ReviewFilter)
-    whole: "Analysis | None" = None  # that the filter has narrowed
+    whole: "Analysis | None" = None  # the unfiltered analysis, if this one is filtered
     load_model: Load = Analyzer.from_pretrained  # gives the model that a search needs
     later: Later | None = None
     picked: Pick | None = None  # if the model was "auto"
@@ -89,7 +86,7 @@ class Analysis:
         ratings: Iterable[float] = (),
         period: str | None = None,
     ) -> "Analysis":
-        """Return the analysis of some of the reviews, by "week", "month", "quarter" or "year"."""
+        """Filter the reviews. `period` (week, month, quarter or year) divides them over time."""
         return self.filtered(ReviewFilter.of(start, end, groups, ratings, period))
 
     def with_issues(
@@ -100,14 +97,11 @@ class Analysis:
         add: Iterable[str] = (),
     ) -> "Analysis":
         """Return the analysis with its issues edited. Two issues with one name are merged."""
-        added = map(parse_aspect, [add] if isinstance(add, str) else add)
         asked: list[tuple[Action, str, str]] = [
-            ("rename", *pair) for pair in (rename or {}).items()
+            *(("rename", old, new) for old, new in (rename or {}).items()),
+            *(("dismiss", name, "") for name in _listed(dismiss)),
+            *(("add", new.name, ", ".join(new.hints)) for new in map(parse_aspect, _listed(add))),
         ]
-        asked += [
-            ("dismiss", name, "") for name in ([dismiss] if isinstance(dismiss, str) else dismiss)
-        ]
-        asked += [("add", each.name, ", ".join(each.hints)) for each in added]
         analysis = self._with_complaints
         for edit in asked:
             analysis = analysis.edited([*analysis.edits, analysis.issue_edit(*edit)])
@@ -119,7 +113,7 @@ class Analysis:
 
     @cached_property
     def _with_complaints(self) -> "Analysis":
-        """This analysis, once the reviews have been read for complaints."""
+        """This analysis after its `later` pass, which is run now if need be."""
         if self.whole:
             return self.whole._with_complaints.filtered(self.filter) if self.later else self
         if self.later:
@@ -128,7 +122,7 @@ class Analysis:
         return self
 
     def as_read_so_far(self) -> "Analysis":
-        """Return the analysis with the complaints if they have been read, without reading them."""
+        """Return the analysis after its `later` pass if that has run, and never start it."""
         return self._with_complaints if self.later and self.later.made else self
 
     # The tables, and what is computed from them once
@@ -155,11 +149,9 @@ class Analysis:
     @cached_property
     def corpus(self) -> Corpus:
         """The three tables, with the edits and the filter applied."""
-        return (
-            self._narrowed(self.whole.corpus)
-            if self.whole
-            else with_complaints(self._edited.corpus)
-        )
+        if self.whole:
+            return self._narrowed(self.whole.corpus)
+        return with_complaints(self._edited.corpus)
 
     def _narrowed(self, corpus: Corpus) -> Corpus:
         kept = self.filter.keeps(corpus.reviews, Facet.of(self.file, "rating"))
@@ -212,11 +204,6 @@ class Analysis:
         return Counter(self.corpus.reviews["status"].tolist())
 
     @property
-    def status_column(self) -> str:
-        """The name of our status column in `table()`. The user may have a `status` too."""
-        return unused_name("status", self.file.names)
-
-    @property
     def notes(self) -> list[str]:
         """What was picked, and every warning about the reviews and the model."""
         notes = [note.text for note in self.file.notes]
@@ -224,39 +211,9 @@ class Analysis:
             notes.append(f"{question} Pass date_order='day-first' or 'month-first'.")
         return [*([self.picked.note] if self.picked else []), *notes, *self.reading.notes]
 
-    def notes_about(self, *topics: Topic) -> list[str]:
-        """Return the warnings that affect these things. The question on dates is not among them."""
-        notes = [*self.file.notes, *(Note("model", text) for text in self.reading.notes)]
-        return [note.text for note in notes if note.about in topics]
-
     @property
     def warnings(self) -> list[str]:
-        """What bears on every figure of the findings."""
-        reading, reviews = self.reading, (self.whole or self).corpus.reviews
-        read, total = (
-            reviews["understood"].sum(),
-            reviews["status"].isin([ANALYZED, NOT_REACHED]).sum(),
-        )
-        warnings = []
-        if not self.issue_model and total:
-            why = (
-                reading.obstacle
-                and f" The model for finer ones could not be used. {reading.obstacle}"
-            )
-            warnings.append(
-                f"These issues are only the chosen model's aspects, which are coarser.{why}"
-            )
-            warnings += () if reading.fits else reading.notes
-        if read < total and not self.is_complete:
-            warnings.append(
-                f"These findings are of a random sample: {read:,} of {total:,} reviews."
-            )
-        elif read < total:
-            unread = counted(total - read, "review is", "reviews are")
-            warnings.append(
-                f"{unread} left out, for want of a model to read with. {reading.obstacle}"
-            )
-        return warnings
+        return self.reading.warnings
 
     # Aspects and words
 
@@ -368,3 +325,7 @@ class Analysis:
             summary=own.summaries if own.reading.fits else None,
             since=iso_day(since),
         )
+
+
+def _listed(names: Iterable[str]) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names

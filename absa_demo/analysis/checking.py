@@ -81,7 +81,7 @@ def _questions(review: ReviewPrediction, row: int) -> Iterator[tuple[Question, S
 
 
 def distinct(order: Iterable[int], texts: Sequence[str], earlier: Iterable[str]) -> Iterator[int]:
-    """Pass on the indices of the texts that are unlike the earlier ones, and unlike each other."""
+    """Yield the indices in `order` whose texts are unlike each other and the `earlier` ones."""
     met = list(map(_word_set, earlier))
     for index in order:
         words = _word_set(texts[index])
@@ -97,9 +97,9 @@ def _word_set(text: str) -> frozenset[str]:
 
 
 def most_teaching(sentences: Sequence[Sentence], threshold: float) -> Iterator[int]:
-    """Yield each sentence's index once. The aspects take turns to name one that they are unsure of.
+    """Yield every sentence's index, those that would teach the model most first.
 
-    That is a draw among the sentences around its threshold and above: the very nearest are too
+    Each aspect in turn draws a sentence near its threshold or above it. The very nearest are too
     much alike, and would never show a mistake that the model is sure of.
     """
     if not sentences:

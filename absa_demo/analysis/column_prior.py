@@ -15,7 +15,9 @@ from absa_demo.text.words import NEGATIONS, is_filler
 # "disliked" is hardly ever neutral, while plain praise does turn up there. Set by eye.
 _PRIOR = {1: 1.0, 0: 1 / 100, -1: 1 / 20}
 _AGAINST = 1 / 4  # times the odds that a whole sentence is on the other side: it must reach 0.8
+_DOUBTFUL = 1 / 3  # a denial that is less likely than this to be on its column's side is no answer
 
+# A small model cannot tell "No problems" from "No parking", so these lists do that for it.
 _NOTHING = frozenset("nothing none nada rien nichts niente nulla niets nic ничего".split())
 _DENIALS = _NOTHING | NEGATIONS | {"cant", "cannot"}
 _EXCEPTIONS = frozenset("except but apart besides other only just".split())
@@ -40,8 +42,8 @@ def apply_side(prediction: Prediction, side: int) -> Prediction:
             nothing = array("f", [0.0] * len(sentence.probabilities))
             meaning = sentence.meaning and sentence.meaning._replace(complaint=0.0, praise=0.0)
             sentences.append(replace(sentence, probabilities=nothing, meaning=meaning))
-        elif _NOTHING.intersection(words[:3]) and not _EXCEPTIONS.intersection(words):
-            sentences.append(sentence)  # "Nothing, it was lovely" turns the question down
+        elif _turns_down(words, sentence.meaning, side):
+            sentences.append(sentence)
         else:
             meaning = sentence.meaning and _answering(sentence.meaning, side)
             sentences.append(replace(_reweigh(sentence, weights), meaning=meaning))
@@ -54,6 +56,13 @@ def _is_no_answer(words: list[str]) -> bool:
         return True
     rest = (word for word in words if word not in _DENIALS and not is_filler(word))
     return not _DENIALS.isdisjoint(words) and _ABOUT_ANSWERING.issuperset(rest)
+
+
+def _turns_down(words: list[str], meaning: Meaning | None, side: int) -> bool:
+    """Say if a sentence rejects its column's question, as "Nothing, it was lovely" does."""
+    if meaning and not _DENIALS.isdisjoint(words):
+        return (meaning.praise if side > 0 else meaning.complaint) < _DOUBTFUL
+    return not _NOTHING.isdisjoint(words[:3]) and _EXCEPTIONS.isdisjoint(words)
 
 
 def _answering(meaning: Meaning, side: int) -> Meaning:

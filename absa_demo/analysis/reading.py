@@ -27,6 +27,7 @@ from absa_demo.corpus.corpus import (
 from absa_demo.issues.grouping import Group
 from absa_demo.issues.mentions import Groups
 from absa_demo.schema import ANALYZED, DUPLICATE, NOT_REACHED, InputError, ModelInfo
+from absa_demo.text.wording import counted
 
 _HEADER, _VECTORS = "analysis.json", "vectors.npy"
 _FORMAT = 2
@@ -46,6 +47,27 @@ class Reading:
     issue_model: str = ""  # the one that read for complaints, if any did
     obstacle: str = ""  # why a model for complaints could not be used
     groups: Groups = field(default_factory=dict)  # of a complete run; a later export keeps them
+
+    @property
+    def warnings(self) -> list[str]:
+        """The caveats that apply to every figure of the findings."""
+        reviews, warnings = self.corpus.reviews, []
+        read = reviews["understood"].sum()
+        total = reviews["status"].isin([ANALYZED, NOT_REACHED]).sum()
+        if not self.issue_model and total:
+            why = self.obstacle and f" The model for finer ones could not be used. {self.obstacle}"
+            warnings.append(
+                f"These issues are only the chosen model's aspects, which are coarser.{why}"
+            )
+            warnings += () if self.fits else self.notes
+        if read < total and not self.is_complete:
+            warnings.append(
+                f"These findings are of a random sample: {read:,} of {total:,} reviews."
+            )
+        elif read < total:
+            unread = counted(total - read, "review is", "reviews are")
+            warnings.append(f"{unread} left out, for want of a model to read with. {self.obstacle}")
+        return warnings
 
     def of_rows(self, rows: pd.DataFrame) -> Self | None:
         """Fit the reading to a file that has gained or lost rows at its end, or return None."""
@@ -98,7 +120,7 @@ class Reading:
 def with_progress(
     rows: pd.DataFrame, analyzed: Collection[int], understood: Collection[int]
 ) -> pd.DataFrame:
-    """Return a file's rows as the table of reviews, given which have been read for what."""
+    """Return the table of reviews, given the rows read for aspects and for complaints."""
     is_waiting = rows["status"].isin([ANALYZED, DUPLICATE]) & ~rows["source"].isin(analyzed)
     status = rows["status"].mask(is_waiting, NOT_REACHED)
     return rows.assign(status=status, understood=rows.index.isin(understood))
@@ -166,7 +188,7 @@ def _read_corpus(folder: Path, info: ModelInfo) -> Corpus:
 
 
 def _read_format_1(folder: Path, info: ModelInfo) -> Corpus:
-    """It has only aspects, each with its review's probability, and no table of sentences."""
+    """Format 1 has no table of sentences, and only mentions of aspects."""
     rows, verdicts, mentions, occurrences, words = (
         _read_table(folder, name)
         for name in ("rows", "verdicts", "mentions", "occurrences", "words")

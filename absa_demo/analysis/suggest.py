@@ -62,7 +62,7 @@ class Suggestion(NamedAspect):
 
 
 class Trial:
-    """Which sentences the model finds each of the aspects in."""
+    """A model's run with candidate aspects over a few reviews, and what it shows of each."""
 
     def __init__(
         self, analyzer: Analyzer, aspects: Sequence[NamedAspect], texts: Sequence[str]
@@ -84,12 +84,12 @@ class Trial:
         return len(np.unique(self._reviews[self._found(aspect)])) / len(self._texts)
 
     def is_common(self, aspect: NamedAspect) -> bool:
-        """Tell whether enough reviews mention it. In a handful of reviews, one is enough."""
+        """Tell whether enough reviews mention the aspect. In a handful, one is enough."""
         reviews = len(self._texts)
         return self.share(aspect) >= max(_MIN_SHARE, min(_MIN_REVIEWS, 1 + reviews // 20) / reviews)
 
     def named_share(self, aspect: NamedAspect) -> float:
-        """Return the share of its sentences that hold its name or one of its hints."""
+        """Return the share of an aspect's sentences that hold its name or a hint."""
         return float(self._naming(aspect)[self._found(aspect)].mean())
 
     def overlap(self, aspect: NamedAspect, other: NamedAspect) -> float:
@@ -208,7 +208,7 @@ def _choose_by_words(
 
 
 def _choose_a_list(analyzer: Analyzer, texts: Sequence[str]) -> tuple[Trial, list[NamedAspect]]:
-    """Choose without the words, which tell nothing in another language: the model picks a list."""
+    """For languages other than English: the model picks a ready list, and tries it."""
     best = winning_list(votes_for_lists(analyzer, texts))
     trial = Trial(analyzer, best.aspects, texts)
     return trial, list(filter(trial.is_common, best.aspects))

@@ -43,8 +43,7 @@ def run(arguments: Namespace) -> None:
         device=arguments.device,
     )
     if arguments.dry_run:
-        files, test = arguments.files, arguments.test
-        prepare_split(files, test, choices, progress=True, min_texts=options.min_texts)
+        prepare_split(arguments.files, arguments.test, choices, options, progress=True)
         return
     _, evaluation = train_and_score(
         arguments.files,

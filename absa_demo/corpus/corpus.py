@@ -268,7 +268,7 @@ def records(table: pd.DataFrame, *columns: str) -> Iterable[tuple[Any, ...]]:
 def join_corpora(parts: Sequence[Corpus], reviews: pd.DataFrame) -> Corpus:
     """Return several parts as one corpus of these reviews.
 
-    Of a sentence that two models have read, the reading that knows about complaints is kept.
+    Where two models have read a sentence, its row is the one with a complaint's probability.
     """
     words = stack([part.words for part in parts]).drop_duplicates("word", ignore_index=True)
     vocabulary = pd.Index(words["word"], dtype=object)

@@ -1,4 +1,4 @@
-"""What a user has said about sentences. It overrules the model, and the latest word holds."""
+"""A user's corrections of sentences. They overrule the model, and the latest one wins."""
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,7 +15,7 @@ from absa_demo.schema import Example, ModelInfo
 
 @dataclass(frozen=True)
 class Correction:
-    """A user's word on a sentence, wherever it occurs. It is stored: new fields need defaults."""
+    """A user's labels for every copy of a sentence. Stored, so new fields need defaults."""
 
     text: str
     # A polarity or ABSENT for each aspect or issue that was judged. With none, it was skipped.
@@ -49,7 +49,7 @@ class Correction:
 
 
 def settled(corrections: Iterable[Correction]) -> list[Correction]:
-    """Return one correction of aspects for each judged sentence, with its latest labels.
+    """Merge the corrections of aspects into one per sentence, with its latest labels.
 
     The same words in two named columns are two sentences: "Breakfast" may be liked and disliked.
     """
@@ -57,7 +57,7 @@ def settled(corrections: Iterable[Correction]) -> list[Correction]:
     for new in corrections:
         if new.labels and new.kind == "aspect":
             earlier = by_text.setdefault(new.text, [])
-            same = [at for at, old in enumerate(earlier) if _can_meet(old.column, new.column)]
+            same = [at for at, old in enumerate(earlier) if _same_column(old.column, new.column)]
             for at in same:
                 earlier[at] = replace(earlier[at], labels={**earlier[at].labels, **new.labels})
             if not same:
@@ -65,14 +65,15 @@ def settled(corrections: Iterable[Correction]) -> list[Correction]:
     return [correction for own in by_text.values() for correction in own]
 
 
-def _can_meet(column: str, other: str) -> bool:
+def _same_column(column: str, other: str) -> bool:
+    """An empty name matches any column."""
     return column == other or not (column and other)
 
 
 def with_labels(corpus: Corpus, labels: Iterable[tuple[Correction, str, str, str]]) -> Corpus:
-    """Make a mention of the user's from each correction, kind, name and polarity, in order.
+    """Add a user's mention for each (correction, kind, name, polarity). Later ones win.
 
-    It replaces the model's mention, whose key words and part it keeps.
+    Each replaces the model's mention of that name, and keeps its key words and part.
     """
     said = pd.DataFrame(
         [(sentence_key(each.text), each.column, *label) for each, *label in labels],
@@ -83,7 +84,7 @@ def with_labels(corpus: Corpus, labels: Iterable[tuple[Correction, str, str, str
         return corpus
     same = ["row", "start", "end", "kind", "name"]
     own = said.merge(corpus.sentences[list(PLACE)], on="key")
-    own = own[list(map(_can_meet, own["only_in"], own["column"]))] if len(own) else own
+    own = own[list(map(_same_column, own["only_in"], own["column"]))] if len(own) else own
     own = own.drop_duplicates(same, keep="last")
     near = corpus.mentions[places(corpus.mentions).isin(places(own))]
     kept = {name: MENTIONS[name][1] for name in ("part", "subject", "opinion", "first", "last")}

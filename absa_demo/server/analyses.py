@@ -10,7 +10,7 @@ from absa_demo.schema import InputError
 from absa_demo.server.files import ReviewFiles
 from absa_demo.server.models import Models
 from absa_demo.server.storage.state import Result, ReviewFile, State
-from absa_demo.server.storage.tasks import ANALYZING, TURNS, Task
+from absa_demo.server.storage.tasks import ANALYZING, MODEL_SLOTS, Task
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.wording import time_left
 
@@ -23,7 +23,7 @@ _WORTH_SHOWING_SECONDS = 4  # left to run
 
 @dataclass(frozen=True)
 class _Order:
-    """What one model is asked to analyze."""
+    """A file to analyze, with the model and the aspects to use."""
 
     file: ReviewFile
     model: str = field(compare=False)  # its name, which may change meanwhile
@@ -35,7 +35,7 @@ class _Order:
         return next((r for r in state.results if (r.file, r.model, r.aspects) == wanted), None)
 
     def nearest_in(self, state: State) -> Result | None:
-        """Return the result that saves most work: this order's, or another of the same upload."""
+        """Return the stored result of this upload that leaves the least to read again."""
 
         def nearness(result: Result) -> tuple[bool, ...]:
             is_same_model = (result.model, result.aspects) == (self.version, self.aspects)
@@ -69,7 +69,7 @@ class Analyses:
         return None
 
     def current(self) -> Analysis:
-        """Return the analysis that is shown, for a click on it."""
+        """Return `shown()`, or refuse the click that needs it."""
         if analysis := self.shown():
             return analysis
         raise InputError("These reviews have not been analyzed yet.")
@@ -87,7 +87,7 @@ class Analyses:
         return bool(self._unfinished(self._orders(models)))
 
     def ensure(self, models: Sequence[str]) -> Task | None:
-        """Start what these models have not finished, and return the task that does it.
+        """Start analyzing with those of the models that are unfinished, and return the task.
 
         A run that was stopped, or has failed, waits for `resume`.
         """
@@ -100,7 +100,9 @@ class Analyses:
             return task
         if task and task.is_running:  # what another part of the page asked for goes on afterwards
             orders += [order for order in task.subject if order not in orders]
-        return tasks.start(ANALYZING, Task("Waiting to start", subject=orders), self._work, TURNS)
+        return tasks.start(
+            ANALYZING, Task("Waiting to start", subject=orders), self._work, MODEL_SLOTS
+        )
 
     def stop(self) -> None:
         """End every run, and keep what is done."""
@@ -109,7 +111,7 @@ class Analyses:
             task.stopping.set()
 
     def resume(self) -> None:
-        """Go on with a stopped run, or try again what failed, the finding of issues included."""
+        """Continue a stopped run, or retry a failed one or its search for issues."""
         self._workspace.tasks.clear(ANALYZING)
 
         def reopen(state: State) -> State:
@@ -165,7 +167,7 @@ class Analyses:
                 self._run(order, task)
 
     def _is_wanted(self, order: _Order, task: Task) -> bool:
-        """A run ends by itself once another model, file or list of aspects has taken its place."""
+        """Say if the visitor still has this file, model and list of aspects selected."""
         return not task.stopping.is_set() and order in self._orders(self._models.selected)
 
     def _run(self, order: _Order, task: Task) -> None:

@@ -42,7 +42,7 @@ def answer(model: str, analyzer: Analyzer, text: str, picked: Pick | None = None
 
 
 def answers(visitor: Visitor, text: str, ready_list: str = "") -> tuple[list[Answer], str]:
-    """Return the answers, and why the second model has none if it failed.
+    """Return the selected models' answers, and a message if the second model failed.
 
     `ready_list` overrules the page's pick of aspects. The same text is not run twice, so a
     threshold or a highlight costs no model's time.
@@ -115,21 +115,23 @@ class Specimen(NamedTuple):
 
 
 def specimen(visitor: Visitor, head: str, text: str | None) -> Specimen | None:
-    """Take a selected model with this head, or else the first that is served or the visitor's."""
-    models, configs = visitor.models, visitor.models.configs()
-    names = (name for name in (*models.selected, *configs) if name in configs)
-    if (name := next((n for n in names if configs[n].architecture.head == head), None)) is None:
+    """Return an answer to the text by a model with this head: a selected one, if possible."""
+    models = visitor.models
+    for name in dict.fromkeys([*models.selected, *models.names]):
+        if (config := models.config(name)) and config.architecture.head == head:
+            break
+    else:
         return None
 
     def read() -> Specimen:
-        analyzer, config = models.prepared(name), configs[name]
+        analyzer = models.prepared(name)
         with suppress(InputError):  # too long
             [prediction] = analyzer.predict([text or ""])
             if prediction.sentences and not prediction.other_language:
-                return Specimen(name, config, prediction, is_example=False)
-        examples = analyzer.predict([*config.provenance.examples[:1], _EXAMPLE])
+                return Specimen(name, analyzer.config, prediction, is_example=False)
+        examples = analyzer.predict([*analyzer.config.provenance.examples[:1], _EXAMPLE])
         prediction = next(example for example in examples if example.sentences)
-        return Specimen(name, config, prediction, is_example=text is not None)
+        return Specimen(name, analyzer.config, prediction, is_example=text is not None)
 
     return visitor.workspace.cached(f"specimen {head}", (name, models.selection_key, text), read)
 
@@ -140,7 +142,7 @@ class NearestWords(NamedTuple):
 
 
 def nearest_words(visitor: Visitor, model: str, result: Analysis, word: str) -> NearestWords:
-    """Return none if the model cannot be had: its stored results can be read without it."""
+    """Return the known words nearest to a word, or none if the model cannot be loaded."""
     models, word = visitor.models, word[:_LONGEST_WORD]
 
     def make() -> Neighbours:

@@ -14,7 +14,7 @@ from absa_demo.server.edits import is_about_aspects
 from absa_demo.server.files import ReviewFiles, is_ready_list
 from absa_demo.server.models import Models
 from absa_demo.server.storage.state import State, Step
-from absa_demo.server.storage.tasks import SUGGESTING, TURNS, Task
+from absa_demo.server.storage.tasks import MODEL_SLOTS, SUGGESTING, Task
 from absa_demo.server.storage.workspace import Workspace
 
 
@@ -123,5 +123,5 @@ class AspectList:
             task.outcome = "These aspects fit your reviews. Edit them, or undo."
 
         self._workspace.tasks.start(
-            SUGGESTING, Task("Reading a sample of your reviews"), work, TURNS
+            SUGGESTING, Task("Reading a sample of your reviews"), work, MODEL_SLOTS
         )

@@ -9,10 +9,9 @@ from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
 from absa_demo.server.edits import Edits
 from absa_demo.server.files import ReviewFiles
-from absa_demo.server.models import Models, checkpoint_in
-from absa_demo.server.own_models import OwnModels, model_name
-from absa_demo.server.storage.state import OwnModel
-from absa_demo.server.storage.tasks import CHOOSING, TURNS, UPDATING, Task
+from absa_demo.server.models import Models
+from absa_demo.server.own_models import OwnModels
+from absa_demo.server.storage.tasks import CHOOSING, MODEL_SLOTS, UPDATING, Task
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.training.progress import Progress
 from absa_demo.training.update import update
@@ -46,7 +45,7 @@ class Checking:
             queue.extend(build_queue(self.model, reviews, self._edits.aspect_corrections))
 
         task = Task("Choosing the sentences that teach most", subject=(key, queue))
-        return self._workspace.tasks.start(CHOOSING, task, choose, TURNS)
+        return self._workspace.tasks.start(CHOOSING, task, choose, MODEL_SLOTS)
 
     def choose_more(self) -> None:
         self._workspace.tasks.clear(CHOOSING)
@@ -64,20 +63,16 @@ class Checking:
             self._edits.correct([replace(asked.answer, labels=labels)])
 
     @property
-    def _updated(self) -> OwnModel | None:
-        """The first selected model, if it was updated here."""
-        own = (m for m in self._workspace.state.models if m.name == self._models.selected[0])
-        return next((model for model in own if model.origin), None)
-
-    @property
     def origin(self) -> str | None:
-        """The name of the model that the selected one started from, before any update."""
-        return self._models.name_of(self._updated.origin) if self._updated else None
+        """If the selected model was updated here, the name of the one that it started from."""
+        own = self._models.record(self._models.selected[0])
+        return self._models.name_of(own.origin) if own else None
 
     @property
     def previous(self) -> str | None:
-        """The name of the model that was selected before the last update."""
-        return self._models.name_of(self._updated.previous) if self._updated else None
+        """If the selected model was updated here, the name of the one selected before it."""
+        own = self._models.record(self._models.selected[0])
+        return self._models.name_of(own.previous) if own else None
 
     def go_back(self) -> None:
         if previous := self.previous:
@@ -85,13 +80,13 @@ class Checking:
             self._models.select([previous, *self._models.selected[1:]])
 
     def scores(self) -> dict[str, Agreement]:
-        """Return how the model before any update did, if there is one, and the selected one."""
+        """Score the selected model on the held-out checks, and its origin if it has one."""
         names = [*filter(None, [self.origin]), self._models.selected[0]]
         found = {name: agreement(self._models.prepared(name), self.checks) for name in names}
         return {name: scores for name, scores in found.items() if scores}
 
     def update_model(self) -> None:
-        """Update the model from where it started, on every check that is not held out."""
+        """Train the original model, never an updated one, on every check that is not held out."""
         workspace, models = self._workspace, self._models
         if workspace.tasks.running(UPDATING):
             return
@@ -109,19 +104,11 @@ class Checking:
             if not taught:
                 raise InputError("Check a few sentences first, or correct some with “wrong?”.")
             checkpoint = update(start, [check.as_example(start.info) for check in taught], watch)
-            with workspace.new_item() as item:
-                Analyzer(checkpoint, origin, str(start.device)).save_pretrained(checkpoint_in(item))
-                new = OwnModel(
-                    model_name(f"my-{origin}"),
-                    item.name,
-                    start.takes_names,
-                    origin=models.version(origin),
-                    previous=models.version(previous),
-                )
-                [name, *_] = workspace.update(lambda state: self._own.with_new(state, new)).selected
-            task.subject = name
+            updated = Analyzer(checkpoint, origin, str(start.device))
+            versions = models.version(origin), models.version(previous)
+            name = task.subject = self._own.keep(updated, f"my-{origin}", *versions)
             task.outcome = (
                 f"{name} has learned from {len(taught):,} sentences, and every tab now uses it."
             )
 
-        workspace.tasks.start(UPDATING, Task("Updating the model"), work, TURNS)
+        workspace.tasks.start(UPDATING, Task("Updating the model"), work, MODEL_SLOTS)

@@ -37,7 +37,7 @@ if __name__ == "__main__":
 
 
 @dataclass(frozen=True)
-class Upload:
+class Repository:
     repo_id: str
     files: dict[str, bytes]
     space: dict[str, str] = field(default_factory=dict)  # empty for a model
@@ -74,20 +74,25 @@ def _licence_files() -> dict[str, bytes]:
     return {file.name: file.read_binary() for file in installed if file.parent.name == "licenses"}
 
 
-def plan_deployment(space_id: str, hardware: str = ZERO_GPU, prefix: str = "") -> list[Upload]:
-    """Return the uploads. The Space's is last, so that it finds its models when it starts."""
+def plan_deployment(space_id: str, hardware: str = ZERO_GPU, prefix: str = "") -> list[Repository]:
+    """Return what to upload. The Space is last, so that it finds its models when it starts."""
     hub.require_repo_id(space_id)
     owner = space_id.partition("/")[0]
     uploads = []
     for name in bundled_models():
         repo_id = f"{owner}/{prefix}{name}"
         hub.require_repo_id(repo_id)
-        uploads.append(Upload(repo_id, Analyzer.from_pretrained(name, device="cpu").files(repo_id)))
+        uploads.append(
+            Repository(repo_id, Analyzer.from_pretrained(name, device="cpu").files(repo_id))
+        )
     files = _space_files([upload.repo_id for upload in uploads])
-    return [*uploads, Upload(space_id, files, {"space_sdk": "gradio", "space_hardware": hardware})]
+    return [
+        *uploads,
+        Repository(space_id, files, {"space_sdk": "gradio", "space_hardware": hardware}),
+    ]
 
 
-def create_space(space: Upload, private: bool) -> None:
+def create_space(space: Repository, private: bool) -> None:
     """Make the empty Space. It comes first, since an account may be refused its hardware."""
     try:
         hub.create(space.repo_id, private=private, token=None, **space.space)

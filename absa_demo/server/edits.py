@@ -21,7 +21,7 @@ def is_about_aspects(edit: Edit) -> TypeGuard[Correction]:
 
 
 class Edits:
-    """Each method that edits returns its step. The log outlasts a change of file or model."""
+    """The log of edits, which outlasts a change of file or model. A step is one press."""
 
     def __init__(self, workspace: Workspace, models: Models, analyses: Analyses) -> None:
         self._workspace, self._models, self._analyses = workspace, models, analyses
@@ -36,7 +36,7 @@ class Edits:
 
     @property
     def visible_steps(self) -> list[Step]:
-        """The steps that change what is shown, which a skipped sentence does not."""
+        """All steps but those that only skip a sentence."""
         steps = self._workspace.state.steps
         return [s for s in steps if isinstance(s.edits[0], IssueEdit) or s.edits[0].labels]
 
@@ -47,7 +47,8 @@ class Edits:
         if not corrections or not all(has_words(c.text[:MAX_TEXT_CHARACTERS]) for c in corrections):
             raise InputError("There is no sentence to correct.")
         for each in filter(is_about_aspects, corrections):
-            if not any(each.labels_for(info) == each.labels for info in self._models.infos()):
+            models = self._models.usable(self._models.selected)
+            if not any(each.labels_for(model.info) == each.labels for model in models):
                 raise InputError("The model or its aspects have changed. Please try again.")
         return self._add(Step(tuple(corrections)))
 

@@ -17,7 +17,7 @@ from absa_demo.data.sample import sample_reviews
 from absa_demo.schema import InputError
 from absa_demo.server.models import Models
 from absa_demo.server.storage.state import Picked, Replaced, ReviewFile, State, Upload
-from absa_demo.server.storage.tasks import READING, UPLOADING, Task
+from absa_demo.server.storage.tasks import PARSING_SLOTS, UPLOADING, Task
 from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.wording import counted
 
@@ -69,13 +69,13 @@ class ReviewFiles:
         self._start("Reading the sample", partial(self._adopt, ReviewFile(None)))
 
     def pick_again(self) -> None:
-        """Pick a model if the file has none: it could not be loaded, or the file is of format 1."""
+        """Retry picking a model, where loading one failed or the workspace is of format 1."""
         state = self._workspace.state
         if state.file and not (state.picked and state.picked.ready_list):
             self._start("Reading the reviews", partial(self._adopt, state.file))
 
     def correct(self, **changes: Any) -> None:
-        """Overrule guesses, which are fields of ReviewOptions."""
+        """Overrule guesses about the file. The keywords are fields of ReviewOptions."""
         earlier = self._file()
         options = named_columns(self.current())
         if changes.keys() & _RENAMING and not earlier.additions:
@@ -178,7 +178,7 @@ class ReviewFiles:
         def read(upload: Upload | None) -> Table:
             if upload is None:
                 return sample_reviews()
-            with READING:
+            with PARSING_SLOTS:
                 return read_table(self._workspace.path(upload), file.options, MAX_ROWS)
 
         first = self._workspace.cached("table", (file.upload, how), lambda: read(file.upload))
@@ -187,7 +187,7 @@ class ReviewFiles:
 
 
 def _with_aspects_for(state: State, picked: Picked) -> State:
-    """Take the list that fits. The visitor's own stays until reviews of another kind arrive."""
+    """Set the picked list of aspects. A list of the visitor's own stays for similar reviews."""
     is_own = state.aspects and not is_ready_list(state.aspects)
     is_same_kind = state.picked is None or state.picked.ready_list == picked.ready_list
     if not picked.ready_list or (is_own and is_same_kind):
@@ -212,7 +212,7 @@ def _restored(state: State, replaced: Replaced | None) -> State:
 
 
 def _without_stale_results(state: State) -> State:
-    """Results hold the reviews' text, so they go with their exports."""
+    """Drop the results of exports that are gone, since results hold the reviews' text."""
     files = list(filter(None, [state.file, state.replaced.file if state.replaced else None]))
     kept = (result for result in state.results if any(f.includes(result.file) for f in files))
     return replace(state, results=tuple(kept))

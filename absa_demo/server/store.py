@@ -1,9 +1,8 @@
-"""The models that a server holds: those that its host lists, and a bounded number of guests."""
+"""The models in a server's memory: those that its host serves, and visitors' own, the guests."""
 
 import tempfile
 import threading
 import time
-from collections import OrderedDict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,17 +20,13 @@ from absa_demo.inference.cache import SentenceCache
 from absa_demo.inference.turns import Turns
 from absa_demo.models.network import Network, exclusive
 from absa_demo.schema import InputError
-from absa_demo.server.storage.workspace import Workspace
 from absa_demo.text.names import unused_name
 
 MAX_GUEST_BYTES = 1500 * MEGABYTE
 _MAX_DOWNLOADS = 2
 _MAX_WAITING = 20  # for the slow models
-_SLOW_COST = 10
-MEGABYTES_EACH, MAX_FILLED = 250, 4
-
-_filled: deque[ref[SentenceCache]] = deque()  # among all visitors, the latest used last
-_lock = threading.Lock()
+SLOW_COST = 10  # an `Analyzer.cost` above this is a transformer's
+_CACHE_MEGABYTES, _MAX_CACHES = 250, 4  # of encoded sentences, among all visitors
 
 
 def memory_of(analyzer: Analyzer) -> int:
@@ -55,7 +50,8 @@ class ModelStore:
         self.served: dict[str, Analyzer] = {}
         self.problems: list[str] = []  # for the host: these may name paths
         self.missing: list[str] = []  # for visitors
-        self._guests: OrderedDict[object, _Guest] = OrderedDict()
+        self._guests: dict[object, _Guest] = {}
+        self._caches: list[ref[SentenceCache]] = []  # the latest used last
         self._loading: WeakValueDictionary[object, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._downloads = threading.Semaphore(_MAX_DOWNLOADS)
@@ -80,10 +76,10 @@ class ModelStore:
             self.missing.append(name)
         else:
             analyzer.name = unused_name(name, self.served)
-            self.served[analyzer.name] = self._shared(analyzer)
+            self.served[analyzer.name] = self._in_line(analyzer)
 
-    def _shared(self, analyzer: Analyzer) -> Analyzer:
-        analyzer.turns = self._slow_turns if analyzer.cost > _SLOW_COST else self._quick_turns
+    def _in_line(self, analyzer: Analyzer) -> Analyzer:
+        analyzer.turns = self._slow_turns if analyzer.cost > SLOW_COST else self._quick_turns
         return analyzer
 
     @property
@@ -102,14 +98,14 @@ class ModelStore:
                 return name
         raise InputError(f"This server does not offer {bundled}.")
 
-    def get(self, name: str, *, as_host: bool = False, bar: hub.Bar | None = None) -> Analyzer:
+    def get(self, name: str, *, as_host: bool = False) -> Analyzer:
         """Return a served model or one from the Hub. A name is never taken for a path.
 
         Only the host may use the host's token and Hub cache, which can hold private models.
         """
         if name in self.served:
             return self.served[name]
-        return self._remember((name, as_host), partial(self._fetch, name, as_host, bar))
+        return self._guest((name, as_host), partial(self._fetch, name, as_host, None))
 
     def refresh(self, name: str, *, as_host: bool = False, bar: hub.Bar | None = None) -> Analyzer:
         """Load a Hub id at its newest revision. If that fails, the loaded one stays.
@@ -118,7 +114,7 @@ class ModelStore:
         """
         fetch = partial(self._fetch, name, as_host, bar)
         if name not in self.served:
-            return self._remember((name, as_host), fetch, again=True)
+            return self._guest((name, as_host), fetch, again=True)
         if as_host and hub.is_hub_id(name):
             self.served[name] = fetch()
         return self.served[name]
@@ -135,7 +131,7 @@ class ModelStore:
 
     def own(self, folder: Path, name: str | None = None) -> Analyzer:
         """Return a visitor's model. The folder is the server's choice, never the visitor's."""
-        analyzer = self._remember(folder, lambda: self._load(folder, name or folder.name))
+        analyzer = self._guest(folder, lambda: self._load(folder, name or folder.name))
         analyzer.name = name or analyzer.name  # it may have been renamed
         return analyzer
 
@@ -146,7 +142,7 @@ class ModelStore:
             for key in [key for key, guest in self._guests.items() if guest.used < oldest]:
                 del self._guests[key]
 
-    def forget(self, folder: Path) -> None:
+    def forget(self, folder: Path | None) -> None:
         with self._lock:
             self._guests.pop(folder, None)
 
@@ -155,10 +151,10 @@ class ModelStore:
         if not as_host:
             self._require_known_base(analyzer)
         analyzer.prepare()  # now, so that its base counts towards the bound
-        return self._shared(analyzer)
+        return self._in_line(analyzer)
 
     def _with_served_encoder(self, checkpoint: Checkpoint) -> Checkpoint:
-        """An updated model shares its encoder with a served one, and so its cached sentences."""
+        """Swap in a served model's encoder if it is equal, so that cached sentences serve both."""
         config, own = checkpoint.config, checkpoint.network.encoder.pack()
         for model in self.served.values() if config.base else ():
             if (model.config.base, model.config.architecture) == (config.base, config.architecture):
@@ -179,41 +175,33 @@ class ModelStore:
                 f"{', '.join(sorted(known))}. Its host can serve the model with --model."
             )
 
-    def _remember(self, key: object, load: Callable[[], Analyzer], again: bool = False) -> Analyzer:
+    def _guest(self, key: object, load: Callable[[], Analyzer], again: bool = False) -> Analyzer:
+        """Return a guest, loading it if need be. Those unused for longest then make room."""
         with self._lock:
-            turn = self._loading.setdefault(key, threading.Lock())
-        with turn:  # one load for all who ask at once, which holds up no other model
-            with self._lock:
-                if key in self._guests and not again:
-                    self._guests.move_to_end(key)
-                    self._guests[key].used = time.monotonic()
-                    return self._guests[key].analyzer
+            loading = self._loading.setdefault(key, threading.Lock())
+        with loading:  # one load for all who ask at once, which holds up no other model
+            if (guest := self._guests.get(key)) and not again:
+                guest.used = time.monotonic()
+                return guest.analyzer
             analyzer = load()
-            size = memory_of(analyzer)
-            if size > self._max_bytes:
+            if (size := memory_of(analyzer)) > self._max_bytes:
                 raise InputError(
                     f"{analyzer.name} needs {size // MEGABYTE:,} MB of memory, and this server "
                     f"allows {self._max_bytes // MEGABYTE:,}. Its host can serve it with --model."
                 )
             with self._lock:
-                self._guests[key] = _Guest(analyzer, size, time.monotonic())
-                self._guests.move_to_end(key)
-                while sum(guest.size for guest in self._guests.values()) > self._max_bytes:
-                    self._guests.popitem(last=False)
+                guests = self._guests
+                guests[key] = _Guest(analyzer, size, time.monotonic())
+                while sum(guest.size for guest in guests.values()) > self._max_bytes:
+                    del guests[min(guests, key=lambda other: guests[other].used)]
             return analyzer
 
-
-def sentence_cache(workspace: Workspace, place: int) -> SentenceCache:
-    """Return the visitor's cache for a selected model, and shut the one used longest ago."""
-    cache = workspace.cached(f"sentences {place}", (), lambda: SentenceCache(MEGABYTES_EACH))
-    with _lock:
-        if ref(cache) in _filled:
-            _filled.remove(ref(cache))
-        _filled.append(ref(cache))
-        cache.megabytes = MEGABYTES_EACH
-        oldest = _filled.popleft()() if len(_filled) > MAX_FILLED else None
-        if oldest is not None:
-            oldest.megabytes = 0  # or a run that is under way would fill it again
-    if oldest is not None:
-        oldest.clear()
-    return cache
+    def give_room(self, cache: SentenceCache) -> None:
+        """Let a visitor's cache of sentences fill, and shut the one that was used longest ago."""
+        with self._lock:
+            others = [each for held in self._caches if (each := held()) and each is not cache]
+            self._caches = list(map(ref, [*others, cache][-_MAX_CACHES:]))
+            cache.megabytes = _CACHE_MEGABYTES
+            for oldest in others[: 1 - _MAX_CACHES]:
+                oldest.megabytes = 0  # or a run that is under way would fill it again
+                oldest.clear()

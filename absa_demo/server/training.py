@@ -3,17 +3,18 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from absa_demo.aspects.named import NamedAspect
 from absa_demo.checkpoint.storage import read_config
-from absa_demo.evaluation.evaluate import Evaluation, compare
+from absa_demo.evaluation.evaluate import Evaluation
+from absa_demo.evaluation.matching import respell
 from absa_demo.schema import InputError
+from absa_demo.server.labelled import examine_briefly
 from absa_demo.server.models import Models, checkpoint_in
 from absa_demo.server.own_models import OwnModels, model_name
-from absa_demo.server.storage.state import OwnModel, Scores, State
+from absa_demo.server.storage.state import OwnModel, Scorecard, State
 from absa_demo.server.storage.tasks import TRAINING, Task
 from absa_demo.server.storage.workspace import Workspace
+from absa_demo.training.dataset import label_names
 from absa_demo.training.jobs import Job, TrainingQueue, TrainingReport
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.splits import Split
@@ -31,9 +32,6 @@ class Trained:
     caveat: str
 
 
-_STORED = TypeAdapter(Trained)
-
-
 class Training:
     def __init__(self, workspace: Workspace, models: Models, queue: TrainingQueue) -> None:
         self._workspace, self._models, self._queue = workspace, models, queue
@@ -49,9 +47,7 @@ class Training:
         return self._queue.ahead_of(job) if (job := self.job) else 0
 
     def latest(self) -> Trained | None:
-        if (scores := self._workspace.state.trained) is None:
-            return None
-        return self._workspace.read_json(scores.item, _STORED.validate_python)
+        return self._workspace.read_scores(self._workspace.state.trained, Trained)
 
     def take_vectors(self, path: Path) -> None:
         if self._workspace.tasks.running(TRAINING):  # it may be about to read the earlier file
@@ -75,42 +71,45 @@ class Training:
             workspace.change(training_failure=_INTERRUPTED)  # stands if nothing replaces it
             try:
                 with workspace.new_item() as item:
-                    job = task.subject = self._queue.submit(split, options, checkpoint_in(item))
-                    while not job.finished.wait(0.2):
-                        if task.stopping.is_set():
-                            job.cancel()
-                    if not task.stopping.is_set():
-                        self._keep(job, item, model_name(name), earlier)
+                    job = task.subject = Job(split, options, checkpoint_in(item), task.stopping)
+                    trained = self._beside(earlier, self._queue.run(job), split)
+                    self._keep(item, model_name(name), trained)
             except InputError as error:
-                workspace.change(training_failure=str(error))
+                if not task.stopping.is_set():
+                    workspace.change(training_failure=str(error))
 
         workspace.tasks.start(TRAINING, Task("Getting ready"), train)
 
     def stop(self) -> None:
-        """Keep the best model so far."""
+        """End the training, and keep the best model so far."""
         if job := self.job:
-            job.stop()
+            job.is_stopping = True
 
-    def _keep(self, job: Job, item: Path, name: str, earlier: str) -> None:
-        if not job.report:
-            raise InputError(job.error or "Stopped before there was a model to keep.")
+    def _beside(self, earlier: str, report: TrainingReport, split: Split) -> Trained:
+        """Score the earlier model on the new one's held-out texts. A failure costs only that."""
+        evaluation, subject = None, "The model selected before"
         try:
-            evaluation, caveat = compare(self._models.prepared(earlier), job.split.held_out)
-        except InputError:  # it was removed meanwhile, which must not cost the new one
-            evaluation, caveat = None, ""
+            analyzer = self._models.prepared(earlier)
+            labelled = set(label_names(respell(analyzer.info, split.held_out)[0])[0])
+            if labelled and labelled <= set(analyzer.aspects):
+                evaluation = examine_briefly(analyzer, split.held_out)
+                caveat = f"{subject} is scored on the same texts, which it may have trained on."
+            else:
+                caveat = f"{subject} has other aspects, so it is not scored here."
+        except InputError as error:
+            caveat = f"{subject} is not scored here. {error}"
+        return Trained(report, earlier, evaluation, caveat)
+
+    def _keep(self, item: Path, name: str, trained: Trained) -> None:
         config = read_config(checkpoint_in(item))
-        trained = Trained(job.report, earlier, evaluation, caveat)
-        with self._workspace.new_item() as report:
-            self._workspace.write_json(report, _STORED.dump_python(trained, mode="json"))
 
-            def adopt(state: State) -> State:
-                state = self._own.with_new(state, OwnModel(name, item.name, config.takes_names))
-                if config.takes_names:
-                    named = (NamedAspect(a, config.hints.get(a, ())) for a in config.aspects)
-                    state = replace(
-                        state, aspects=tuple(map(str, named)), earlier_aspects=state.aspects
-                    )
-                scores = Scores(report.name, state.selected[0])
-                return replace(state, trained=scores, training_failure="")
+        def adopt(state: State) -> State:
+            state = self._own.with_new(state, OwnModel(name, item.name, config.takes_names))
+            if config.takes_names:
+                named = (str(NamedAspect(a, config.hints.get(a, ()))) for a in config.aspects)
+                state = replace(state, aspects=tuple(named), earlier_aspects=state.aspects)
+            scores = Scorecard(stored, state.selected[0])
+            return replace(state, trained=scores, training_failure="")
 
+        with self._workspace.new_scores(trained) as stored:
             self._workspace.update(adopt)

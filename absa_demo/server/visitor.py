@@ -16,7 +16,7 @@ from absa_demo.training.jobs import TrainingQueue
 
 
 class Visitor:
-    """Made for each request. All that lasts is in its workspace."""
+    """Made anew for each request: whatever must last is in the workspace."""
 
     def __init__(
         self, workspace: Workspace, store: ModelStore, queue: TrainingQueue, *, is_host: bool

@@ -6,19 +6,17 @@ ended at any moment with its memory returned.
 
 import multiprocessing
 import os
-import shutil
+import pickle
 import signal
 import threading
+import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import torch
-from pydantic import TypeAdapter
 
 from absa_demo.evaluation.evaluate import Evaluation
 from absa_demo.schema import InputError
@@ -29,11 +27,11 @@ from absa_demo.training.train import load_start, train_on_split
 
 MAX_WAITING = 10
 _GRACE_SECONDS = 600  # beyond the time limit, to start, download, score and save
-_FAILED = "The training failed, perhaps for lack of memory or time. Nothing was changed."
 _CHARACTERS_PER_TEXT = 1000  # on average, so that the cap on texts is one on size too
+_STEPS_KEPT = 400  # enough to draw the curves
 # Visitors who are analyzing come first, yet a busy machine still gives the training a fair share.
 _NICENESS = 5
-_STEPS_KEPT = 400
+_POLL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -69,154 +67,114 @@ class TrainingReport:
     def ended_early(self) -> bool:
         return self.history[-1].epoch < self.history[-1].epochs
 
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
-    @classmethod
-    def from_dict(cls, stored: Any) -> "TrainingReport":
-        return TypeAdapter(cls).validate_python(stored)
+@dataclass(eq=False)
+class Job:
+    """One training. Other threads may read its `history`, stop it or cancel it."""
+
+    split: Split
+    options: TrainingOptions
+    folder: Path  # where the model is saved
+    cancelled: threading.Event = field(default_factory=threading.Event)  # to end and keep nothing
+    is_stopping: bool = False  # to end and keep the best model so far, if there is one
+    history: list[Progress] = field(default_factory=list)
+
+    @property
+    def is_abandoned(self) -> bool:
+        return self.cancelled.is_set() or (self.is_stopping and not self.history)
+
+    def require_wanted(self) -> None:
+        if self.is_abandoned:
+            raise InputError("Stopped before there was a model to keep.")
 
 
-def thin_out(history: list[Progress]) -> list[Progress]:
-    """Keep enough steps to draw the curves, with every validation and the last step."""
+class TrainingQueue:
+    def __init__(self, limits: TrainingLimits) -> None:
+        self.limits = limits
+        self._jobs: list[Job] = []  # the first is running
+        self._lock = threading.Lock()
+
+    def run(self, job: Job) -> TrainingReport:
+        """Wait for the job's turn, and then for its end. Raises InputError if it saves no model."""
+        self.limits.check(job.split)
+        with self._lock:
+            if len(self._jobs) > MAX_WAITING:
+                raise InputError(f"{MAX_WAITING} trainings are waiting already. Try again later.")
+            self._jobs = [*self._jobs, job]
+        try:
+            while self._jobs[0] is not job:
+                job.require_wanted()
+                time.sleep(_POLL_SECONDS)
+            with TemporaryDirectory() as scratch:
+                return _run_in_process(job, Path(scratch), self.limits.max_seconds)
+        except (OSError, EOFError) as error:
+            raise InputError(
+                "The training failed, perhaps for lack of memory or time. Nothing was changed."
+            ) from error
+        finally:
+            with self._lock:
+                self._jobs = [other for other in self._jobs if other is not job]
+
+    def ahead_of(self, job: Job) -> int:
+        jobs = self._jobs
+        return sum(not each.is_abandoned for each in jobs[: jobs.index(job)]) if job in jobs else 0
+
+
+def _run_in_process(job: Job, scratch: Path, max_seconds: float) -> TrainingReport:
+    # The job travels as files: a pipe would block until the process has started, and would move a
+    # model's tensors into shared memory.
+    if start := job.options.start_from:
+        start.save_pretrained(scratch / "start")
+    order = job.split, replace(job.options, start_from=None), start and scratch / "start"
+    (scratch / "order").write_bytes(pickle.dumps(order))
+    # Threads that spin while they wait would take the cores from those who are analyzing.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    context = multiprocessing.get_context("spawn")
+    worker, server = context.Pipe()
+    process = context.Process(target=_work, args=(server, scratch, job.folder), daemon=True)
+    with worker:
+        with server:
+            process.start()
+        try:
+            return _follow(job, worker, max_seconds)
+        finally:
+            process.kill()
+            process.join()
+
+
+def _follow(job: Job, worker: Connection, max_seconds: float) -> TrainingReport:
+    deadline, timed_out = time.monotonic() + max_seconds + _GRACE_SECONDS, False
+    while time.monotonic() < deadline:
+        job.require_wanted()
+        match worker.recv() if worker.poll(_POLL_SECONDS) else None:
+            case Progress() as step:
+                job.history.append(step)
+                timed_out = step.seconds >= max_seconds
+                if job.is_stopping or timed_out:
+                    worker.send("stop")
+            case InputError() as error:
+                raise error
+            case Evaluation() as evaluation:
+                return TrainingReport(
+                    history=_thinned(job.history),
+                    evaluation=evaluation,
+                    scored_on=job.split.scored_on,
+                    is_invented=job.split.is_invented,
+                    timed_out=timed_out,
+                )
+    raise TimeoutError
+
+
+def _thinned(history: list[Progress]) -> list[Progress]:
+    """Return evenly spaced steps, with every validation and the last step."""
     stride = len(history) // _STEPS_KEPT + 1
     return [s for n, s in enumerate(history, 1 - len(history)) if s.validation or n % stride == 0]
 
 
-class Job:
-    """One training. It ends with a `report` and a model, an `error`, or neither if cancelled."""
+def _work(server: Connection, scratch: Path, folder: Path) -> None:
+    """In the training's process: send each Progress, and then an Evaluation or an InputError.
 
-    def __init__(self, split: Split, options: TrainingOptions, folder: Path) -> None:
-        self.split, self.options, self.folder = split, options, folder
-        self.history: list[Progress] = []
-        self.report: TrainingReport | None = None
-        self.error: str | None = None
-        self.cancelled = False
-        self.finished = threading.Event()
-        self._stopping = False
-        self._process: BaseProcess | None = None
-        self._lock = threading.Lock()
-
-    def stop(self) -> None:
-        """Keep the best model so far. Before the first step there is none, so the job ends."""
-        self._stopping = True
-        if not self.history:
-            self.cancel()
-
-    def cancel(self) -> None:
-        """End the job at once, and keep nothing."""
-        with self._lock:
-            self.cancelled = True
-            if self._process:
-                self._process.kill()
-
-    def run(self, max_seconds: float) -> None:
-        # Threads that spin while they wait would take the cores from those who are analyzing.
-        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-        context = multiprocessing.get_context("spawn")
-        worker, server = context.Pipe()
-        with self._lock, server:
-            if self.cancelled:
-                return
-            process = context.Process(target=work, args=(server,), daemon=True)
-            process.start()
-            self._process = process
-        deadline = threading.Timer(max_seconds + _GRACE_SECONDS, process.kill)
-        deadline.daemon = True
-        deadline.start()
-        try:
-            with suppress(OSError, EOFError), worker, TemporaryDirectory() as scratch:
-                self._send_task(worker, Path(scratch))
-                self._follow(worker, max_seconds)
-        finally:
-            deadline.cancel()
-            process.kill()
-            process.join()
-
-    def _send_task(self, worker: Connection, scratch: Path) -> None:
-        # A model travels as files: sending its tensors would move them into shared memory.
-        if start := self.options.start_from:
-            start.save_pretrained(scratch / "start")
-        options = replace(self.options, start_from=None)
-        worker.send((self.split, options, scratch / "start" if start else None, self.folder))
-
-    def _follow(self, worker: Connection, max_seconds: float) -> None:
-        timed_out = False
-        while isinstance(message := worker.recv(), Progress):
-            self.history.append(message)
-            timed_out = message.seconds >= max_seconds
-            if self._stopping or timed_out:
-                worker.send("stop")
-        if isinstance(message, InputError):
-            self.error = str(message)
-            return
-        self.report = TrainingReport(
-            history=thin_out(self.history),
-            evaluation=message,
-            scored_on=self.split.scored_on,
-            is_invented=self.split.is_invented,
-            timed_out=timed_out,
-        )
-
-    def conclude(self) -> None:
-        """Explain an ending without an answer, and remove any model that is not to be kept."""
-        if self.cancelled:
-            self.report = None
-        elif not self.report:
-            self.error = self.error or _FAILED
-        if not self.report:
-            shutil.rmtree(self.folder, ignore_errors=True)
-
-
-class TrainingQueue:
-    """Runs jobs in turn, whether or not a page is watching."""
-
-    def __init__(self, limits: TrainingLimits) -> None:
-        self.limits = limits
-        self._jobs: list[Job] = []
-        self._lock = threading.Lock()
-
-    def submit(self, split: Split, options: TrainingOptions, folder: Path) -> Job:
-        """Queue a training that saves its model as the new folder `folder`."""
-        self.limits.check(split)
-        job = Job(split, options, folder)
-        with self._lock:
-            ahead = self._jobs
-            if len(ahead) > MAX_WAITING:
-                raise InputError(f"{MAX_WAITING} trainings are waiting already. Try again later.")
-            self._jobs = [*ahead, job]
-        turns = [other.finished for other in ahead]
-        threading.Thread(target=self._run, args=(job, turns), daemon=True).start()
-        return job
-
-    def ahead_of(self, job: Job) -> int:
-        jobs = self._jobs
-        return sum(not other.cancelled for other in jobs[: jobs.index(job)]) if job in jobs else 0
-
-    def close(self) -> None:
-        """Cancel every job, and wait until they have ended."""
-        for job in (jobs := self._jobs):
-            job.cancel()
-        for job in jobs:
-            job.finished.wait()
-
-    def _run(self, job: Job, turns: list[threading.Event]) -> None:
-        try:
-            while turns and not job.cancelled:
-                if turns[0].wait(0.2):
-                    turns.pop(0)
-            job.run(self.limits.max_seconds)
-        finally:
-            job.conclude()
-            with self._lock:
-                self._jobs = [other for other in self._jobs if other is not job]
-            job.finished.set()
-
-
-def work(server: Connection) -> None:
-    """Receive a task, send each Progress, and then send an Evaluation or an InputError.
-
-    Any further message means "stop, and keep the best model". If the server dies, this ends too.
+    Any message from the server means "stop, and keep the best model". If it dies, this ends too.
     """
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends its workers
     if hasattr(os, "nice"):
@@ -227,8 +185,8 @@ def work(server: Connection) -> None:
         server.send(step)
         return server.poll()
 
+    split, options, start_folder = pickle.loads((scratch / "order").read_bytes())
     with suppress(ConnectionError, EOFError):
-        split, options, start_folder, folder = server.recv()
         try:
             options = replace(options, start_from=load_start(start_folder))
             server.send(train_on_split(split, options, watch, folder)[1])

@@ -1,4 +1,4 @@
-"""Build a network on word vectors or a transformer, run the loop, and return its checkpoint."""
+"""Trains a new model, on word vectors or a transformer, and records how it was made."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +10,11 @@ from torch import Tensor, nn
 from absa_demo.checkpoint.bases import find_base
 from absa_demo.checkpoint.config import Checkpoint, Config, Provenance
 from absa_demo.checkpoint.weights import build_network, compress, restore
+from absa_demo.data.sample import is_sample
+from absa_demo.evaluation.evaluate import Evaluation, calibrate, examine
 from absa_demo.evaluation.matching import match_aspects
+from absa_demo.inference.analyzer import Analyzer
+from absa_demo.inference.devices import choose_device
 from absa_demo.models.network import Network, exclusive
 from absa_demo.models.presets import Preset
 from absa_demo.models.transfer import carry_over, match_names
@@ -18,9 +22,64 @@ from absa_demo.schema import Example
 from absa_demo.text.vocabulary import UNKNOWN, Vocabulary, WordVectors
 from absa_demo.training.dataset import SoftLabels, build_dataset, label_names
 from absa_demo.training.loop import fit
+from absa_demo.training.options import TrainingOptions, choose_preset, choose_pretrained
 from absa_demo.training.progress import Validation, Watcher
+from absa_demo.training.splits import Split
 
 _MIN_COUNT_FOR_NEW_VECTOR = 2
+
+
+def new_model(
+    split: Split, options: TrainingOptions, watch: Watcher, name: str
+) -> tuple[Analyzer, Evaluation]:
+    """Fit, calibrate and score a model."""
+    device = options.device
+    checkpoint = fit_checkpoint(
+        split.training,
+        split.validation,
+        choose_preset(split, options),
+        choose_pretrained(split, options),
+        language=split.language,
+        seed=options.seed,
+        device=choose_device(device),
+        watch=watch,
+        start=options.start_from.checkpoint if options.start_from else None,
+        respells=True,
+    )
+    sides = dict(options.start_from.config.sides) if options.start_from else {}
+    sides |= {name: side for name, side in split.sides.items() if side is not None}
+    checkpoint = replace(checkpoint, config=replace(checkpoint.config, sides=sides))
+    if split.validation is not split.training:
+        checkpoint = calibrate(Analyzer(checkpoint, name, device), split.validation)
+    evaluation = examine(Analyzer(checkpoint, name, device), split.held_out, sides=split.sides)
+    analyzer = Analyzer(_with_provenance(checkpoint, split, options, evaluation), name, device)
+    return analyzer, evaluation
+
+
+def _with_provenance(
+    checkpoint: Checkpoint, split: Split, options: TrainingOptions, evaluation: Evaluation
+) -> Checkpoint:
+    if is_sample(example.text for example in split.training):
+        data = "Trained on absa-demo's sample: invented, model-written and model-labelled reviews."
+    else:
+        data = (
+            f"Trained on {len(split.training):,} texts from {', '.join(split.files)}. "
+            "The terms of that data are for its owner to state, and may bind these weights too."
+        )
+    if options.start_from:
+        earlier = options.start_from.config.provenance.data
+        data += f" Continued from a model with this data: {earlier}"
+    # A model that is continued keeps its architecture, whichever preset was named.
+    preset = {} if options.start_from else {"preset": options.preset}
+    provenance = replace(
+        checkpoint.config.provenance,
+        data=data,
+        settings=preset | checkpoint.config.provenance.settings,
+        # Agreement with invented labels is not accuracy, so no card may show it as such.
+        scores={} if split.is_invented else {split.held_out_name: evaluation.headline},
+        reliability={} if split.is_invented else evaluation.scores["reliability"],
+    )
+    return replace(checkpoint, config=replace(checkpoint.config, provenance=provenance))
 
 
 def fit_checkpoint(

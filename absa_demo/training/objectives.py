@@ -103,7 +103,7 @@ class WithRehearsal:
         self.schedule: lr_scheduler.LRScheduler = lr_scheduler.LambdaLR(optimizer, self._boldness)
 
     def _boldness(self, step: int) -> float:
-        """Small, restrained steps forget least, so they grow only until the labels first hold."""
+        """Return the factor on the learning rate. It grows only until the labels first hold."""
         if self._first_held is None:
             return float(self._GROWTH ** (step / self.steps))
         return float(self._GROWTH ** (self._first_held / self.steps)) / 2

@@ -11,12 +11,12 @@ from absa_demo.models.presets import Preset, find_preset
 from absa_demo.schema import InputError
 from absa_demo.text.tokens import word_keys
 from absa_demo.text.vocabulary import WordVectors
-from absa_demo.training import update
 from absa_demo.training.dataset import label_names
 from absa_demo.training.splits import MIN_TEXTS, Split
 from absa_demo.training.vectors import find_vectors, vectors_of
 
 MAX_EPOCHS = 200
+_MIN_TEXTS_TO_UPDATE = 10  # for a file's own aspects; one text is enough to correct the model's
 _MAX_SEED = 2**32 - 1
 _REVIEW_BATCH = 10  # reviews are long and few
 _MIN_STEPS, _MAX_ADDED_EPOCHS = 400, 40  # a small set needs more passes to learn anything
@@ -40,7 +40,7 @@ class TrainingOptions:
 
     @property
     def min_texts(self) -> int:
-        return 1 if self.keep_aspects else update.MIN_TEXTS if self.is_update else MIN_TEXTS
+        return 1 if self.keep_aspects else _MIN_TEXTS_TO_UPDATE if self.is_update else MIN_TEXTS
 
     @property
     def uses_transformer(self) -> bool:

@@ -11,16 +11,42 @@ from torch import nn
 
 from absa_demo.aspects.named import NamedAspect
 from absa_demo.checkpoint.config import Checkpoint, Config
+from absa_demo.evaluation.evaluate import Evaluation, examine
 from absa_demo.evaluation.matching import match_aspects, respell
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.models.network import Network, exclusive
 from absa_demo.schema import Example, InputError, Sides
 from absa_demo.training.dataset import label_names
 from absa_demo.training.objectives import Objective, WithPrior, WithRehearsal
+from absa_demo.training.options import TrainingOptions
 from absa_demo.training.progress import Progress, Watcher
+from absa_demo.training.splits import Split
 
-MIN_TEXTS = 10  # to adapt a model to a file's aspects; one correction is enough to keep its own
 _STEPS_AN_EPOCH = 10  # only for showing progress
+
+
+def updated_model(
+    split: Split, options: TrainingOptions, watch: Watcher, name: str
+) -> tuple[Analyzer, Evaluation]:
+    """Update `options.start_from` on a split, and score it."""
+    assert options.start_from
+    start = options.start_from.on_device(options.device)
+    has_validation = split.validation is not split.training
+    examples = split.training + split.validation * has_validation
+    if options.keep_aspects:
+        prepare = _as_corrections
+    else:
+        start, prepare = _with_aspects_of(start, examples), _in_model_names
+    examples, held_out = (prepare(start, each, split.sides) for each in (examples, split.held_out))
+    scored = model = update(start, examples, watch)
+    if has_validation and not split.test:
+        scored = update(start, examples[: len(split.training)], lambda _: False)
+    evaluation = examine(Analyzer(scored, name, options.device), held_out)
+    if (has_validation or split.test) and not split.is_invented:
+        title = split.held_out_name
+        provenance = replace(model.config.provenance, scores={title: evaluation.headline})
+        model = replace(model, config=replace(model.config, provenance=provenance))
+    return Analyzer(model, name, options.device), evaluation
 
 
 def update(analyzer: Analyzer, examples: Sequence[Example], watch: Watcher) -> Checkpoint:
@@ -77,7 +103,7 @@ def _record(config: Config, examples: Sequence[Example]) -> Config:
     return replace(config, provenance=provenance, learned=learned if config.takes_names else ())
 
 
-def with_aspects_of(analyzer: Analyzer, examples: Sequence[Example]) -> Analyzer:
+def _with_aspects_of(analyzer: Analyzer, examples: Sequence[Example]) -> Analyzer:
     """Return a model that takes names, for the aspects that the examples name."""
     others = {name for example in examples for name in example.unjudged | example.absent}
     names = dict.fromkeys([*label_names(examples)[0], *sorted(others)])
@@ -88,7 +114,7 @@ def with_aspects_of(analyzer: Analyzer, examples: Sequence[Example]) -> Analyzer
     return analyzer.with_aspects([NamedAspect(n, analyzer.config.hints.get(n, ())) for n in names])
 
 
-def as_corrections(analyzer: Analyzer, examples: Sequence[Example], sides: Sides) -> list[Example]:
+def _as_corrections(analyzer: Analyzer, examples: Sequence[Example], sides: Sides) -> list[Example]:
     """Return the examples in the model's names, judged only on the aspects that each names."""
     named = {name for example in examples for name in (*(example.labels or ()), *example.absent)}
     known = match_aspects(named, analyzer.aspects)
@@ -103,11 +129,11 @@ def as_corrections(analyzer: Analyzer, examples: Sequence[Example], sides: Sides
             unjudged=frozenset(analyzer.aspects)
             - {*(example.labels or ()), *map(known.__getitem__, example.absent)},
         )
-        for example in in_model_names(analyzer, examples, sides)
+        for example in _in_model_names(analyzer, examples, sides)
     ]
 
 
-def in_model_names(analyzer: Analyzer, examples: Sequence[Example], sides: Sides) -> list[Example]:
+def _in_model_names(analyzer: Analyzer, examples: Sequence[Example], sides: Sides) -> list[Example]:
     respelled, _ = respell(analyzer.info, examples, sides)
     if unknown := [name for name in label_names(respelled)[1] if name not in analyzer.polarities]:
         raise InputError(

@@ -58,5 +58,4 @@ class Services:
     def close(self) -> None:
         for workspaces in self.all_workspaces:
             workspaces.close()
-        self.trainings.close()
         self.scratch.close()

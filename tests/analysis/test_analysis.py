@@ -15,6 +15,7 @@ from absa_demo.data.files.tables import Table
 from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import open_reviews
 from absa_demo.data.sample import sample_reviews
+from absa_demo.text.names import unused_name
 
 SAMPLE = sample_reviews().frame
 ODD = pd.DataFrame(
@@ -117,7 +118,7 @@ def test_a_lexicon_holds_what_the_lists_show(whole):
 
 def test_the_status_column_is_named_as_it_is(analyzer):
     analysis = analyze(analyzer, pd.DataFrame({"text": ["Good pie."], "status": ["open"]}))
-    assert analysis.table()[analysis.status_column][0] == "analyzed"
+    assert analysis.table()[unused_name("status", analysis.file.names)][0] == "analyzed"
 
 
 def test_format_1_still_opens():

@@ -1,12 +1,16 @@
 """A review that spans columns: a title and a body, or what was liked and what was not."""
 
 import json
+from array import array
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from absa_demo import analyze
+from absa_demo.analysis.column_prior import apply_side
 from absa_demo.corpus.summary import Selection
+from absa_demo.schema import Meaning
 
 STAYS = """liked,disliked
 The waiter was charming.,Breakfast
@@ -71,3 +75,14 @@ def test_the_limit_and_duplicates_concern_the_whole_review(analyzer):
     analysis = analyze(analyzer, frame, text_column=["a", "b"])
     assert list(analysis.table()["status"]) == ["too long", "analyzed", "analyzed", "duplicate"]
     assert "read from 'a' and 'b' together" in analysis.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "own", "complains"),
+    [("Not much, to be fair", 0.2, False), ("No lift", 0.4, True), ("The lift", 0.2, True)],
+)
+def test_a_model_that_reads_complaints_judges_a_denial(analyzer, text, own, complains):
+    [read] = analyzer.predict([text])
+    sentence = replace(read.sentences[0], meaning=Meaning(own, 0.1, 0.9, None, array("f")))
+    [found] = apply_side(replace(read, sentences=(sentence,)), -1).sentences
+    assert (found.meaning.complaint > 0.5) == complains

@@ -97,7 +97,7 @@ assert torch.cuda.is_available()
 TRAINING = """
 from pathlib import Path
 from absa_demo import Analyzer, Example, train
-from absa_demo.training.jobs import TrainingLimits, TrainingQueue
+from absa_demo.training.jobs import Job, TrainingLimits, TrainingQueue
 from absa_demo.training.options import TrainingOptions
 from absa_demo.training.splits import split_data
 from absa_demo.data.labels.reading import open_labels
@@ -107,12 +107,10 @@ from tests.support.examples import TINY, parking
 if __name__ == "__main__":
     labels = open_labels(parking(), GUESS_ALL).require()
     split, options = split_data(labels.training), TrainingOptions(epochs=1, vectors="none")
-    job = TrainingQueue(TrainingLimits()).submit(split, options, Path(sys.argv[1]))
+    TrainingQueue(TrainingLimits()).run(Job(split, options, Path(sys.argv[1])))
     fix = [Example("1", "Parking was easy.", {"parking": "negative"})]
     updated = train(fix, start_from=Analyzer.from_pretrained(TINY), keep_aspects=True)
     print(updated.device, updated.predict(fix[0].text)[0].detected[0].polarity)
-    job.finished.wait()
-    print(job.error)
 """
 
 
@@ -127,7 +125,7 @@ def test_under_the_patches_of_zero_gpu_an_update_and_a_trainings_process_run_on_
     }
     command = [sys.executable, write("app.py", ON_ZERO_GPU + TRAINING), tmp_path / "model"]
     output = subprocess.check_output(command, env=os.environ | variables, text=True)
-    assert output.split() == ["cpu", "negative", "None"]
+    assert output.split() == ["cpu", "negative"]
     assert Analyzer.from_pretrained(tmp_path / "model").aspects == ("parking",)
 
 

@@ -7,14 +7,17 @@ import weakref
 
 import pytest
 
-from absa_demo import InputError
+from absa_demo import InputError, SentenceCache
 from absa_demo.analysis.run import Run
+from absa_demo.data.labels.reading import open_labels
 from absa_demo.server.answers import answers
 from absa_demo.server.storage.tasks import UPLOADING, Task
 from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingLimits, TrainingQueue
-from tests.support.examples import NAMED, TINY, files_of, zipped
+from absa_demo.training.options import TrainingOptions
+from absa_demo.training.splits import split_data
+from tests.support.examples import NAMED, TINY, files_of, parking, zipped
 from tests.support.server import wait_until
 from tests.support.visitors import settle, wait
 
@@ -206,3 +209,22 @@ def test_a_server_that_is_stopped_lets_its_tasks_save_their_work(start_server, e
     begun.wait()
     server.close()
     assert enter(start_server()).state.analysis_stopped
+
+
+def test_closing_the_server_ends_every_training_and_says_so_later(start_server, store):
+    server, queue = start_server(), TrainingQueue(TrainingLimits())
+    split, endless = split_data(open_labels(parking()).training), TrainingOptions(epochs=200)
+    visitors = [Visitor(server.use(c * 64), store, queue, is_host=False) for c in "01"]
+    for visitor in visitors:
+        visitor.training.start(split, endless, "mine")
+    wait_until(lambda: any(visitor.training.trainings_ahead for visitor in visitors))
+    server.close()
+    assert not any(visitor.tasks.busy or visitor.state.models for visitor in visitors)
+    assert "cut short" in start_server().use("0" * 64).state.training_failure
+
+
+def test_only_the_latest_visitors_keep_encoded_sentences(store):
+    caches = [SentenceCache() for _ in range(5)]
+    for cache in [*caches[:4], caches[0], caches[4]]:
+        store.give_room(cache)
+    assert [cache.megabytes for cache in caches] == [250, 0, 250, 250, 250]

@@ -39,7 +39,7 @@ class ReviewFile:
         return self.upload.name if self.upload else "Invented sample"
 
     def includes(self, other: "ReviewFile") -> bool:
-        """Whether this file has all the other's exports, however their columns are read."""
+        """Say if this file has every export of the other, whatever columns are chosen."""
         return self.upload == other.upload and set(other.additions) <= set(self.additions)
 
 
@@ -71,7 +71,7 @@ class OwnModel:
     name: str
     item: Item | None = None  # None for a model on the Hub, whose name is its id
     takes_names: bool = False  # whether the visitor names its aspects
-    # It outlasts a new name, and changes with each load from the Hub.
+    # An id that survives a renaming, and changes with each load from the Hub.
     version: str = field(default_factory=lambda: token_hex(16))
     # If it was updated from checks, the versions of the model that it started from, and of the one
     # that was selected before it.
@@ -107,7 +107,7 @@ class LabelledFiles:
 
 
 @dataclass(frozen=True)
-class Scores:
+class Scorecard:
     """How a model did on labelled texts, after its training or on an uploaded file."""
 
     item: Item
@@ -134,9 +134,9 @@ class State:
     training_files: LabelledFiles | None = None
     vectors: Upload | None = None
     training_failure: str = ""  # why the last training left no model
-    trained: Scores | None = None
+    trained: Scorecard | None = None
     scoring_files: LabelledFiles | None = None
-    scored: Scores | None = None
+    scored: Scorecard | None = None
 
 
 _ADAPTER = TypeAdapter(State)
@@ -162,7 +162,7 @@ def dump_state(state: State) -> bytes:
 
 
 def load_state(content: bytes) -> State:
-    """Raises a ValueError if it is damaged."""
+    """Parse a stored state of any format. Raises ValueError if it is damaged."""
     stored = json.loads(content)
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise ValueError("it is not a workspace")

@@ -15,8 +15,8 @@ LOADING, CHOOSING, UPDATING = "loading a model", "choosing sentences", "updating
 READING_LABELS, READING_TESTS = "reading labels", "reading tests"
 TRAINING, SCORING = "training", "scoring"
 
-READING = threading.Semaphore(2)  # turns at parsing a file, among all visitors: it takes memory
-TURNS = threading.Semaphore(8)  # turns at running a model over a file, likewise
+# All visitors share these, since parsing a file and running a model over one both take memory.
+PARSING_SLOTS, MODEL_SLOTS = threading.Semaphore(2), threading.Semaphore(8)
 _log = logging.getLogger(__name__)
 
 
@@ -66,21 +66,22 @@ class Tasks:
         kind: str,
         task: Task,
         work: Callable[[Task], object],
-        turn: threading.Semaphore | None = None,
+        slots: threading.Semaphore | None = None,
     ) -> Task:
-        """Do the work in a thread, once it has the `turn` that it shares with other visitors."""
+        """Do the work in a thread, once one of the `slots` is free."""
         with self._lock:
             earlier, self._latest[kind] = self.get(kind), task
         if earlier:
             earlier.stopping.set()
-        threading.Thread(target=_run, args=(task, work, earlier, turn), daemon=True).start()
+        threading.Thread(target=_run, args=(task, work, earlier, slots), daemon=True).start()
         return task
 
-    def clear(self, kind: str) -> None:
-        """Forget how the last task ended."""
+    def clear(self, *kinds: str) -> None:
+        """Forget how the last tasks of these kinds ended."""
         with self._lock:
-            if not self.running(kind):
-                self._latest.pop(kind, None)
+            for kind in kinds:
+                if not self.running(kind):
+                    self._latest.pop(kind, None)
 
     def stop_all(self) -> list[Task]:
         """Ask every task to stop, and return them."""
@@ -94,15 +95,15 @@ def _run(
     task: Task,
     work: Callable[[Task], object],
     earlier: Task | None,
-    turn: threading.Semaphore | None,
+    slots: threading.Semaphore | None,
 ) -> None:
     try:
         if earlier:
             earlier.finished.wait()
         with ExitStack() as held:
-            while turn and not task.stopping.is_set():
-                if turn.acquire(timeout=0.2):
-                    held.callback(turn.release)
+            while slots and not task.stopping.is_set():
+                if slots.acquire(timeout=0.2):
+                    held.callback(slots.release)
                     break
             if not task.stopping.is_set():
                 work(task)

@@ -19,11 +19,19 @@ from secrets import token_hex
 from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
 
 from absa_demo.checkpoint.config import Base
 from absa_demo.schema import InputError
 from absa_demo.server.storage.disk import Disk, saving, size_of, write_atomically
-from absa_demo.server.storage.state import State, Upload, dump_state, items_of, load_state
+from absa_demo.server.storage.state import (
+    Scorecard,
+    State,
+    Upload,
+    dump_state,
+    items_of,
+    load_state,
+)
 from absa_demo.server.storage.tasks import Tasks
 
 _STATE, _VIEWS, _ITEMS, _CONTENT = "workspace.json", "views.json", "items", "content.json"
@@ -69,7 +77,7 @@ class Workspace:
             self._set_aside(error)
 
     def close(self) -> None:
-        """Let another server open the workspace. Leaving memory does the same."""
+        """Release the folder for another server. Garbage collection releases it too."""
         if self._claim:
             self._claim.release()
 
@@ -110,7 +118,8 @@ class Workspace:
     def update(self, change: Callable[[State], State]) -> State:
         """Save a change to the latest state, and delete the items that it no longer names."""
         with self._lock, saving():
-            self._require_alive()
+            if self._erased:
+                raise InputError("Your data was deleted.")
             if not self._claim:
                 self._disk.require_room(self.folder)
                 self._open()
@@ -150,7 +159,7 @@ class Workspace:
 
     @contextmanager
     def receive(self, paths: Sequence[Path]) -> Iterator[tuple[Upload, ...]]:
-        """Copy files into new items. Visitors who upload the same file share its first path."""
+        """Copy uploads into new items. They cannot be moved: equal uploads share one path."""
         with ExitStack() as stack:
             uploads = []
             for path in dict.fromkeys(paths):
@@ -162,17 +171,25 @@ class Workspace:
                 uploads.append(Upload(folder.name, path.name, (folder / path.name).stat().st_size))
             yield tuple(uploads)
 
-    def write_json(self, item: Path, content: object) -> None:
-        write_atomically(item / _CONTENT, json.dumps(content).encode())
+    @contextmanager
+    def new_scores(self, scores: object) -> Iterator[str]:
+        """Store a dataclass in a new item, and give the item's name for a Scorecard."""
+        with self.new_item() as item:
+            content = TypeAdapter(type(scores)).dump_python(scores, mode="json")
+            write_atomically(item / _CONTENT, json.dumps(content).encode())
+            yield item.name
 
-    def read_json(self, item: str, convert: Callable[[Any], _T]) -> _T:
-        try:
-            return convert(json.loads((self.item(item) / _CONTENT).read_bytes()))
-        except (OSError, ValueError, TypeError) as error:
+    def read_scores(self, card: Scorecard | None, kind: type[_T]) -> _T | None:
+        if card is None:
+            return None
+        try:  # pydantic's own parser refuses the half emoji that a mistake's text may hold
+            content = json.loads((self.item(card.item) / _CONTENT).read_bytes())
+            return TypeAdapter(kind).validate_python(content)
+        except (OSError, ValueError) as error:
             raise InputError("What was saved here is damaged. Please do it again.") from error
 
     def cached(self, slot: str, key: object, make: Callable[[], _T]) -> _T:
-        """Return what `make` gives, kept in memory until the slot is asked for with another key."""
+        """Return `make()`, cached. Each slot holds one value, which another key replaces."""
         # Several parts of the page ask at once after a reload, and one making serves them all.
         with self._making.setdefault(slot, threading.Lock()):
             found = self._cache.get(slot)
@@ -224,7 +241,3 @@ class Workspace:
             folders = [self.folder, *self._disk.root.glob(f"{self.folder.name}-damaged-*")]
             removed = [self._disk.remove(folder) for folder in folders]
             return all(removed)
-
-    def _require_alive(self) -> None:
-        if self._erased:
-            raise InputError("Your data was deleted.")
