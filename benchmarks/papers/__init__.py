@@ -1,1 +1,1 @@
-"""Reruns the experiments of both papers. See docs/reproduction.md."""
+"""Reruns the experiments of both papers. See docs/inside.md."""

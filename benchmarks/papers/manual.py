@@ -1,4 +1,4 @@
-"""Redraw the figures in docs/reproduction.md from the recorded runs.
+"""Redraw the figures in docs/inside.md from the recorded runs.
 
 python -m benchmarks.papers.manual
 """
@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from absa_demo.analysis.words import PAPER_RANKS
 from absa_demo.evaluation.reproduction import FIRST_SET, Runs, system_name
 from absa_demo.evaluation.reproduction.claims import claims, gains_by_band, sharing_gains
 from absa_demo.evaluation.reproduction.tables import (
@@ -17,7 +18,7 @@ from absa_demo.evaluation.reproduction.tables import (
     second_paper,
 )
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "reproduction.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs" / "inside.md"
 
 # Wang et al., 2019, Tables 6 ("food, positive") and 7: the top 20 of each ranking.
 _PUBLISHED_WORDS = {
@@ -79,7 +80,7 @@ def _cell(cell: Cell) -> str:
 
 def _paper_tables(tables: list[PaperTable]) -> str:
     return "\n\n".join(
-        f"### {table.title}\n\n"
+        f"#### {table.title}\n\n"
         + _table(
             ["System", *table.columns],
             ([system_name(system), *map(_cell, cells)] for system, cells in table.rows.items()),
@@ -98,23 +99,24 @@ def _tally(tables: list[PaperTable]) -> str:
 
 
 def _words(runs: Runs) -> str:
+    """Count, for each of the paper's lists and rankings, the words that ours shares with it."""
     listed = [run["words"] for run in runs.of(FIRST_SET, "as-capsules") if "words" in run]
-    rows = []
-    for title, rankings in _PUBLISHED_WORDS.items() if listed else ():
-        for rank, published in rankings.items():
-            ours, theirs = listed[0][title][rank], set(published.split())
-            marked = " ".join(f"**{word}**" if word in theirs else word for word in ours)
-            rows.append([title, rank, len(theirs.intersection(ours)), marked])
-    return _table(["List", "Ranking", "Shared", "Ours; in bold if the paper lists it too"], rows)
+
+    def shared(title: str, rank: str) -> int:
+        return len(set(_PUBLISHED_WORDS[title][rank].split()) & set(listed[0][title][rank]))
+
+    ranks = PAPER_RANKS if listed else ()
+    rows = ([rank, *(shared(title, rank) for title in _PUBLISHED_WORDS)] for rank in ranks)
+    return _table(["Ranking", *_PUBLISHED_WORDS], rows)
 
 
 def redrawn(manual: str, runs: Runs) -> str:
     """The manual, with what stands between `<!-- name -->` and `<!-- end -->` written anew."""
     first = first_paper(runs)
-    bands = (
-        [f"{low} to {high}" if high < 1000 else f"over {low - 1}", labels, f"{points:+.1f}"]
+    bands = {
+        f"{low} to {high}" if high < 1000 else f"over {low - 1}": (labels, f"{points:+.1f}")
         for (low, high), labels, points in gains_by_band(sharing_gains(runs))
-    )
+    }
     parts = {
         "first paper": f"{_tally(first)}\n\n{_paper_tables(first)}",
         "words": _words(runs),
@@ -123,7 +125,10 @@ def redrawn(manual: str, runs: Runs) -> str:
             ["Claim", "Our runs", "Verdict"],
             ([c.claimed, c.found, c.verdict] for c in claims(runs)),
         ),
-        "gains": _table(["Training examples", "Test labels", "Points gained"], bands),
+        "gains": _table(
+            ["Training examples", *bands],
+            zip(["Test labels", "Points gained"], *bands.values(), strict=True),
+        ),
     }
     return re.sub(
         r"<!-- ([a-z ]+) -->\n.*?<!-- end -->",
