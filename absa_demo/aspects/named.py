@@ -17,6 +17,12 @@ from absa_demo.schema import InputError, is_word, word_key
 MAX_ASPECTS = 100
 MAX_NAME_CHARACTERS = 200
 MAX_HINT_CHARACTERS = 500  # all the hints of one aspect together
+_MAX_FILE_CHARACTERS = 1_000_000
+
+FIRST_PASS = (
+    "This is a first pass: the model knows these aspects only by their names, so it will miss "
+    "some mentions and misplace others. Read a few sentences behind a number before you rely on it."
+)
 
 # Chinese and Japanese keyboards type the wide marks.
 _COLON, _COMMA, _SEMICOLON = re.compile("[:：]"), re.compile("[,，、]"), re.compile("[;；]")
@@ -25,12 +31,6 @@ _BULLET = re.compile(r"^\s*(?:[-*+–—]\s|[•·▪◦]|\d{1,3}[.)]\s)")
 _EXAMPLE = "'battery; screen; price: cost, cheap'"
 _FOLDER = Path(__file__).with_name("lists")
 _FIELD = re.compile(r"^# (\w+): (.+)$", re.MULTILINE)
-FIRST_PASS = (
-    "This is a first pass: the model knows these aspects only by their names, so it will miss "
-    "some mentions and misplace others. Read a few sentences behind a number before you rely on it."
-)
-
-_MAX_FILE_CHARACTERS = 1_000_000
 _LIKE_A_PATH = re.compile(
     r"(\.{0,2}/|~/|[A-Za-z]:\\)[^;\n]*|[^;:\n]*\.(txt|text|md|csv|list)", re.I
 )

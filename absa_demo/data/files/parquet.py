@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from absa_demo.data.files.grid import Record
@@ -73,4 +74,13 @@ def _records(table: Any) -> list[Record]:
         table = flatter
     names = distinct_names(table.column_names)
     kept = [name for name in names if not name.startswith("__index_level_")]  # pandas' row numbers
-    return list(table.rename_columns(names).select(kept).to_pylist())
+    table = table.from_arrays(list(map(_decoded, table.columns)), names)
+    return list(table.select(kept).to_pylist())
+
+
+def _decoded(column: Any) -> Any:
+    """Return a column of bytes as text if it is UTF-8, which is how Hive and Impala store text."""
+    is_bytes = str(getattr(column.type, "value_type", "")) in ("binary", "large_binary")
+    with suppress(ValueError, NotImplementedError):  # a picture, or a list
+        return column.cast("large_string") if is_bytes else column
+    return column

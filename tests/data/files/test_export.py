@@ -11,6 +11,7 @@ from absa_demo.data.files.export import (
     require_exportable,
     require_sheet_size,
     write_frames,
+    write_sheets,
     write_table,
 )
 from absa_demo.data.files.tables import read_table
@@ -43,6 +44,15 @@ def test_text_that_looks_like_a_workbooks_own_markup_stays_text(tmp_path):
     texts = ["<r>Good & <b>cheap</r>", "Code _x000D_ failed."]
     write_table(pd.DataFrame({"text": texts}), tmp_path / "out.xlsx")
     assert list(read_table(tmp_path / "out.xlsx").frame["text"]) == texts
+
+
+def test_a_summary_has_a_bold_header_percentages_and_its_strings_as_text(tmp_path):
+    frame = pd.DataFrame({"Issue": ["404"], "Reviews": [12], "Share of reviews": [0.25]})
+    write_sheets({"Issues": frame}, tmp_path / "out.xlsx")
+    header, row = openpyxl.load_workbook(tmp_path / "out.xlsx")["Issues"].iter_rows()
+    assert all(cell.font.bold for cell in header)
+    assert [cell.value for cell in row] == ["404", 12, 0.25]
+    assert (row[0].alignment.wrap_text, row[2].number_format) == (True, "0.0%")
 
 
 def test_two_runs_with_one_output_leave_one_whole_file(tmp_path):

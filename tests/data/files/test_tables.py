@@ -189,6 +189,11 @@ def test_nested_parquet_has_the_columns_that_json_would(write):
     ]
 
 
+def test_text_that_parquet_stores_as_bytes_is_text(write):
+    frame = pd.DataFrame({"text": ["Crème brûlée.".encode()], "photo": [b"\x89PNG"]})
+    assert cells(write("a.parquet", frame.to_parquet()))[1] == ["Crème brûlée.", b"\x89PNG"]
+
+
 def test_a_workbooks_cells_are_as_it_shows_them(write):
     row = ["Good pie.\r\nSlow staff.", 4, datetime(2024, 3, 25, 14, 30)]
     path = write("a.xlsx", workbook(only=pd.DataFrame([row], columns=["text", "stars", "date"])))

@@ -298,6 +298,14 @@ def test_every_column_has_a_role_or_a_reason(read):
     )
 
 
+def test_the_commands_options_reach_the_reader(command, write):
+    path = write("a.csv", table(text=TEXTS, more=["Thin cuffs."] * 4, stars=STARS))
+    options = ["--complaint-column", "more", "--praise-column", "text", "--rating-scale", 6]
+    notes = command("predict", "--file", path, *options)[2]
+    expected = ("'more' counts as a complaint", "'text' counts as praise", "out of 6")
+    assert all(part in notes for part in expected)
+
+
 def test_the_header_the_scale_and_a_side_can_be_overruled(read):
     content = f"text,stars\nCons,points\n{BODY}"
     reviews = read(content, header_row=2, rating="points", scale=6, sides=(("cons", 0),))
