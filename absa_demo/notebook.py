@@ -16,7 +16,7 @@ def draw(prediction: Prediction) -> str:
     """Return HTML with the text, and a row for each detected aspect with its words highlighted."""
     source = Path(__file__).with_suffix(".html").read_text("utf-8")
     template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    html = template.render(prediction=prediction, weighed=_weighed)
+    html: str = template.render(prediction=prediction, weighed=_weighed)
     return html.encode(errors="replace").decode()  # a notebook cannot save half an emoji
 
 

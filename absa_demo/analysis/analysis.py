@@ -29,7 +29,7 @@ from absa_demo.issues.findings import Findings
 from absa_demo.issues.mentions import following_corrections, with_aspects_as_issues, with_complaints
 from absa_demo.issues.search import Matches, Search, find_matches, near_neighbours, tidy_query
 from absa_demo.report.content import Report, issue_table, mention_table
-from absa_demo.report.writing import REPORT_SUFFIXES, summary_text, write_report
+from absa_demo.report.writing import REPORT_SUFFIXES, write_report
 from absa_demo.schema import InputError, ModelInfo
 
 
@@ -304,9 +304,6 @@ class Analysis:
         """Write the report in the format of the name's ending: .html, .xlsx, .md or .json."""
         require_exportable(Path(path), suffixes=REPORT_SUFFIXES)  # before minutes of reading
         write_report(self.as_report(since), Path(path))
-
-    def summary_text(self) -> str:
-        return summary_text(self.as_report())
 
     def as_report(self, since: date | str | None = None) -> Report:
         own = self._with_complaints

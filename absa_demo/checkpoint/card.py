@@ -13,7 +13,7 @@ _NAMED_SCOPE = """\
 The aspects above are only a start: `analyzer.with_aspects(["battery", "noise"])` gives it others.
 It knows an aspect by its name alone, so results are a first pass, and weakest for abstract names,
 for names that overlap, and for texts unlike reviews."""
-HEADLINE = {
+HEADLINE = {  # the scores that a checkpoint records, with their titles
     "detection_f1": "Detection F1",
     "detection_macro_f1": "Detection macro-F1",
     "polarity_accuracy": "Polarity accuracy",

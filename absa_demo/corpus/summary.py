@@ -41,10 +41,6 @@ class Summary:
     def period_name(self) -> str:
         return self.facets["period"].period_name
 
-    def groups(self) -> list[str]:
-        """Return all groups, the most reviewed first."""
-        return list(self.corpus.reviews["group"].value_counts().index)
-
     def aspects(self) -> pd.DataFrame:
         """Return a row per aspect that comes up, the commonest first."""
         return self._aspects.copy()

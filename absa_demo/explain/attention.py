@@ -9,8 +9,8 @@ from absa_demo.inference.prediction import Prediction, Sentence
 from absa_demo.schema import Span, is_word
 from absa_demo.text.names import aspects_under
 
-MAX_WORDS = 24  # in a part
-MIN_ASPECTS, MAX_ASPECTS = 5, 10  # beyond the first, only those that are chosen or come up
+MAX_WORDS = 24  # in one part of a heatmap
+MIN_ASPECTS, MAX_ASPECTS = 5, 10  # rows of a heatmap; past the least, only chosen or detected ones
 
 
 @dataclass(frozen=True)

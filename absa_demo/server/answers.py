@@ -92,7 +92,7 @@ def _automatic(visitor: Visitor, text: str, ready_list: str) -> Answer:
 
 
 def at_threshold(predictions: list[Prediction], threshold: float) -> list[Prediction]:
-    """Set the first one's threshold, and move the other's from its own in the same proportion."""
+    """Set the first prediction's threshold, and move the second's in the same proportion."""
     own = predictions[0].threshold
 
     def moved(other: float) -> float:
@@ -108,6 +108,8 @@ def at_threshold(predictions: list[Prediction], threshold: float) -> list[Predic
 
 
 class Specimen(NamedTuple):
+    """A model of one architecture and its answer, for the drawings in the Models tab."""
+
     model: str
     config: Config
     prediction: Prediction  # has at least one sentence

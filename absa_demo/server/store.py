@@ -76,9 +76,9 @@ class ModelStore:
             self.missing.append(name)
         else:
             analyzer.name = unused_name(name, self.served)
-            self.served[analyzer.name] = self._in_line(analyzer)
+            self.served[analyzer.name] = self._with_turns(analyzer)
 
-    def _in_line(self, analyzer: Analyzer) -> Analyzer:
+    def _with_turns(self, analyzer: Analyzer) -> Analyzer:
         analyzer.turns = self._slow_turns if analyzer.cost > SLOW_COST else self._quick_turns
         return analyzer
 
@@ -151,7 +151,7 @@ class ModelStore:
         if not as_host:
             self._require_known_base(analyzer)
         analyzer.prepare()  # now, so that its base counts towards the bound
-        return self._in_line(analyzer)
+        return self._with_turns(analyzer)
 
     def _with_served_encoder(self, checkpoint: Checkpoint) -> Checkpoint:
         """Swap in a served model's encoder if it is equal, so that cached sentences serve both."""

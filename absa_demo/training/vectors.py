@@ -25,8 +25,7 @@ _PIECE_TABLE = "embeddings.word_embeddings.weight"
 _PIECE_FILES = hub.FileSet("a model", ("tokenizer.json", "model.safetensors"), MAX_BASE_BYTES)
 _RANDOM_WIDTH = 100
 _TYPICAL_NORM = 6.0  # of GloVe-like vectors, which the presets' learning rates assume
-_MAX_WIDTH = 1024
-_MAX_LINE = 100_000
+_MAX_WIDTH, _MAX_LINE = 1024, 100_000  # in a GloVe file: numbers, and characters
 
 
 def find_vectors(choice: StrPath, language: str, words: Counter[str]) -> WordVectors:

@@ -13,9 +13,7 @@ from absa_demo import Analyzer, Example, analyze, evaluate
 from absa_demo.analysis.words import PAPER_RANKS
 from absa_demo.evaluation.metrics import Answer
 from absa_demo.evaluation.reproduction import (
-    CLASSICAL_SYSTEMS,
     FIRST_SET,
-    FIRST_SYSTEMS,
     SECOND_SETS,
     SECOND_SYSTEMS,
     TEST,
@@ -34,6 +32,9 @@ from benchmarks.papers.protocols import (
     load_protocol,
 )
 from recipes.word_vectors import general_vectors
+
+FIRST_SYSTEMS = ("bi-lstm", "ae-lstm", "at-lstm", "atae-lstm", "rnn-capsule", "as-capsules")
+CLASSICAL_SYSTEMS = ("knn", "lr", "svm")
 
 
 class Experiment(NamedTuple):

@@ -116,6 +116,6 @@ def test_complaints_lead_a_list_and_one_group_can_be_seen_alone(analysis):
     assert [passage.polarity for passage in passages[:5]] == ["negative"] * 5
     assert "positive" in {passage.polarity for passage in passages[5:]}
     by_group = summary.by("group").set_index(["value", "aspect"])["complaint"]
-    for group in summary.groups():
+    for group in summary.corpus.reviews["group"].dropna().unique():
         alone = analysis.within(groups=[group]).summary().set_index("aspect")["complaint"]
         assert alone.to_dict() == by_group[group].to_dict()

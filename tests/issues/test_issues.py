@@ -15,6 +15,7 @@ from absa_demo.data.reviews.options import ReviewOptions
 from absa_demo.data.reviews.reviews import open_reviews
 from absa_demo.issues.edits import IssueEdit
 from absa_demo.report import wording
+from absa_demo.report.writing import summary_text
 from tests.support.reader import WordReader, groups_by_word, reviews
 
 REVIEWS = reviews()
@@ -169,7 +170,7 @@ def test_a_few_reviews_get_a_plain_list_and_no_advice(reader, tmp_path):
     assert all(text in page for text in ("came cold", "was rude to us", "simply listed"))
     thin = run(reader, REVIEWS.groupby("about").head(4))
     assert "too few to say what comes first" in wording.headline(thin.findings)
-    assert "Fix first" not in page + thin.summary_text()
+    assert "Fix first" not in page + summary_text(thin.as_report())
 
 
 def test_an_issue_with_no_clear_cost_is_never_to_be_fixed_first(reader):

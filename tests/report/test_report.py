@@ -10,6 +10,7 @@ import pytest
 
 from absa_demo import InputError, analyze
 from absa_demo.data.sample import sample_reviews
+from absa_demo.report.writing import summary_text
 from tests.support.examples import MARKUP
 
 
@@ -163,7 +164,8 @@ def test_quotes_show_characters_and_not_entities(analyzer):
     found = analyze(analyzer, frame(text))
     [quote] = found.issues()["quotes"][0]
     assert quote["text"] == "The fish & chips weren't fresh and tasted stale and *bland*."
-    assert (found.table()["review"][0], r"\*bland\*" in found.summary_text()) == (text, True)
+    assert found.table()["review"][0] == text
+    assert r"\*bland\*" in summary_text(found.as_report())
 
 
 def test_the_command_prints_json_and_says_that_it_fell_back(command, sample, tmp_path):

@@ -14,8 +14,6 @@ SECOND_SETS = {
     "cameras-2016-zh": "Cameras",
     "phones-2016-zh": "Phones",
 }
-FIRST_SYSTEMS = ("bi-lstm", "ae-lstm", "at-lstm", "atae-lstm", "rnn-capsule", "as-capsules")
-CLASSICAL_SYSTEMS = ("knn", "lr", "svm")
 SECOND_SYSTEMS = ("end-to-end-lstm", "end-to-end-cnn", "as-capsules", "joint-unshared", "joint")
 TEST, ALL_TEXTS = "test", "test, with the texts that hold no opinion"
 COMPETITION = "competition"  # the row of its best entries

@@ -57,7 +57,7 @@ _BEST_ENTRIES: dict[str, tuple[float | None, ...]] = {
     "pair_f1": (None, None, None, None),
 }
 
-# What its text says that sharing adds to polarity accuracy.
+# The points of polarity accuracy that sharing adds, as the text of Li et al. states them.
 SHARING_GAINS = {"laptops-2016-reviews": 5.38, "cameras-2016-zh": 13.45, "phones-2016-zh": 16.64}
 
 

@@ -12,11 +12,11 @@ from secrets import token_hex
 
 from filelock import FileLock
 
+from absa_demo.data.files.source import MEGABYTE
 from absa_demo.schema import InputError
 
-MEGABYTE = 1_000_000
 _BLOCK = 4096  # the least that a file or a folder takes
-_PREFIX = "absa-demo-server-"
+_SCRATCH_PREFIX = "absa-demo-server-"
 
 
 @contextmanager
@@ -114,14 +114,17 @@ class Disk:
 
 
 class Scratch:
-    """A folder with a lock beside it. The system frees the lock however the server ends."""
+    """A server's temporary folder. Making one clears away those that dead servers left.
+
+    Each has a lock beside it, which the system frees however its server ends.
+    """
 
     def __init__(self) -> None:
         parent = Path(tempfile.gettempdir())
-        for folder in parent.glob(f"{_PREFIX}*/"):
+        for folder in parent.glob(f"{_SCRATCH_PREFIX}*/"):
             with suppress(OSError):  # its server is alive, or is another user's
                 _remove(folder, _lock(folder))
-        self.folder = parent / f"{_PREFIX}{token_hex(8)}"
+        self.folder = parent / f"{_SCRATCH_PREFIX}{token_hex(8)}"
         with saving():
             self._lock = _lock(self.folder)
             self.folder.mkdir(mode=0o700)
