@@ -120,7 +120,8 @@ def open_with_model(
 def open_file(arguments: Namespace) -> Reviews:
     """Open and check `--file`, and tell how it was read."""
     chosen = {field.name: getattr(arguments, field.name) for field in fields(ReviewOptions)}
-    options = ReviewOptions(**chosen | {name: tuple(chosen[name]) for name in ("text", "sides")})
+    chosen.update(text=tuple(arguments.text), sides=tuple(arguments.sides))
+    options = ReviewOptions(**chosen)
     if str(arguments.file) == SAMPLE_NAME and not arguments.file.exists():
         reviews = open_reviews(sample_reviews(), options)
     else:
