@@ -6,9 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from absa_demo.data.files.column_names import (
-    name_words,
-)
+from absa_demo.data.files.column_names import name_words
 from absa_demo.data.files.source import require_size
 from absa_demo.data.labels.choices import ASPECT, IGNORE, LABELS, TEXT, LabelChoices
 from absa_demo.data.labels.codes import Label, is_polarity_word, split_pair
