@@ -71,7 +71,7 @@ class Summary:
 
     def top_words(self, aspect: str, side: int, role: str, count: int = 10) -> pd.DataFrame:
         """Return the words that most often lead a sentence of praise (1) or complaint (-1)."""
-        found = self._select(Selection(aspect))
+        found = self.mentions(Selection(aspect))
         words = found[role][self._sides(found) == side]
         counts = words[words != ""].astype(str).value_counts().head(count)
         return pd.DataFrame({"word": counts.index, "count": counts.to_numpy()})
@@ -84,7 +84,7 @@ class Summary:
         The surest come first. Complaints and the rest take turns, five at a time, or the surer
         praise would crowd the complaints out.
         """
-        found = self._select(selection).sort_values("confidence", ascending=False, kind="stable")
+        found = self.mentions(selection).sort_values("confidence", ascending=False, kind="stable")
         is_complaint = self._sides(found) < 0
         turns = 2 * (found.groupby(is_complaint).cumcount() // _TURN) + ~is_complaint
         page = turns.sort_values(kind="stable").index[offset : offset + limit]
@@ -92,11 +92,11 @@ class Summary:
 
     def reviews_of(self, selection: Selection) -> int:
         """Return the number of reviews that a selection's sentences are from."""
-        return self._select(selection)["row"].nunique()
+        return self.mentions(selection)["row"].nunique()
 
     def typical_sentences(self, aspect: str, count: int) -> list[str]:
         """Return sentences from all over an aspect's range of confidence, and not just its best."""
-        found = self._select(Selection(aspect)).sort_values("confidence", ascending=False)
+        found = self.mentions(Selection(aspect)).sort_values("confidence", ascending=False)
         places = {len(found) * (2 * step + 1) // (2 * count) for step in range(count)}
         return self.corpus.texts(found.iloc[[at for at in sorted(places) if at < len(found)]])
 
@@ -116,7 +116,7 @@ class Summary:
             (rows["status"] == ANALYZED) & ~rows.index.isin(self.corpus.verdicts["row"])
         ]
 
-    def _select(self, selection: Selection) -> pd.DataFrame:
+    def mentions(self, selection: Selection) -> pd.DataFrame:
         corpus = self.corpus
         found = corpus.of_kind("aspect")
         found = found[found["name"] == selection.aspect]

@@ -31,7 +31,7 @@ def _require_batch(texts: object) -> None:
 
 @contextmanager
 def _refusals() -> Iterator[None]:
-    """Gradio passes on the message of no other error than its own."""
+    """Turn an InputError into a gr.Error, the only kind whose message Gradio passes on."""
     try:
         yield
     except InputError as error:
@@ -76,7 +76,7 @@ def add_api(store: ModelStore) -> None:
     def analyze_batch(
         texts: list[str], model: str = "", aspects: str | list[str] = "", brief: bool = False
     ) -> list[dict[str, Any]]:
-        """The same for many reviews: one result each, in order.
+        """Analyze many reviews, and return one result for each, in order.
 
         Args:
             texts: Up to 1,000 reviews, with up to 1,000,000 characters in all.

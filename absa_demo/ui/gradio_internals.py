@@ -27,7 +27,7 @@ class BlocksWithDefaults(gr.Blocks):
 
 
 def forget_sessions(blocks: gr.Blocks, seconds: float) -> None:
-    """Drop the sessions that have been idle for so long.
+    """Drop the sessions that have been idle for `seconds`.
 
     A session is Gradio's copy of all that one browser tab has sent and shown, users' text included.
     The page never reads it, and Gradio has no call that deletes it.
@@ -41,7 +41,7 @@ def forget_sessions(blocks: gr.Blocks, seconds: float) -> None:
 
 
 def delete_copies(blocks: gr.Blocks, seconds: float) -> None:
-    """Delete the uploads that Gradio has held for so long, and their folders.
+    """Delete the uploads that Gradio has held for `seconds`, and their folders.
 
     Its own `delete_cache` stops for good if a file arrives while it looks through them.
     """

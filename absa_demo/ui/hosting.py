@@ -13,7 +13,7 @@ from starlette.requests import Request
 from absa_demo.schema import InputError
 from absa_demo.training.jobs import TrainingLimits
 
-SHARED_HOURS = 4  # that an idle workspace is kept, on a server that others can reach
+SHARED_HOURS = 4  # how long an idle workspace is kept on a server that others can reach
 _ON, _OFF = ("1", "true", "on", "yes"), ("0", "false", "off", "no")
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 

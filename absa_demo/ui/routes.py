@@ -16,7 +16,7 @@ from starlette.routing import Route
 from absa_demo.schema import InputError
 from absa_demo.server.storage.disk import saving
 from absa_demo.ui.gradio_internals import forget_sessions
-from absa_demo.ui.shared.page import Page, explain
+from absa_demo.ui.shared.page import Page, message_for
 
 _WRITERS = 4  # downloads that are written at once, among all visitors
 
@@ -61,13 +61,13 @@ def workspace_routes(page: Page, blocks: gr.Blocks) -> list[Route]:
 
 
 def _endpoint(answer: Callable[[Request], Response]) -> Callable[[Request], Awaitable[Response]]:
-    """Answer in a thread, and with the message of any error."""
+    """Run `answer` in a thread, and turn any error into a message for the visitor."""
 
     async def endpoint(request: Request) -> Response:
         try:
             request.state.sent = await request.json() if request.method == "POST" else None
             return await run_in_threadpool(answer, request)
         except Exception as error:
-            return PlainTextResponse(explain(error), 400)
+            return PlainTextResponse(message_for(error), 400)
 
     return endpoint

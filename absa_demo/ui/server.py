@@ -19,9 +19,9 @@ from absa_demo.ui.hosting import Hosting
 from absa_demo.ui.layout import build_page
 from absa_demo.ui.routes import workspace_routes
 from absa_demo.ui.services import Services
-from absa_demo.ui.upkeep import KEPT_SESSIONS, keep_tidy
 
 MAX_QUEUED_EVENTS = 200
+KEPT_SESSIONS = 100  # Gradio's copies of a browser tab's contents; the page never reads them
 
 
 def _style_sheets() -> str:
@@ -66,7 +66,7 @@ def start(services: Services, host: str, port: int | None) -> gr.Blocks:
         raise InputError(
             f"Cannot listen on {host}, port {port or 'from 7860'}. Try another --port."
         ) from error
-    keep_tidy(services, blocks)
+    services.keep_tidy(blocks)
     return blocks
 
 
@@ -102,7 +102,7 @@ def launch(
     _keep_temporary_files_in(services.scratch.folder)
     for problem in services.store.problems:
         print(problem, file=sys.stderr)
-    # A model needs the interpreter between any two operations, and would wait 5 ms for it.
+    # A model's thread takes the GIL between any two operations, and would wait 5 ms each time.
     sys.setswitchinterval(0.0005)
     # A flag, since an exception is lost if the signal lands in a finalizer. Each signal ends the
     # trainings and deletes the shared workspaces.

@@ -1,19 +1,27 @@
-"""What a running server holds for all its visitors."""
+"""What a running server holds for all its visitors, and how it clears away what they leave."""
 
-from functools import cached_property
+import ctypes
+import gc
+import logging
+import platform
+import threading
+import time
 from pathlib import Path
 
 import gradio as gr
 from starlette.requests import Request
 
 from absa_demo.server.storage.disk import Disk, Scratch
-from absa_demo.server.storage.registry import Workspaces
+from absa_demo.server.storage.registry import SECONDS_IN_MEMORY, Workspaces
 from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.training.jobs import TrainingQueue
+from absa_demo.ui.gradio_internals import delete_copies, forget_sessions
 from absa_demo.ui.hosting import SHARED_HOURS, Hosting
 
 SECRET_HEADER = "x-absa-workspace"  # set by page.js
+SWEEP_SECONDS = 60
+_COPY_SECONDS = 300  # how long Gradio's copy of an upload or a session is kept
 
 
 class Services:
@@ -26,14 +34,11 @@ class Services:
         )
         # Those who reach a local server through a proxy are visitors too, and are not kept.
         self.local = Workspaces(self._disk(hosting.folder), None) if hosting.private else None
+        self._all = [self.shared, self.local] if self.local else [self.shared]
 
     def _disk(self, root: Path) -> Disk:
         each, in_all = self.hosting.megabytes_each, self.hosting.megabytes_in_all
         return Disk(root, megabytes_each=each, megabytes_in_all=in_all)
-
-    @cached_property
-    def all_workspaces(self) -> list[Workspaces]:
-        return [self.shared, self.local] if self.local else [self.shared]
 
     def workspaces_of(self, request: gr.Request | Request) -> Workspaces:
         return self.local if self.local and self.hosting.is_host(request) else self.shared
@@ -43,7 +48,7 @@ class Services:
     ) -> Visitor:
         """Return the visitor whose secret is given, or else is in the request's header.
 
-        A page that only asks what is new is not active, so a forgotten tab keeps nothing.
+        Asking for news does not count as activity, or a forgotten tab would keep data for ever.
         """
         secret = str(secret or request.headers.get(SECRET_HEADER))
         workspaces = self.workspaces_of(request)
@@ -56,6 +61,32 @@ class Services:
         self.workspaces_of(request).delete(visitor.workspace)
 
     def close(self) -> None:
-        for workspaces in self.all_workspaces:
+        for workspaces in self._all:
             workspaces.close()
         self.scratch.close()
+
+    def keep_tidy(self, blocks: gr.Blocks) -> None:
+        """Start the thread that deletes old data and frees its memory."""
+
+        def repeat() -> None:
+            while True:
+                time.sleep(SWEEP_SECONDS)
+                try:
+                    self._sweep(blocks)
+                except OSError:
+                    logging.getLogger(__name__).exception("Old data could not be cleared away.")
+
+        # Old sessions are reference cycles. Looking for those is quick only if the libraries'
+        # million objects are left out of the search.
+        gc.freeze()
+        threading.Thread(target=repeat, daemon=True).start()
+
+    def _sweep(self, blocks: gr.Blocks) -> None:
+        for workspaces in self._all:
+            workspaces.sweep()
+        self.store.forget_idle(SECONDS_IN_MEMORY)
+        forget_sessions(blocks, _COPY_SECONDS)
+        delete_copies(blocks, _COPY_SECONDS)
+        gc.collect()
+        if platform.libc_ver()[0] == "glibc":  # it keeps what each thread has freed, until asked
+            ctypes.CDLL(None).malloc_trim(0)

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, DEFAULT_MODEL
 from absa_demo.data.reviews.reviews import open_reviews
-from absa_demo.ui.upkeep import SWEEP_SECONDS
+from absa_demo.ui.services import SWEEP_SECONDS
 from benchmarks.speed.page import HttpVisitor, running_app
 from benchmarks.speed.tools import distinct_texts
 

@@ -75,7 +75,7 @@ def services(tmp_path_factory):
 def app(services):
     with gr.Blocks(analytics_enabled=False) as blocks:
         page = Page(services)
-        page.view("all", lambda visitor: (Said.of(visitor), len(news)), draw)
+        page.view("all", draw, lambda visitor: (Said.of(visitor), len(news)))
         page.choices(Said)
         page.actions(slow, refuse, crash)
         page.downloads(write_file)

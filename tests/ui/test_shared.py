@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from absa_demo.ui.analyze.review import Review
 from absa_demo.ui.shared.charts import Axis
-from absa_demo.ui.train.settings import Settings
+from absa_demo.ui.train.run import Settings
 from absa_demo.ui.words.choices import WordFilters
 
 

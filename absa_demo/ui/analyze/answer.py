@@ -16,7 +16,7 @@ from absa_demo.server.visitor import Visitor
 from absa_demo.text.language import language_name
 from absa_demo.text.names import aspects_under, by_entity, entity_name, plain_names
 from absa_demo.ui.analyze.review import Review
-from absa_demo.ui.shared.highlight import ATTENTION_NAMES, MAIN_ATTENTIONS, Piece, look
+from absa_demo.ui.shared.palette import ATTENTION_NAMES, MAIN_ATTENTIONS, Piece, word_style
 from absa_demo.ui.shared.templates import render
 
 _ROUGH = 0.5  # a model whose joint accuracy is lower is called rough
@@ -43,7 +43,7 @@ class Shown:
 
     @cached_property
     def polarities(self) -> list[str]:
-        """Praise first, whatever the model's own order. None, if it does not judge."""
+        """The model's polarities, with praise first. Empty if it does not judge polarity."""
         info = self.prediction.info
         return sorted(info.polarities, key=info.side, reverse=True) if info.judges else []
 
@@ -63,7 +63,7 @@ class Shown:
 
     @property
     def rough_accuracy(self) -> float | None:
-        """A weak model sounds as sure as a strong one, so the page says which this is."""
+        """The model's joint accuracy, if it is so low that the page should warn of it."""
         scores = next(iter(self.answer.analyzer.config.provenance.scores.values()), {})
         accuracy = scores.get("joint_accuracy")
         return accuracy if accuracy is not None and accuracy < _ROUGH else None
@@ -96,11 +96,9 @@ class Shown:
                 for aspect, attention, weight in word.weights
                 if weight >= 0.005
             )
-            before, text = (
-                prediction.text[position : word.start],
-                prediction.text[word.start : word.end],
-            )
-            lit = look(word.strength, word.polarity, prediction.info.side(word.polarity))
+            before = prediction.text[position : word.start]
+            text = prediction.text[word.start : word.end]
+            lit = word_style(word.strength, word.polarity, prediction.info.side(word.polarity))
             leads = self.names[word.leads] if word.leads and not review.aspect else ""
             yield Piece(before, text, *lit, title or "0.00"), word.start, leads
             position = word.end
@@ -127,7 +125,7 @@ class Shown:
 def draw_answers(
     found: list[Answer], review: Review, visitor: Visitor | None = None, failure: str = ""
 ) -> str:
-    """`failure` says why a second model has no answer."""
+    """Draw one or two models' answers. `failure` says why a second model has none."""
     predictions = [each.prediction for each in found]
     is_moved = review.threshold is not None and review.threshold_model == found[0].model
     if review.threshold and is_moved:
@@ -135,7 +133,7 @@ def draw_answers(
     infos, spans = [each.info for each in predictions], parts(predictions[0])
     attentions = {ATTENTION_NAMES[name]: name for info in infos for name in info.attentions}
     has_aspect = any(aspects_under(review.aspect, info.aspects) for info in infos)
-    applying = {  # what was chosen for another model or text gives way
+    applying = {  # a choice that was made for another model or text is dropped
         "aspect": review.aspect if has_aspect else "",
         "attention": review.attention if review.attention in attentions.values() else "",
         "offset": review.offset if review.offset < len(spans) else 0,
@@ -165,7 +163,7 @@ def draw_answers(
 
 
 def _can_correct(visitor: Visitor | None, answer: Answer) -> bool:
-    """Corrections teach a selected model, which the page's pick for one text need not be."""
+    """Offer "wrong?" only for a selected model, since corrections teach no other."""
     if visitor is None or answer.picked is None:
         return True
     models = visitor.models

@@ -13,7 +13,7 @@ _ANY_EXAMPLE = "The pizza was divine, but our waiter ignored us."
 
 
 class Review(Choices):
-    """The pager's `offset` counts the parts of the heatmap."""
+    """The text and the ways of looking at it. `offset` is the part of the heatmap on show."""
 
     earlier_name = "analyze"
 
@@ -21,7 +21,7 @@ class Review(Choices):
     threshold: float | None = Field(default=None, ge=0.01, le=0.99)
     aspect: str = ""  # to highlight, or an entity. Empty: all that are detected
     attention: str = ""  # empty: topic and opinion in the text, and all in the heatmap
-    threshold_model: str = ""  # that `threshold` was set for; another model uses its own
+    threshold_model: str = ""  # the model that `threshold` was set for; any other uses its own
     example: NonNegativeInt = 0
     ready_list: str = ""  # to read the text for, in place of the one that the page picked
     removed: int | None = None  # the start of the word that was clicked
@@ -36,7 +36,7 @@ def own_examples(config: Config) -> Examples:
 
 
 def automatic_examples(store: ModelStore) -> Examples:
-    """Return the default model's and, if a served model can read them, some of other kinds."""
+    """Return the default model's examples and, if a served model can read them, other kinds."""
     others = [(name, ready_lists()[name].example) for name in OTHER_KINDS if store.any_aspect]
     return own_examples(store.served[store.default].config) + others
 

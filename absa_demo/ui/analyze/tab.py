@@ -6,7 +6,7 @@ from absa_demo.server.answers import answer, answers, served_pick
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.analyze.answer import draw_answers
 from absa_demo.ui.analyze.review import Review, automatic_examples, current_text, examples
-from absa_demo.ui.aspects.editor import add_aspect_editor
+from absa_demo.ui.shared.aspect_editor import add_aspect_editor
 from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.templates import render
 
@@ -21,9 +21,9 @@ def add_analyze_tab(page: Page) -> None:
     found = answer(store.default, store.served[store.default], text, picked)
     first = draw_answers([found], Review())
 
-    page.view("review", _box_key, _draw_box, opening=box)
+    page.view("review", _draw_box, _box_key, opening=box)
     add_aspect_editor(page, "analyze", lambda visitor: not visitor.models.is_auto)
-    page.view("answer", _answer_key, _draw_answer, opening=first)
+    page.view("answer", _draw_answer, _answer_key, opening=first)
     page.choices(Review)
     page.actions(name_own_aspects, pick_for_me)
 

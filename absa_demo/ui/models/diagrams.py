@@ -1,23 +1,50 @@
-"""Each paper's architecture, with the equations of its file in models/heads and a text's values."""
+"""Draws each paper's architecture, with its equations and the values for one text and aspect."""
 
 from absa_demo.checkpoint.config import Config
-from absa_demo.explain.attention import Trace
+from absa_demo.explain.attention import Trace, trace
+from absa_demo.models.heads import SYSTEMS
+from absa_demo.server.answers import specimen
+from absa_demo.server.visitor import Visitor
 from absa_demo.text.names import plain_names
-from absa_demo.ui.models.wiring import (
-    Box,
-    Drawing,
-    Kind,
-    Value,
-    across,
-    bypass,
-    fitted,
-    signal,
-    wire,
-)
+from absa_demo.ui.analyze.review import current_text
+from absa_demo.ui.models import wiring
+from absa_demo.ui.models.wiring import Box, Drawing, Kind, Value, bypass, fitted, signal, wire
+from absa_demo.ui.shared.choices import Choices
+from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.palette import ACCENT, colour, labelled
+from absa_demo.ui.shared.templates import render
 
 _GAP = 34  # between rows of boxes
 _WORDS, _POLARITIES = 3, 5
+
+
+class Followed(Choices):
+    """The aspect that each drawing follows. Empty means the likeliest."""
+
+    capsules: str = ""
+    joint: str = ""
+
+
+def add_diagrams(page: Page) -> None:
+    page.view("diagrams", _draw, _key)
+    page.choices(Followed)
+
+
+def _key(visitor: Visitor) -> object:
+    models = visitor.models
+    return models.selection_key, models.own, current_text(visitor), Followed.of(visitor)
+
+
+def _draw(visitor: Visitor) -> str:
+    followed, figures = Followed.of(visitor), []
+    for head, field, draw in (
+        ("as-capsules", "capsules", _as_capsules),
+        ("joint", "joint", _joint),
+    ):
+        found = specimen(visitor, head, current_text(visitor))
+        drawing = found and draw(trace(found.prediction, getattr(followed, field)), found.config)
+        figures.append((head, field, SYSTEMS[head], found, drawing))
+    return render("models/diagrams.html", followed=followed, figures=figures, runs=wiring.runs)
 
 
 def _name(trace: Trace, aspect: int) -> str:
@@ -50,7 +77,7 @@ def _rnn(config: Config) -> str:
     return f"Bi{config.architecture.cell.upper()}"
 
 
-def as_capsules(trace: Trace, config: Config) -> Drawing:
+def _as_capsules(trace: Trace, config: Config) -> Drawing:
     rnn, (detecting, judging) = _rnn(config), config.temperatures
     text = _text(trace)
     y = text.end + _GAP
@@ -103,7 +130,7 @@ def as_capsules(trace: Trace, config: Config) -> Drawing:
     return Drawing([*boxes, detect, judge], wires)
 
 
-def joint(trace: Trace, config: Config) -> Drawing:
+def _joint(trace: Trace, config: Config) -> Drawing:
     (detecting, judging), others = config.temperatures, trace.other_aspects()
     text = _text(trace)
     y = text.end + _GAP
@@ -129,14 +156,8 @@ def joint(trace: Trace, config: Config) -> Drawing:
     in_vectors, in_states = feeling(20, "X", "sentiment_vectors"), feeling(400, "H", "sentiment")
     layers = ["z = relu(W [v_{X}; v_{H}] + b)", f"p = σ((w · z + c) / {detecting:.2f})"]
     detect = Box(190, y, 196, "own", "Does it come up?", layers, _probability(trace))
-    rest = Box(
-        200,
-        detect.end + 20,
-        180,
-        "plain",
-        f"The other aspects ({len(others)})",
-        ["their s_{X}, s_{H}"],
-    )
+    title = f"The other aspects ({len(others)})"
+    rest = Box(200, detect.end + 20, 180, "plain", title, ["their s_{X}, s_{H}"])
     layers = ["z = relu(W [s_{X}; s_{H}] + b)", f"P = softmax((U z + c) / {judging:.2f})"]
     remark = "The same weights for every aspect, so rare ones learn from common ones."
     shared = Box(
@@ -151,7 +172,7 @@ def joint(trace: Trace, config: Config) -> Drawing:
     verdicts = list(map(verdict, (204, 20, 388), [trace.aspect, *others]))
     wires = [
         wire(text.bottom(125 / 540), vectors.top()),
-        across(vectors, states),
+        wiring.across(vectors, states),
         wire(vectors.bottom(), on_vectors.top()),
         wire(states.bottom(), on_states.top()),
         bypass(vectors.bottom(0.1), 6, in_vectors.top(0.15), "X"),

@@ -24,8 +24,8 @@ class Charted(Choices):
 
 
 def add_papers(page: Page) -> None:
-    page.view("papers", Charted.of, _draw_table)
-    page.view("claims", lambda _: (), lambda _: _draw_claims())
+    page.view("papers", _draw_table, Charted.of)
+    page.view("claims", lambda _: _draw_claims(), lambda _: ())
     page.choices(Charted)
 
 
@@ -43,7 +43,7 @@ def _draw_table(visitor: Visitor) -> str:
     at = columns.index(chosen.column) if chosen.column in columns else 0
     rows = {system_name(system): cells for system, cells in tables[title].rows.items()}
     return render(
-        "models/papers.html",
+        "models/papers.html#comparison",
         chosen=chosen,
         titles=list(tables),
         title=title,
@@ -79,7 +79,9 @@ def _comparison_chart(cells: Mapping[str, Cell]) -> Plot:
 def _draw_claims() -> str:
     runs = Runs.recorded()
     return render(
-        "models/claims.html", claims=claims(runs), chart=_gains_chart(sharing_gains(runs))
+        "models/papers.html#tested_claims",
+        claims=claims(runs),
+        chart=_gains_chart(sharing_gains(runs)),
     )
 
 

@@ -22,7 +22,7 @@ class Value(NamedTuple):
 
 
 def fitted(text: str, letters: int) -> str:
-    """Shorten a text to the room of so many Latin letters."""
+    """Shorten a text to the width of `letters` Latin letters."""
     text, used = " ".join(text.split()), 0
     for at, letter in enumerate(text):
         used += 2 if east_asian_width(letter) in "WF" else 1
@@ -32,7 +32,7 @@ def fitted(text: str, letters: int) -> str:
 
 
 def runs(formula: str) -> list[tuple[str, int, bool]]:
-    """Cut a formula at `x_{i}` and `x^{i}`. Each run has its shift down, and if it is a script."""
+    """Cut a formula at `x_{i}` and `x^{i}`. Return (text, shift down, is_script) triples."""
     first, *rest = _SCRIPT.split(formula)
     found = [(first, 0, False)]
     for mark, script, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):

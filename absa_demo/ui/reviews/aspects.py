@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from absa_demo.analysis.analysis import Analysis
 from absa_demo.corpus.filters import FEW_REVIEWS
-from absa_demo.corpus.summary import Summary
+from absa_demo.corpus.summary import Selection, Summary
 from absa_demo.report.wording import period_label
 from absa_demo.ui.reviews.choices import Section
 from absa_demo.ui.shared.charts import Axis, Plot, Point, Series
@@ -14,9 +15,10 @@ _NET = Axis("Net sentiment", -1, 1, [(-1, "−1"), (0, "0"), (1, "+1")])
 _LABELS = 4  # on the axis of periods
 
 
-def draw_aspects(summary: Summary, section: Section, notes: list[str]) -> str:
-    info = summary.corpus.info
+def draw_aspects(analysis: Analysis, section: Section, notes: list[str]) -> str:
+    summary, info = analysis.summaries, analysis.info
     aspect = section.aspect if section.aspect in info.aspects else summary.most_criticised()
+    blamed = summary.mentions(Selection(aspect, side=-1, mixed_complains=True))
     charts = {facet: _chart(summary, aspect, facet) for facet in ("period", "rating")}
     return render(
         "reviews/aspects.html",
@@ -25,6 +27,7 @@ def draw_aspects(summary: Summary, section: Section, notes: list[str]) -> str:
         notes=notes,
         section=section,
         aspect=aspect,
+        issues=analysis.findings.issues_of(blamed) if analysis.issue_model else [],
         charts={facet: chart for facet, chart in charts.items() if chart},
         hues={-1: COMPLAINT, 0: PLAIN, 1: PRAISE},
         few=FEW_REVIEWS,

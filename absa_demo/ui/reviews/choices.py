@@ -1,9 +1,12 @@
-"""What a visitor has opened in the Reviews tab."""
+"""What a visitor has opened or searched for in the Reviews tab, and the results to show."""
 
 from typing import Any, Literal
 
+from absa_demo.issues.search import Search
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.choices import Choices
+
+ALL_COMPLAINTS = "All complaints"  # the title of the drawer with no finding's name
 
 
 class FilePanel(Choices):
@@ -17,8 +20,8 @@ class Section(Choices):
     query: str = ""  # a search, which stands in place of the section
     all_issues: bool = False
     since: str = ""  # the day to compare before and after
-    issue: str = ""  # the one that is drawn over time
-    aspect: str = ""  # the one that is looked at closer
+    issue: str = ""  # the issue in the chart over time
+    aspect: str = ""  # the aspect that is shown in detail
 
 
 class Opened(Choices):
@@ -47,6 +50,16 @@ def open_sentences(visitor: Visitor, **selection: Any) -> None:
 
 
 def close_all(visitor: Visitor) -> None:
-    """Start afresh, for another file."""
+    """Forget what was opened, since another file has come."""
     for choices in (FilePanel, Section, Opened):
         choices.change(visitor, **choices().model_dump())
+
+
+def results_key(visitor: Visitor, models: int = 1) -> object:
+    """Return a key that changes with the results of the first selected model, or the first two."""
+    return visitor.analyses.key(visitor.models.selected[:models])
+
+
+def searched(visitor: Visitor, query: str) -> Search:
+    analysis = visitor.analyses.current()
+    return visitor.workspace.cached("search", (analysis, query), lambda: analysis.search(query))

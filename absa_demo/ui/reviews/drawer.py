@@ -9,9 +9,7 @@ from absa_demo.issues.findings import Findings
 from absa_demo.report.wording import period_label
 from absa_demo.server.visitor import Visitor
 from absa_demo.text.names import plain_names
-from absa_demo.ui.reviews.choices import Opened
-from absa_demo.ui.reviews.findings import searched
-from absa_demo.ui.reviews.status import results_key
+from absa_demo.ui.reviews.choices import ALL_COMPLAINTS, Opened, results_key, searched
 from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.templates import render
 
@@ -23,11 +21,12 @@ class _Listed(NamedTuple):
     title: list[str | None]  # its parts
     passages: list[Passage]  # of this page
     total: int
-    reviews: int | None = None  # that the sentences are from; None if whole reviews are listed
+    reviews: int | None = None  # how many the sentences are from; None if whole reviews are listed
+    finding: str | None = None  # that "wrong?" takes a sentence out of
 
 
 def add_drawer(page: Page) -> None:
-    page.view("drawer", _key, _draw)
+    page.view("drawer", _draw, _key)
 
 
 def _key(visitor: Visitor) -> object:
@@ -55,13 +54,12 @@ def _draw(visitor: Visitor) -> str:
         lists = ([e.name for e in each] for each in (found.commonest, found.loved, found.harms))
         siblings = next((names for names in lists if opened.name in names), [])
     return render(
-        "reviews/drawer.html",
+        "reviews/passages.html#drawer",
         listed=listed,
         opened=opened,
         size=_PAGE,
-        info=analysis.info,
+        found=found,
         siblings=siblings,
-        dates="%b %Y" if found.is_monthly else "%Y-%m-%d",
     )
 
 
@@ -69,8 +67,9 @@ def _of_finding(found: Findings, opened: Opened) -> _Listed:
     narrowed = found.within(opened.group, opened.start, opened.end, opened.period)
     when = opened.period and period_label(opened.period, found.by_period.period_name)
     days = opened.start and f"from {opened.start}" + f" to {opened.end}" * bool(opened.end)
-    title = [opened.name or "All complaints", opened.part, opened.group, when, days]
-    return _Listed(title, *narrowed.passages(opened.name, opened.part, opened.offset, _PAGE))
+    name = opened.name or ALL_COMPLAINTS
+    page = narrowed.passages(opened.name, opened.part, opened.offset, _PAGE)
+    return _Listed([name, opened.part, opened.group, when, days], *page, finding=name)
 
 
 def _of_aspect(analysis: Analysis, opened: Opened) -> _Listed:

@@ -2,17 +2,19 @@
 
 import time
 
+from absa_demo.corpus.corpus import sentence_key
 from absa_demo.corpus.corrections import Correction
 from absa_demo.data.labels.codes import ABSENT
+from absa_demo.issues.mentions import OTHER
 from absa_demo.schema import NEGATIVE, InputError
 from absa_demo.server.storage.state import Step
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.reviews.choices import Opened, Section
+from absa_demo.ui.reviews.choices import ALL_COMPLAINTS, Opened, Section
 from absa_demo.ui.shared.choices import Choices
 from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.templates import render
 
-_SHOWN_SECONDS, _ASKING_SECONDS = 12, 120  # that the bar stays: as news, and with a question
+_SHOWN_SECONDS, _ASKING_SECONDS = 12, 120  # how long the bar stays, without and with a question
 _MAX_NEIGHBOURS = 20
 
 
@@ -24,8 +26,8 @@ class LastEdit(Choices):
 
 
 def add_edits(page: Page) -> None:
-    """Call it outside the tabs, since Analyze and Words have "wrong?" too."""
-    page.view("last-edit", _latest, _draw)
+    """Add the bar and the actions. They stand outside the tabs, since three tabs have "wrong?"."""
+    page.view("last-edit", _draw)
     page.choices(LastEdit)
     page.actions(correct_aspect, take_out, judge_sentences, undo_step)
     page.actions(keep_search, rename_issue, dismiss_issue)
@@ -45,9 +47,15 @@ def judge_sentences(visitor: Visitor, texts: list[str], name: str, belongs: bool
 
 def take_out(visitor: Visitor, text: str, name: str) -> None:
     """Take a sentence out of a finding, and ask about those that say nearly the same."""
-    near = visitor.analyses.current().neighbours(name, text)[:_MAX_NEIGHBOURS]
+    analysis = visitor.analyses.current()
+    if name == ALL_COMPLAINTS:  # a sentence counts as a complaint while it is in any issue
+        found = analysis.corpus.of_kind("issue", "harm")
+        names = [OTHER, *found["name"][found["key"] == sentence_key(text)]]
+        denial = Correction(text, dict.fromkeys(names, ABSENT), kind="issue")
+        return _announce(visitor, visitor.edits.correct([denial]))
+    near = analysis.neighbours(name, text)[:_MAX_NEIGHBOURS]
     step = _judge(visitor, [text], name, belongs=False)
-    _announce(visitor, step, name, [passage.text for passage in near])
+    return _announce(visitor, step, name, [passage.text for passage in near])
 
 
 def keep_search(visitor: Visitor, query: str) -> None:
@@ -85,11 +93,7 @@ def _announce(
     LastEdit.change(visitor, step=step.id, until=until, name=name, neighbours=neighbours or [])
 
 
-def _latest(visitor: Visitor) -> Step | None:
-    last = LastEdit.of(visitor)
-    return visitor.edits.find(last.step) if time.time() < last.until else None
-
-
 def _draw(visitor: Visitor) -> str:
-    step = _latest(visitor)
-    return render("reviews/last_edit.html", step=step, last=LastEdit.of(visitor)) if step else ""
+    last = LastEdit.of(visitor)
+    step = visitor.edits.find(last.step) if time.time() < last.until else None
+    return render("reviews/passages.html#last_edit", step=step, last=last) if step else ""

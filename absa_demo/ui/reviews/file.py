@@ -1,10 +1,12 @@
-"""The top of Reviews: the file, how it was read, and the ways to change both."""
+"""The top of Reviews: the file, how it was read, the run over it, and its downloads."""
 
-from pathlib import Path
+import re
+from pathlib import Path, PurePath
 from typing import Literal
 
 import gradio as gr
 
+from absa_demo.analysis.analysis import Analysis
 from absa_demo.analysis.auto import AUTO
 from absa_demo.data.files.source import MAX_FILE_BYTES, MEGABYTE
 from absa_demo.data.files.tables import FORMATS
@@ -13,9 +15,9 @@ from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.data.reviews.rows import describe_account
 from absa_demo.schema import ANALYZED, InputError
 from absa_demo.server.files import MAX_ROWS
+from absa_demo.server.storage.tasks import ANALYZING, UPLOADING
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.reviews.choices import FilePanel, close_all
-from absa_demo.ui.reviews.exports import export_findings, export_rows
+from absa_demo.ui.reviews.choices import FilePanel, Section, close_all, results_key
 from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.templates import render
 
@@ -41,7 +43,7 @@ _ENCODINGS = {
 
 
 def add_file(page: Page) -> None:
-    page.view("file", _key, _draw)
+    page.view("file", _draw, _key)
     with gr.Row(elem_id="uploads"):  # reviews.css folds it away with the file's panel
         first = gr.File(label="Your file of reviews", height=180, elem_id="reviews-file")
         later = gr.File(label="Add a later export to this one", height=180, elem_id="later-file")
@@ -123,14 +125,14 @@ def _key(visitor: Visitor) -> object:
 def _draw(visitor: Visitor) -> str:
     state, models = visitor.state, visitor.models
     if state.file is None:
-        return render("reviews/welcome.html", limits=_LIMITS, problem_text="")
+        return render("reviews/file.html#welcome", limits=_LIMITS)
     try:
         reviews = visitor.files.current()
     except InputError as error:  # its stored copy is damaged
-        return render("reviews/welcome.html", limits=_LIMITS, problem_text=str(error))
+        return render("reviews/file.html#welcome", limits=_LIMITS, problem_text=str(error))
     found = reviews.encoding or ""
     return render(
-        "reviews/file.html",
+        "reviews/file.html#file_head",
         state=state,
         models=models,
         reviews=reviews,
@@ -157,3 +159,63 @@ def _preview(reviews: Reviews) -> dict[str, list[str]]:
     if reviews.date_question:
         cells["date"] = as_text(reviews.table.frame[columns.date][rows.index])
     return {role: texts for role, texts in cells.items() if getattr(columns, role)}
+
+
+def add_run_status(page: Page, tab: str, models: int = 1) -> None:
+    """Add the view that starts any analysis that the tab lacks, and shows its progress."""
+
+    def key(visitor: Visitor) -> object:
+        tasks = visitor.tasks.report(UPLOADING), visitor.tasks.report(ANALYZING)
+        return results_key(visitor, models), visitor.state.analysis_stopped, tasks
+
+    def draw(visitor: Visitor) -> str:
+        names = visitor.models.selected[:models]
+        return render(
+            "reviews/file.html#status",
+            upload=visitor.tasks.get(UPLOADING),
+            run=visitor.analyses.ensure(names),
+            is_unfinished=visitor.analyses.is_unfinished(names),
+            is_new=visitor.state.is_file_new,
+            # Reviews names its file and model itself.
+            sources=[] if tab == "reviews" else visitor.analyses.results(names),
+            file=visitor.state.file,
+        )
+
+    page.view(f"{tab}-run", draw, key)
+    page.actions(cancel_file, stop_run, resume_run, dismiss_upload)
+
+
+def cancel_file(visitor: Visitor) -> None:
+    close_all(visitor)
+    visitor.files.cancel()
+
+
+def stop_run(visitor: Visitor) -> None:
+    visitor.analyses.stop()
+
+
+def resume_run(visitor: Visitor) -> None:
+    visitor.analyses.resume()
+
+
+def dismiss_upload(visitor: Visitor) -> None:
+    visitor.tasks.clear(UPLOADING)
+
+
+def _stem(analysis: Analysis) -> str:
+    name = PurePath(analysis.file.name).stem
+    return re.sub(r"[^\w-]+", "-", name)[:60].strip("-") or "reviews"
+
+
+def export_rows(visitor: Visitor, folder: Path, suffix: Literal[".csv", ".xlsx", ".jsonl"]) -> Path:
+    analysis = visitor.analyses.current()
+    analysis.export(path := folder / f"{_stem(analysis)}-analyzed{suffix}")
+    return path
+
+
+def export_findings(
+    visitor: Visitor, folder: Path, ending: Literal["report.html", "figures.xlsx", "summary.md"]
+) -> Path:
+    analysis, since = visitor.analyses.current(), Section.of(visitor).since
+    analysis.report(path := folder / f"{_stem(analysis)}-{ending}", since=since)
+    return path

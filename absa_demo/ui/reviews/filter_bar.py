@@ -7,11 +7,12 @@ import pandas as pd
 
 from absa_demo.analysis.analysis import Analysis
 from absa_demo.corpus.filters import ReviewFilter
+from absa_demo.report.wording import shortened
 from absa_demo.schema import DUPLICATE, InputError
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.reviews.status import results_key
+from absa_demo.ui.reviews.choices import results_key
 from absa_demo.ui.shared.page import Page
-from absa_demo.ui.shared.templates import render, shortened
+from absa_demo.ui.shared.templates import render
 
 _GROUPS_LISTED = 150  # the largest; any other can be typed
 _SPANS = {"Last 30 days": 30, "Last 90 days": 90, "Last 12 months": 365}
@@ -20,16 +21,15 @@ _SPANS = {"Last 30 days": 30, "Last 90 days": 90, "Last 12 months": 365}
 class _Options(NamedTuple):
     """What a file can be filtered by."""
 
-    days: tuple[str, ...]  # the first and the last, unless there are under two
+    days: tuple[str, ...]  # the first and the last; empty if the file has under two
     spans: dict[str, str]  # the first day of each
     groups: dict[str, int]  # with their numbers of rows, the largest first
     ratings: dict[str, int]
 
 
 def add_filter_bar(page: Page, tab: str) -> None:
-    page.view(f"{tab}-filter", results_key, lambda visitor: _draw(visitor, tab))
-    if tab == "reviews":
-        page.actions(set_filter, toggle_filter)
+    page.view(f"{tab}-filter", lambda visitor: _draw(visitor, tab), results_key)
+    page.actions(set_filter, toggle_filter)
 
 
 def group_title(analysis: Analysis) -> str:

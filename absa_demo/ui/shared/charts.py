@@ -84,19 +84,3 @@ class Plot:
     @property
     def foot(self) -> int:
         return self.height - _FOOT
-
-
-class Segment(NamedTuple):
-    name: str  # in the legend
-    value: int
-    hue: str
-    action: str = ""
-
-
-class Bar(NamedTuple):
-    label: str
-    segments: Sequence[Segment]
-
-    @property
-    def total(self) -> int:
-        return sum(segment.value for segment in self.segments)

@@ -17,7 +17,7 @@ class Choices(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     offset: NonNegativeInt = 0  # of the pager. Any other change goes back to the first page.
-    # Workspaces of the second release hold the first fields' values as a list, under this name.
+    # Workspaces of format 1 hold a list of the first fields' values, under this name.
     earlier_name: ClassVar[str] = ""
 
     @classmethod

@@ -42,24 +42,27 @@ _EVENT_OPTIONS: dict[str, Any] = {
     # Gradio would check choices against its own copy of the page, which does not last.
     "preprocess": False,
     "show_progress": "hidden",
-    # Or the browser copies all that any output holds, several times for every later event.
+    # Otherwise the browser copies every output's value several times at each later event.
     "show_progress_on": [],
     "trigger_mode": "always_last",
 }
 
 
-def script(name: str) -> str:
+def _script(name: str) -> str:
     return (_SCRIPTS / name).read_text(encoding="utf-8")
 
 
-def html_block(markup: str, *classes: str, **options: Any) -> gr.HTML:
+def add_script(name: str) -> None:
+    gr.HTML(js_on_load=_script(name), elem_classes="unseen")
+
+
+def add_html(markup: str, *classes: str) -> None:
     """Add HTML that never changes."""
-    options = {"apply_default_css": False, "js_on_load": None} | options
-    return gr.HTML(markup, elem_classes=["markup", *classes], **options)
+    gr.HTML(markup, elem_classes=["markup", *classes], apply_default_css=False, js_on_load=None)
 
 
-def explain(error: Exception) -> str:
-    """Return what to tell the visitor. A fault of ours may name paths, so only the log has it."""
+def message_for(error: Exception) -> str:
+    """Return what to tell the visitor. A bug's message may name paths, and is only logged."""
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, ValidationError):
@@ -82,10 +85,10 @@ class Page:
             reply, _ = self._answer(request, sent, partial(_call, self._actions, sent))
             return reply
 
-        # It runs page.js, which sends the templates' actions and shows every action's reply.
+        # This runs page.js, which sends the templates' actions and shows every action's reply.
         self._channel = gr.HTML(
             html_template="",
-            js_on_load=script("page.js"),
+            js_on_load=_script("page.js"),
             server_functions=[act],
             elem_classes="unseen",
         )
@@ -93,43 +96,42 @@ class Page:
     def view(
         self,
         name: str,
-        key: Key,
         draw: Callable[[Visitor], str | tuple[str, Updates]],
+        key: Key | None = None,
         outputs: Sequence[Any] = (),
         opening: str = "",
-        **look: Any,
     ) -> None:
         """Add a view here, with `name` as its element's id. It shows `opening` until it is drawn.
 
-        `draw` returns HTML or, if the view has Gradio `outputs`, HTML and updates to them.
+        `draw` returns HTML or, if the view has Gradio `outputs`, HTML and updates to them. A view
+        that is cheap to draw needs no `key`, since the drawing serves as one.
         """
-        self._keys[name] = key
+        self._keys[name] = key or draw
         block = gr.HTML(
             {"html": opening},
             html_template="${typeof shown === 'string' ? shown : value.html}",
-            js_on_load=f"const name = {json.dumps(name)};\n{script('view.js')}",
+            js_on_load=f"const name = {json.dumps(name)};\n{_script('view.js')}",
             apply_default_css=False,
             elem_id=name,
             elem_classes="markup",
-            **look,
         )
 
         def refresh(request: gr.Request, sent: dict[str, Any]) -> Any:
             digest, updates = None, dict[Any, Any]()
             try:
                 visitor = self.services.visitor(request, sent.get("secret"))
-                if (digest := _digest(visitor, key)) == sent.get("drawn"):
+                if (digest := _digest(visitor, self._keys[name])) == sent.get("drawn"):
                     return gr.skip()
                 drawn = draw(visitor)
                 html, updates = (drawn, {}) if isinstance(drawn, str) else drawn
             except Exception as error:
-                html = render("shared/problem.html", text=explain(error))
+                html = render("shared/parts.html#problem", text=message_for(error))
             return {block: {"html": str(html), "drawn": digest}, **updates}
 
         block.input(refresh, block, [block, *outputs], api_name=f"draw_{name}", **_EVENT_OPTIONS)
 
     def actions(self, *handlers: Callable[..., str | None]) -> None:
-        """Let templates call these by name, with `action`. Each may return what it has done."""
+        """Let templates call these by name, with `action`. Each may return a message of success."""
         for handler in handlers:
             _register(self._actions, handler.__name__, handler)
 
@@ -206,7 +208,7 @@ class Page:
             done = result if isinstance(result, str) else None
             return reply | {"done": done, "keys": self.keys(visitor)}, result
         except Exception as error:
-            return reply | {"problem": explain(error)}, None
+            return reply | {"problem": message_for(error)}, None
 
 
 def _digest(visitor: Visitor, key: Key) -> str:

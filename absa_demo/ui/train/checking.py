@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import gradio as gr
-
 from absa_demo.analysis.checking import HELD_OUT_EVERY
 from absa_demo.corpus.corrections import label_table
 from absa_demo.data.files.export import write_table
@@ -11,15 +9,14 @@ from absa_demo.data.labels.codes import ABSENT
 from absa_demo.schema import InputError, ModelInfo
 from absa_demo.server.storage.tasks import CHOOSING, UPDATING, UPLOADING
 from absa_demo.server.visitor import Visitor
-from absa_demo.ui.shared.page import Page
+from absa_demo.ui.shared.page import Page, add_script
 from absa_demo.ui.shared.templates import render
 
 
 def add_checking(page: Page) -> None:
-    page.view("check-card", _card_key, _draw_card)
-    page.view("check-progress", _progress_key, _draw_progress)
-    source = Path(__file__).with_name("checking.js").read_text(encoding="utf-8")
-    gr.HTML(js_on_load=source, elem_classes="unseen")
+    page.view("check-card", _draw_card, _card_key)
+    page.view("check-progress", _draw_progress, _progress_key)
+    add_script("checking.js")
     page.actions(answer_check, undo_check, choose_more_checks, update_model, leave_update)
     page.downloads(my_labels)
 
@@ -65,7 +62,7 @@ def _draw_card(visitor: Visitor) -> str:
     question = checking.question() if has_file and task and not task.is_running else None
     info = checking.model.info if question else None
     return render(
-        "train/check_card.html",
+        "train/checking.html#card",
         has_file=has_file,
         task=task,
         question=question,
@@ -78,7 +75,7 @@ def _draw_card(visitor: Visitor) -> str:
 
 
 def _states(info: ModelInfo) -> list[str]:
-    """Return what an aspect steps through: praise, complaint, and the rarer neutral last."""
+    """Return the labels that a press steps through: absent, praise, complaint, then neutral."""
     return [ABSENT, *sorted(info.polarities, key=lambda p: (not info.side(p), -info.side(p)))]
 
 
@@ -96,7 +93,7 @@ def _draw_progress(visitor: Visitor) -> str:
     # The news of an update ends when its model is no longer the selected one.
     is_stale = task and task.outcome and task.subject != visitor.models.selected[0]
     return render(
-        "train/check_progress.html",
+        "train/checking.html#update",
         task=None if is_stale else task,
         previous=visitor.checking.previous,
         scores=visitor.checking.scores(),

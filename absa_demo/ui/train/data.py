@@ -11,11 +11,8 @@ from absa_demo.data.sample import SAMPLE_NAME, label_template, sample_labels
 from absa_demo.schema import InputError
 from absa_demo.server.storage.tasks import READING_LABELS, READING_TESTS
 from absa_demo.server.visitor import Visitor
-from absa_demo.text.names import plain_names
 from absa_demo.training.splits import Split
-from absa_demo.ui.shared.charts import Bar, Segment
 from absa_demo.ui.shared.page import Page, Updates
-from absa_demo.ui.shared.palette import colour, labelled
 from absa_demo.ui.shared.templates import render
 from absa_demo.ui.train.label_form import LABEL_ACTIONS, label_form
 
@@ -28,7 +25,7 @@ def add_training_data(page: Page) -> None:
             height=130,
             elem_id="train-files",
         )
-        page.view("train-start", _has_files, _draw_start)
+        page.view("train-start", _draw_start)
     test = gr.UploadButton(
         "Add a test file", size="md", visible=False, render=False, elem_classes="fit"
     )
@@ -36,7 +33,7 @@ def add_training_data(page: Page) -> None:
     def draw(visitor: Visitor) -> tuple[str, Updates]:
         return _draw(visitor), {test: gr.update(visible=bool(ready_split(visitor)))}
 
-    page.view("train-data", data_key, draw, [test])
+    page.view("train-data", draw, data_key, [test])
     test.render()
     page.on_upload(files, lambda visitor, paths: visitor.training_data.upload(paths))
     page.on_upload(test, lambda visitor, path: visitor.training_data.set_tests([path]))
@@ -57,12 +54,8 @@ def ready_split(visitor: Visitor) -> Split | None:
         return None
 
 
-def _has_files(visitor: Visitor) -> bool:
-    return visitor.state.training_files is not None
-
-
 def _draw_start(visitor: Visitor) -> str:
-    return render("train/start.html", has_files=_has_files(visitor))
+    return render("train/data.html#start", has_files=visitor.state.training_files is not None)
 
 
 def _draw(visitor: Visitor) -> str:
@@ -78,7 +71,7 @@ def _draw(visitor: Visitor) -> str:
         except InputError as error:
             refusal = str(error)
     return render(
-        "train/data.html",
+        "train/data.html#summary",
         reading=tasks.get(READING_LABELS),
         reading_tests=tasks.get(READING_TESTS),
         has_tests=files and files.tests,
@@ -89,22 +82,12 @@ def _draw(visitor: Visitor) -> str:
     )
 
 
-def _label_counts(split: Split) -> list[Bar]:
-    counts, side, totals = split.label_counts, split.sides.get, Counter[str]()
-    for (aspect, _), count in counts.items():
-        totals[aspect] += count
-    polarities = sorted({p for _, p in counts}, key=lambda p: (side(p) or 0, p), reverse=True)
-    names = plain_names(list(totals))
-    return [
-        Bar(
-            names[aspect],
-            [
-                Segment(labelled(p, side(p)), counts[aspect, p], colour(p, side(p)))
-                for p in polarities
-            ],
-        )
-        for aspect, _ in totals.most_common()
-    ]
+def _label_counts(split: Split) -> dict[str, Counter[str]]:
+    """Count each aspect's polarities: the commonest aspect first, and within it praise first."""
+    counts: dict[str, Counter[str]] = {}
+    for aspect, polarity in sorted(split.label_counts, key=lambda k: -(split.sides.get(k[1]) or 0)):
+        counts.setdefault(aspect, Counter())[polarity] = split.label_counts[aspect, polarity]
+    return dict(sorted(counts.items(), key=lambda item: -item[1].total()))
 
 
 def use_sample_labels(visitor: Visitor) -> None:

@@ -8,14 +8,14 @@ import gradio as gr
 from absa_demo.schema import InputError
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.choices import Choices
-from absa_demo.ui.shared.page import Page, Updates, html_block
+from absa_demo.ui.shared.page import Page, Updates, add_html
 from absa_demo.ui.shared.templates import render
 
 _USE_THE_COMMAND = "Download the zip: `absa-demo push` takes it."
 
 
 class Published(Choices):
-    """The model that was published last. Templates cannot change this."""
+    """The model that was published last. Only the server sets this, never a template."""
 
     version: str = ""
     url: str = ""
@@ -33,17 +33,17 @@ def add_own_models(page: Page, tab: str) -> None:
         models, published = visitor.models, Published.of(visitor)
         urls = {models.name_of(published.version): published.url}
         chosen = [each for each in models.selected if each in models.own] or models.own[-1:]
-        html = render("train/own_models.html", models=models, urls=urls)
+        html = render("train/own_models.html#model_list", models=models, urls=urls)
         return html, {
             publishing: gr.update(visible=can_publish and bool(models.own)),
             name: gr.update(choices=models.own, value=next(iter(chosen), None)),
         }
 
-    page.view(f"{tab}-own", _key, draw, [publishing, name])
+    page.view(f"{tab}-own", draw, _key, [publishing, name])
     page.actions(rename_model, remove_model)
     page.downloads(write_model)
     with publishing.render():
-        html_block(render("train/publishing.html", is_signed=hosting.sign_in))
+        add_html(render("train/own_models.html#publishing", is_signed=hosting.sign_in))
         with gr.Row(elem_classes="ask"):
             name.render()
             repo_id = gr.Textbox(label="Repository", placeholder="your-name/my-model", scale=2)

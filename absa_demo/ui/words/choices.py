@@ -23,7 +23,7 @@ class WordFilters(Choices):
     merge: bool = False
 
     def applied_to(self, analysis: Analysis) -> WordFilter:
-        """An aspect or a polarity that was chosen for another model gives way."""
+        """Return the filter for an analysis, without any aspect or polarity that it lacks."""
         info, aspect = analysis.info, self.aspect
         if aspect is None or (aspect and not aspects_under(aspect, info.aspects)):
             aspect = next(iter(analysis.summaries.aspects()["aspect"]), "")

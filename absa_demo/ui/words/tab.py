@@ -1,4 +1,4 @@
-"""Words: section 5 of the AS-Capsules paper, by clicking."""
+"""Words: the words that a model attends to, as in section 5 of the AS-Capsules paper."""
 
 from pathlib import Path
 
@@ -8,19 +8,21 @@ import pandas as pd
 from absa_demo.analysis.words import rank_words
 from absa_demo.data.files.export import write_table
 from absa_demo.schema import InputError
+from absa_demo.server.answers import nearest_words
 from absa_demo.server.storage.tasks import UPLOADING
 from absa_demo.server.visitor import Visitor
+from absa_demo.ui.reviews.choices import results_key
+from absa_demo.ui.reviews.file import add_run_status
 from absa_demo.ui.reviews.filter_bar import add_filter_bar
-from absa_demo.ui.reviews.status import add_run_status, results_key
-from absa_demo.ui.shared.highlight import ATTENTION_NAMES, MAIN_ATTENTIONS
 from absa_demo.ui.shared.page import Page, Updates
+from absa_demo.ui.shared.palette import ATTENTION_NAMES, MAIN_ATTENTIONS
 from absa_demo.ui.shared.templates import render
 from absa_demo.ui.words.choices import OpenedWord, WordFilters, analyses
-from absa_demo.ui.words.detail import word_detail
 from absa_demo.ui.words.word_map import word_map
 
-_LISTED = 20
+_LISTED = 20  # words in each list
 _FOLDED = ("polarity", "min_count", "max_count", "unseen_only", "stop_words", "merge")
+_SENTENCES = 50  # on a page
 
 
 def add_words_tab(page: Page) -> None:
@@ -30,12 +32,12 @@ def add_words_tab(page: Page) -> None:
         return _draw_controls(visitor), {more: gr.update(visible=bool(analyses(visitor)))}
 
     add_run_status(page, "words", models=2)
-    page.view("word-controls", _controls_key, draw_top, [more])
+    page.view("word-controls", draw_top, _controls_key, [more])
     with more.render():
-        page.view("word-filters", _key, _draw_filters)
+        page.view("word-filters", _draw_filters, _key)
         add_filter_bar(page, "words")
-    page.view("word-results", _key, _draw_lists)
-    page.view("word-detail", lambda visitor: (_key(visitor), OpenedWord.of(visitor)), word_detail)
+    page.view("word-results", _draw_lists, _key)
+    page.view("word-detail", _draw_detail, lambda visitor: (_key(visitor), OpenedWord.of(visitor)))
     page.choices(WordFilters, OpenedWord)
     page.actions(clear_word_filters)
     page.downloads(write_lexicon)
@@ -55,13 +57,13 @@ def _controls_key(visitor: Visitor) -> object:
 
 def _draw_controls(visitor: Visitor) -> str:
     if _has_nothing(visitor):
-        return render("words/invitation.html")
+        return render("words/tab.html#invitation")
     kinds = [(ATTENTION_NAMES[name], name) for name in MAIN_ATTENTIONS]
-    return _render_filters(visitor, "words/controls.html", kinds=kinds)
+    return _render_filters(visitor, "words/tab.html#controls", kinds=kinds)
 
 
 def _draw_filters(visitor: Visitor) -> str:
-    return _render_filters(visitor, "words/filters.html")
+    return _render_filters(visitor, "words/tab.html#more_filters")
 
 
 def _render_filters(visitor: Visitor, template: str, **values: object) -> str:
@@ -84,7 +86,7 @@ def _draw_lists(visitor: Visitor) -> str:
         for ranking in ("rare", "significant", "mean")
     }
     return render(
-        "words/lists.html",
+        "words/tab.html#rankings",
         model=model,
         analysis=first,
         chosen=chosen,
@@ -117,3 +119,41 @@ def write_lexicon(visitor: Visitor, folder: Path) -> Path:
         raise InputError(f"This model has no {chosen.attention} attention (n/a).")
     write_table(pd.concat(tables).round(4), path := folder / "lexicon.csv")
     return path
+
+
+def _draw_detail(visitor: Visitor) -> str:
+    """Show one word's sentences, its nearest known words, and which groups use it."""
+    opened, results = OpenedWord.of(visitor), analyses(visitor)
+    if not results:
+        return ""
+    first = visitor.models.selected[0]
+    chosen = WordFilters.of(visitor).applied_to(results[first])
+    knowing = [name for name, each in results.items() if each.word_index.knows(chosen)]
+    if first not in knowing:
+        return ""
+    model = opened.model if opened.model in knowing else first
+    analysis, index = results[model], results[model].word_index
+    table = index.table(chosen)
+    listed = set(table["word"].tolist())
+    if not listed:
+        return ""
+    if not (is_clicked := opened.word in listed):
+        best = [*rank_words(table, "rare", 1)["word"], *rank_words(table, "mean", 1)["word"]]
+        opened = OpenedWord(word=next(iter(best), min(listed)), model=model)
+    word = opened.word
+    passages, total = index.passages(word, chosen, _SENTENCES, opened.offset)
+    return render(
+        "words/tab.html#detail",
+        opened=opened,
+        is_clicked=is_clicked,
+        model=model,
+        found=analysis.findings,
+        others=index.forms(word, chosen)[1:],
+        passages=passages,
+        total=total,
+        size=_SENTENCES,
+        near=nearest_words(visitor, model, analysis, word),
+        listed=listed,
+        groups=index.groups(word, chosen).to_dict("records"),
+        division=index.division(word, chosen),
+    )

@@ -7,10 +7,10 @@ from zlib import crc32
 import pandas as pd
 
 from absa_demo.analysis.words import WordFilter, strongest_words
+from absa_demo.report.wording import shortened
 from absa_demo.schema import ModelInfo
 from absa_demo.ui.shared.charts import Axis, Plot, Point, Series
 from absa_demo.ui.shared.palette import colour
-from absa_demo.ui.shared.templates import shortened
 from absa_demo.ui.words.choices import OpenedWord
 
 MAX_POINTS = 200  # more would hide each other
@@ -36,7 +36,7 @@ class Label(NamedTuple):
         return -_GAP if self.x / 100 * _NARROW + _GAP + self.length > _NARROW else _GAP
 
     def span(self, width: int) -> tuple[float, float]:
-        """Return the pixels across that it and its point take in a plot of this width."""
+        """Return the left and right ends of the label and its point, in a plot of this width."""
         x, reach = self.x / 100 * width, _GAP + self.length
         return (x - reach, x + _GAP) if self.dx < 0 else (x - _GAP, x + reach)
 
@@ -84,7 +84,7 @@ def word_map(table: pd.DataFrame, info: ModelInfo, chosen: WordFilter) -> WordMa
 
 
 def _spread(word: str, count: int) -> float:
-    """Most words occur once or twice. A fixed nudge upwards keeps each within reach of a click."""
+    """Nudge a count by a fixed amount, or the many words that occur once would hide each other."""
     return count + crc32(word.encode()) % 1000 / 1000 * 0.45
 
 

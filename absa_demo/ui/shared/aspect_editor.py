@@ -21,12 +21,11 @@ def add_aspect_editor(
         lists = visitor.state.aspects, visitor.state.earlier_aspects
         return model, lists, visitor.analyses.key([model]), visitor.tasks.report(SUGGESTING)
 
-    page.view(f"{tab}-aspects", key, lambda visitor: _draw(visitor, tab) if key(visitor) else "")
+    page.view(f"{tab}-aspects", lambda visitor: _draw(visitor, tab) if key(visitor) else "", key)
     upload = gr.UploadButton(elem_id=f"{tab}-aspect-list", elem_classes="unseen")
-    page.on_upload(upload, _read_list)
-    if tab == "reviews":
-        page.actions(edit_aspect, remove_aspect, take_ready_list, undo_aspects, suggest_aspects)
-        page.downloads(aspect_list)
+    page.on_upload(upload, lambda visitor, path: visitor.aspects.read(path))
+    page.actions(edit_aspect, remove_aspect, take_ready_list, undo_aspects, suggest_aspects)
+    page.downloads(aspect_list)
 
 
 def edit_aspect(
@@ -57,15 +56,11 @@ def aspect_list(visitor: Visitor, folder: Path) -> Path:
     return path
 
 
-def _read_list(visitor: Visitor, path: Path) -> None:
-    visitor.aspects.read(path)
-
-
 def _draw(visitor: Visitor, tab: str) -> str:
     analysis = visitor.analyses.results([visitor.aspects.model or ""])
     summary = next((each.summaries for each in analysis.values()), None)
     return render(
-        "aspects/editor.html",
+        "shared/aspect_editor.html",
         tab=tab,
         aspects=visitor.aspects.current(),
         summary=summary,

@@ -1,3 +1,4 @@
+// Closes menus and the drawer, and passes files to Gradio's hidden upload boxes.
 const KEEPS_DRAWER = '.drawer, .last-edit, #toast, [data-action="open_sentences"]';
 
 // A menu closes at a click elsewhere, at Escape, and when one of its buttons has done its work.

@@ -1,1 +1,0 @@
-"""The aspects that a visitor names."""
