@@ -1,11 +1,13 @@
 """Finds the sentences that say what a query says: by meaning or, with no model, by its words."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from absa_demo.aspects.named import NamedAspect
 from absa_demo.corpus.corpus import LIKELY, Corpus, Kind, Passage, places
@@ -104,13 +106,25 @@ def find_matches(corpus: Corpus, query: NamedAspect, reader: Analyzer | None) ->
     meaning = reader.predict(query.name)[0].sentences[0].meaning
     assert meaning is not None
     side = (meaning.praise >= LIKELY) - (meaning.complaint >= LIKELY)
-    is_near = (similarity >= group.reach - _BORDER) & (side * side_of(sentences) >= 0)
+    is_match = (similarity >= group.reach) | _hold_phrase(corpus, sentences, query.name)
+    is_near = is_match | (similarity >= group.reach - _BORDER)
+    is_near &= side * side_of(sentences).to_numpy() >= 0
     kind: Kind = "loved" if side > 0 else "issue"
     scores = dict.fromkeys(["probability", "confidence"], similarity[is_near])
     near = mentions_of(sentences[is_near], kind, name=query.name, source="search", **scores)
     distance = (near["probability"] - group.reach).abs().sort_values(kind="stable")
     borderline = near.loc[distance.index[distance <= _BORDER]].drop_duplicates("key")
-    return Matches(kind, near[near["probability"] >= group.reach], borderline)
+    return Matches(kind, near[is_match[is_near]], borderline)
+
+
+def _hold_phrase(corpus: Corpus, sentences: pd.DataFrame, phrase: str) -> NDArray[np.bool_]:
+    """Tell which sentences have the query's very words, which a long one's vector can miss."""
+    phrase, texts = phrase.lower(), corpus.reviews["text"].dropna()
+    whole_words = re.compile(f"(?<![a-z]){re.escape(phrase)}(?![a-z])")
+    rows = texts.index[np.array([phrase in text.lower() for text in texts.tolist()], dtype=bool)]
+    holds = np.array(sentences["row"].isin(rows))
+    holds[holds] = [bool(whole_words.search(t.lower())) for t in corpus.texts(sentences[holds])]
+    return holds
 
 
 def side_of(sentences: pd.DataFrame) -> pd.Series:

@@ -242,6 +242,12 @@ def test_a_search_finds_by_meaning_takes_answers_and_can_be_kept(analysis):
             analysis.search(query)
 
 
+def test_a_search_finds_its_very_words_in_a_sentence_about_something_else(reader):
+    texts = ["The soup came cold at the Lido.", "The soup came cold, Lidocaine aside."]
+    frame = pd.concat([REVIEWS, REVIEWS[:2].assign(review=texts)])
+    assert {190, 191} & {*run(reader, frame).search("lido").rows} == {190}
+
+
 def test_a_search_for_a_listed_name_has_that_issues_count(analysis):
     merged = analysis.with_issues(rename={name_of(analysis, x): "Rude" for x in ("rude", "cold")})
     assert merged.search("RUDE").rows == listed(merged)["Rude"] == rows("rude", "cold")

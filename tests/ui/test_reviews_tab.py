@@ -246,6 +246,13 @@ def test_issues_are_edited_filtered_extended_and_sent(page, tab, write, tmp_path
     tab.get_by_role("button", name="Compare", exact=True).click()
     row = tab.locator(".changes tr", has_text="Food")
     expect(row).to_contain_text(re.compile(r"5 of 11.*5 of 11.*too early to tell", re.S))
+    expect(tab.locator(".outcome")).to_contain_text("It is too early to tell")
+    assert "It is too early to tell" in download(page, "Report", tmp_path).read_text()
+    tab.locator(".changes tr", has_text="Share that complains").locator(".link").last.click()
+    press(tab.locator(".drawer .passages > li").first, "wrong?")  # both months have the sentence
+    expect(tab.locator(".summary")).to_contain_text("20 of 22 reviews")
+    press(page.locator(".last-edit"), "Undo")
+    press(tab.locator(".drawer"), "Close")
     section(tab, "Issues")
     change(tab)
     press(tab, "Remove june.csv")

@@ -50,7 +50,7 @@ def add_file(page: Page) -> None:
     page.on_upload(first, _upload)
     page.on_upload(later, _add)
     page.actions(use_sample, remove_export, go_back, choose_model)
-    page.actions(set_column, set_number, set_side, count_duplicates, toggle_text_column)
+    page.actions(set_column, set_number, set_side, set_kept, toggle_text_column)
     page.downloads(export_rows, export_findings)
 
 
@@ -97,8 +97,12 @@ def set_side(visitor: Visitor, column: str, side: int) -> None:
     visitor.files.correct(sides=tuple(sides.items()))
 
 
-def count_duplicates(visitor: Visitor, are_kept: bool) -> None:
-    visitor.files.correct(keep_duplicates=are_kept)
+def set_kept(
+    visitor: Visitor,
+    option: Literal["keep_duplicates", "keep_totals", "keep_stray_dates"],
+    are_kept: bool,
+) -> None:
+    visitor.files.correct(**{option: are_kept})
 
 
 def toggle_text_column(visitor: Visitor, column: str, is_read: bool = True) -> None:
