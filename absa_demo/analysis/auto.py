@@ -24,10 +24,10 @@ MULTILINGUAL_MODEL = f"{ANY_ASPECT_MODEL}-multilingual"
 _TEXTS_IDENTIFIED, _TEXTS_COMPARED, _CHARACTERS = 300, 64, 300
 _SURE_OF_LANGUAGE = 0.4  # enough after unfamiliar words; four words of Spanish get 0.45
 _FEW_FOREIGN = 0.08  # with fewer, the English model reads the file and passes only those on
-_UNRELATED = 0.2  # a text that is less like every list, such as "Great!", has no say
-_SHARPNESS = 20  # of a text's vote: a list that is 0.05 less like it gets a third as much
-_CLEAR = 1 / 3  # of the votes; on 24 public sets every right list had more
-_POSSIBLE = 0.03  # of the votes
+_UNRELATED = 0.2  # a text with a lower cosine to every list, such as "Great!", has no vote
+_SHARPNESS = 20  # a list that is 0.05 less like a text gets a third as much of its vote
+# Shares of the votes: enough to win, to win with the words' support, and to be possible at all
+_CLEAR, _CLOSE, _POSSIBLE = 1 / 3, 1 / 5, 0.03
 
 _typical: WeakKeyDictionary[object, list[NDArray[np.float32]]] = WeakKeyDictionary()
 
@@ -58,10 +58,8 @@ def foreign_languages(texts: Sequence[str]) -> tuple[Counter[str], int]:
     sample = [text[:_CHARACTERS] for text in spread(texts, _TEXTS_IDENTIFIED)]
     # Identifying is slow, and unsure on short texts, so familiar words settle it first.
     doubtful = (text for text in sample if not domain_words().is_english(word_keys(text)))
-    found = map(identify, doubtful)
-    return Counter(code for code, sure in found if code != "en" and sure > _SURE_OF_LANGUAGE), len(
-        sample
-    )
+    found = (code for code, sure in map(identify, doubtful) if sure > _SURE_OF_LANGUAGE)
+    return Counter(code for code in found if code != "en"), len(sample)
 
 
 def language_of(texts: Sequence[str]) -> str:
@@ -93,9 +91,13 @@ def votes_for_lists(reader: Analyzer, texts: Sequence[str]) -> dict[str, float]:
     return dict(zip(lists, (votes / votes.sum()).tolist(), strict=True)) if votes.any() else {}
 
 
-def winning_list(votes: Mapping[str, float]) -> ReadyList:
+def winning_list(votes: Mapping[str, float], texts: Sequence[str]) -> ReadyList:
+    """Return the list with clearly the most votes. The texts' words settle a close vote."""
     winner = max(votes, key=votes.__getitem__, default=ANY)
-    return ready_lists()[winner if votes.get(winner, 0) >= _CLEAR else ANY]
+    if votes.get(winner, 0) >= _CLEAR:
+        return ready_lists()[winner]
+    by_words = likeliest_list(texts)
+    return by_words if by_words and votes.get(by_words.name, 0) >= _CLOSE else ready_lists()[ANY]
 
 
 def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
@@ -119,10 +121,10 @@ def pick(texts: Sequence[str], load: Load, prefer_small: bool = False) -> Pick:
             obstacle = str(error)
     else:
         return Pick(small.model, None, small.subject, obstacle)
-    ready = winning_list(votes)
-    is_open = ready.name == ANY or votes[restaurants.name] >= _POSSIBLE
-    is_quiet = not find_misfit(frozenset([restaurants.name]), texts)
-    if prefer_small and (ready is restaurants or (is_open and is_quiet)):
+    ready = winning_list(votes, texts)
+    could_be_restaurant = ready.name == ANY or votes[restaurants.name] >= _POSSIBLE
+    suits_small = not find_misfit(frozenset([restaurants.name]), texts)
+    if prefer_small and (ready is restaurants or (could_be_restaurant and suits_small)):
         return small
     written = f" in {language_name(language)}" * (language != "en")
     return Pick(name, ready.name, f"reviews{written} of {ready.description}")

@@ -209,6 +209,6 @@ def _choose_by_words(
 
 def _choose_a_list(analyzer: Analyzer, texts: Sequence[str]) -> tuple[Trial, list[NamedAspect]]:
     """For languages other than English: the model picks a ready list, and tries it."""
-    best = winning_list(votes_for_lists(analyzer, texts))
+    best = winning_list(votes_for_lists(analyzer, texts), texts)
     trial = Trial(analyzer, best.aspects, texts)
     return trial, list(filter(trial.is_common, best.aspects))

@@ -47,6 +47,13 @@ def test_one_text_gets_a_model_and_a_list_that_fit(bundled, text, model, aspects
     assert (picked.model, picked.aspects) == (model, aspects)
 
 
+def test_the_words_settle_a_close_vote_and_never_overrule_a_clear_one():
+    close = {"restaurants": 0.3, "hotels": 0.25, "travel": 0.25, "apps": 0.2}
+    assert winning_list(close, ENGLISH).name == "hotels"
+    assert winning_list(close | {"hotels": 0.05}, ENGLISH).name == "anything"
+    assert winning_list(close | {"restaurants": 0.4}, ENGLISH).name == "restaurants"
+
+
 def test_public_exports_get_their_lists(bundled, data):
     from absa_demo.data.reviews.reviews import open_reviews
 
@@ -56,9 +63,9 @@ def test_public_exports_get_their_lists(bundled, data):
         bundled("any-aspect"),
         (open_reviews(data / "exports" / n).sample for n in expected),
     )
-    assert [winning_list(votes_for_lists(model, sample)).name for sample in samples] == list(
-        expected.values()
-    )
+    assert [
+        winning_list(votes_for_lists(model, sample), sample).name for sample in samples
+    ] == list(expected.values())
 
 
 def test_python_and_the_command_say_what_they_picked_and_obey_a_name(bundled, command):
