@@ -1,8 +1,7 @@
-"""The terms that the restaurant sets label, such as "pad thai", and sentences with one hidden."""
+"""The terms that the restaurant sets label, such as "pad thai"."""
 
-import random
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +10,9 @@ from absa_demo.text.words import is_filler
 from recipes.any_aspect.reading import read_set
 from recipes.restaurant_data import five_aspects
 
-HIDDEN = "<hidden>"  # no vocabulary has this word
 _SETS = ("restaurants-2014", "restaurants-2016-sentences", "memd-restaurants")
 _ASPECTS = ("food", "service", "ambience")  # the others seldom have a term
 _LONGEST = 4  # words
-_OFTEN = 10  # a term that is labelled more often is hidden less, as new words are seldom "food"
 
 Phrase = tuple[str, ...]
 
@@ -23,12 +20,6 @@ Phrase = tuple[str, ...]
 class Term(NamedTuple):
     aspect: str
     labelled: int  # how often
-
-
-class Place(NamedTuple):
-    aspect: str
-    start: int
-    end: int
 
 
 def read_terms(data: Path, held_out: set[str]) -> dict[Phrase, Term]:
@@ -58,31 +49,6 @@ def read_terms(data: Path, held_out: set[str]) -> dict[Phrase, Term]:
 
 
 def _spans(length: int) -> Iterator[tuple[int, int]]:
-    """Yield the spans from left to right, and the longest first."""
+    """Yield the start and end of every run of words that is short enough to be a term."""
     for start in range(length):
-        yield from ((start, end) for end in range(min(start + _LONGEST, length), start, -1))
-
-
-def find_terms(
-    keys: Sequence[str], terms: dict[Phrase, Term], aspects: Collection[str]
-) -> list[Place]:
-    """Return where a sentence has terms of the aspects that it talks about."""
-    places: list[Place] = []
-    for start, end in _spans(len(keys)):
-        term = terms.get(tuple(keys[start:end]))
-        if term and term.aspect in aspects and (not places or start >= places[-1].end):
-            places.append(Place(term.aspect, start, end))
-    return places
-
-
-def hide_term(
-    keys: list[str], places: list[Place], terms: dict[Phrase, Term], chooser: random.Random
-) -> tuple[list[str], Place] | None:
-    """Return the sentence with an unknown word for one term, and that word's place."""
-    aspect, start, end = chooser.choice(places)
-    if chooser.random() > _OFTEN / terms[tuple(keys[start:end])].labelled:
-        return None
-    if chooser.random() < 0.25:  # as in "chicken xacuti"
-        start = end - 1
-    hidden = [HIDDEN] * chooser.choice((1, 1, 1, 1, 2))
-    return keys[:start] + hidden + keys[end:], Place(aspect, start, start + len(hidden))
+        yield from ((start, end) for end in range(start + 1, min(start + _LONGEST, length) + 1))

@@ -27,7 +27,6 @@ from recipes.bundling import (
 )
 from recipes.hard_sentences import hard_sentences
 from recipes.joint import restaurants
-from recipes.pointing import pointed
 from recipes.restaurant_data import (
     Restaurants,
     emoji_sentences,
@@ -36,10 +35,12 @@ from recipes.restaurant_data import (
     off_topic_sentences,
 )
 from recipes.teaching import TEACHER, label, unlabelled_sentences
+from recipes.terse import learn_terse_verdicts
 from recipes.toughening import star_labels, with_anchor
 from recipes.variations import variations
 
-# With the transformers' anchored head. Without it, a student's attention drifts to "was".
+# The "encoder" head has an anchor: in training it must also answer from the attended words alone.
+# Without that, a student's attention drifts to words such as "was".
 _ANCHORED = Architecture("encoder", 64, 0.15, "gru")
 _LEARNING = Preset(
     _ANCHORED,
@@ -70,7 +71,7 @@ _REVIEW_SENTENCES, _VARIATIONS, _EMOJI, _KEPT_SOFT_LABELS = 40_000, 40_000, 400,
 
 
 def without_anchor(student: Analyzer, aspects: tuple[str, ...]) -> Analyzer:
-    """Plain AS-Capsules, with the aspects in the given order. Only training reads the anchor."""
+    """Return the model as plain AS-Capsules, with the aspects in the given order."""
     old, vocabulary = student.config, student.checkpoint.vocabulary
     architecture = replace(old.architecture, head="as-capsules")
     config = replace(old, architecture=architecture, aspects=aspects)
@@ -128,7 +129,7 @@ def first_student(run: Namespace) -> Analyzer:
 
 
 def toughened(run: Namespace, sets: Restaurants, first: Analyzer) -> Analyzer:
-    """Go on with low-rated reviews and hard sentences. Its own answers keep it from forgetting."""
+    """Train on rated reviews and hard sentences, and rehearse the first student's answers."""
     taken = sets.held_out | {fingerprint(e.text) for e in sets.training + sets.extra}
     teacher = Analyzer.from_pretrained(TEACHER)
     originals = [example.text for example in sets.training * 2 + sets.extra]
@@ -158,7 +159,7 @@ def bundle(run: Namespace) -> None:
     else:
         tough = toughened(run, sets, first_student(run))
     publish(
-        pointed(run, sets, tough),
+        learn_terse_verdicts(run, sets, tough),
         sets.validation,
         sets.tests,
         run.output / run.name,
@@ -173,9 +174,9 @@ def bundle(run: Namespace) -> None:
             f"text that is model-labelled by {TEACHER}: {_REVIEW_SENTENCES:,} sentences of public "
             "reviews (Yelp, Zomato, Tripadvisor, Google Maps, and MAMS by Jiang et al.), "
             f"{_VARIATIONS:,} variations made by a program, and 28,000 sentences, nearly half of "
-            "low-rated reviews, whose stars corrected the teacher. Last, it was trained to attend "
-            "to the terms that those sets label, also with one hidden, and on 4,000 terse verdicts "
-            f"and scores that a program made of them. The settings are that stage's. {TERMS}"
+            "low-rated reviews, whose stars corrected the teacher. Last, its polarity layers "
+            "learned 4,000 terse verdicts and scores that a program made from the terms that those "
+            f"sets label. The settings are that stage's. {TERMS}"
         ),
         examples=RESTAURANT_EXAMPLES,
         teacher=TEACHER,

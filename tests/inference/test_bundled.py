@@ -36,7 +36,6 @@ OTHER_SETS = {
     "joint-cameras-zh": "cameras-2016-zh",
     "joint-phones-zh": "phones-2016-zh",
 }
-STILL_WRONG = pytest.mark.xfail(strict=True, reason="the default reads this food as praised")
 
 
 @pytest.fixture
@@ -126,14 +125,10 @@ def test_the_default_holds_up_to_slips_and_finds_the_complaint_of_a_one_star_rev
     [
         ("We ordered khachapuri.", {"food": "neutral"}),
         ("The waiter was sooooo ruuuude.", {"service": "negative"}),
-        pytest.param("Cold pizza and wings!", {"food": "negative"}, marks=STILL_WRONG),
+        ("Cold pizza and wings!", {"food": "negative"}),
         ("They forgot my garlic bread.", {"service": "negative"}),
         ("I wish the waitress were kinder.", {"service": "negative"}),
-        pytest.param(
-            "Pasta 3/10, waiter 9/10",
-            {"food": "negative", "service": "positive"},
-            marks=STILL_WRONG,
-        ),
+        ("Pasta 3/10, waiter 9/10", {"food": "negative", "service": "positive"}),
         ("The soup 👎🏾", {"food": "negative"}),
     ],
 )
