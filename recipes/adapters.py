@@ -1,4 +1,4 @@
-"""Train a bundled transformer model. A rerun skips the stages that are done. See docs/models.md.
+"""Train a bundled transformer model. A rerun skips finished stages. See recipes/README.md.
 
 python -m recipes.adapters accurate-restaurants --data DATA
 """
@@ -66,7 +66,7 @@ def _preset(run: Namespace, epochs: int, batch_size: int, pace: float, rank: int
 
 
 def english(run: Namespace, base: str, sets: Restaurants, mams: list[Example]) -> Analyzer:
-    """First all the data, then 2014's alone, whose idea of "general" is the one to learn."""
+    """Train on all the sets, then on SemEval-2014 alone, to learn its meaning of "general"."""
     name = f"{run.name}-{re.split('[/@]', base)[1]}"
     validation = {"2014": sets.validation["SemEval-2014 validation"]}
     real = sets.training + sets.extra
@@ -92,7 +92,7 @@ def english(run: Namespace, base: str, sets: Restaurants, mams: list[Example]) -
 
 
 def refine(run: Namespace, sets: Restaurants, start: Analyzer, both: list[Analyzer]) -> Analyzer:
-    """Two models agree on more than either knows alone, and one of them can learn that."""
+    """Train `start` on the mean answers of both models, which are better than either's own."""
     taken = sets.held_out | {fingerprint(e.text) for e in sets.training + sets.extra}
     texts = unlabelled_sentences(run.data, taken, _TAUGHT)
     # Copies, since labelling may round their weights.
@@ -135,7 +135,7 @@ def accurate(run: Namespace) -> None:
 
 
 def multilingual(run: Namespace) -> None:
-    """First without one language, to measure what a language gets for nothing, then with all."""
+    """Train without one language, to measure a language that is not trained on, then with all."""
     sets = load_restaurants(run.data)
     training = {"en": sets.training + joined_sentences(sets.training, 400) + emoji_sentences(150)}
     validation = {"en": sets.validation["SemEval-2014 validation"]}

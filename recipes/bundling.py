@@ -65,7 +65,7 @@ def train_once(
     source: WordVectors | str,
     **options: Any,
 ) -> Analyzer:
-    """The model in `folder`, trained first unless an earlier run left it there."""
+    """Return the model in `folder`, after training it unless an earlier run left it there."""
     if not folder.exists():
         checkpoint = fit_checkpoint(
             training,

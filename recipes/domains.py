@@ -1,4 +1,4 @@
-"""Make the table of words by which `absa_demo.aspects.domains` tells kinds of review apart.
+"""Make the table of words that `absa_demo.aspects.domains` uses to tell kinds of review apart.
 
     python -m recipes.domains DATA
 

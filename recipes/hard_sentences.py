@@ -125,7 +125,7 @@ def _choose(text: str, chooser: random.Random) -> str:
 
 
 def hard_sentences(each: int) -> list[Example]:
-    """Return so many sentences of each pattern, and as many again that join two scores."""
+    """Return `each` sentences of every pattern, and more that join two aspects' scores."""
     chooser = random.Random(0)
     patterns = [(a, p, x) for p, found in _FOR_ANY_ASPECT.items() for x in found for a in _NOUNS]
     own = [(a, p, pattern) for (a, p), found in _FOR_ONE_ASPECT.items() for pattern in found]

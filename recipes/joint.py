@@ -1,4 +1,4 @@
-"""Train a bundled joint model. A rerun skips the seeds that are done. See docs/models.md.
+"""Train a bundled joint model. A rerun skips the seeds that are done. See recipes/README.md.
 
 python -m recipes.joint joint-restaurants --data DATA --spacy PIPELINE
 """

@@ -25,7 +25,7 @@ class Products:
 
 
 def load_laptops(data: Path) -> Products:
-    """The reviews, and their sentences too, which teach the model short texts."""
+    """Load the laptop reviews. Training also gets their single sentences, to learn short texts."""
     reviews, test = (
         read_examples(data / f"laptops-2016-reviews/{p}.xml") for p in ("train", "test")
     )
@@ -48,7 +48,7 @@ def load_laptops(data: Path) -> Products:
 
 
 def load_chinese(data: Path, name: str) -> Products:
-    """Four texts in five hold no opinion. They stay, or the model would find an aspect in all."""
+    """Load a Chinese set. Texts with no opinion stay, or the model finds an aspect in any text."""
     examples, test = (read_examples(data / name / f"{part}.xml") for part in ("train", "test"))
     taken = {fingerprint(example.text) for example in test}
     training, validation = hold_out([e for e in examples if fingerprint(e.text) not in taken], 0.1)

@@ -1,4 +1,4 @@
-"""What a laptop or Chinese model is taught on: its teachers' answers, alone and joined."""
+"""Training texts for the laptop and Chinese models, labelled by teachers or joined from such."""
 
 import random
 import re
@@ -25,7 +25,7 @@ _OVERALL = "LAPTOP#GENERAL"
 
 
 def distinct(texts: Iterable[str], taken: set[str], count: int) -> list[str]:
-    """Draw texts of a sentence's length, none of them `taken`."""
+    """Draw distinct texts of a sentence's length, whose fingerprints are not in `taken`."""
     by_key = {fingerprint(text): text.strip() for text in texts}
     usable = [text for key, text in by_key.items() if key not in taken and 4 <= len(key) <= 160]
     return random.Random(0).sample(usable, min(count, len(usable)))
@@ -38,7 +38,7 @@ def clauses_of(texts: Iterable[str]) -> list[str]:
 def answers(
     run: Namespace, teachers: Teachers, start: Analyzer, texts: list[str]
 ) -> list[SoftLabels]:
-    """Average the transformers with the model that is to be taught, since their mistakes differ."""
+    """Label the texts with a mean of the teachers and the student, since their mistakes differ."""
     found, felt = (label(teacher, texts, run.runs, run.bfloat16) for teacher in teachers)
     return list(map(_mean, label(start, texts, run.runs, False), found, felt))
 
@@ -88,7 +88,7 @@ def mixed_sentences(clauses: Sequence[Example], language: str, count: int) -> li
 
 
 def made_up_reviews(sentences: Sequence[SoftLabels], count: int) -> list[SoftLabels]:
-    """Join sentences that mostly lean one way, as a review's do."""
+    """Make reviews by joining sentences that mostly share a polarity, as in real reviews."""
 
     def lean(sentence: SoftLabels) -> float:
         return sum(each[POSITIVE] - each[NEGATIVE] for each in sentence.probabilities.values())
@@ -106,8 +106,10 @@ def _review_of(parts: Sequence[SoftLabels]) -> SoftLabels:
     review = {}
     for aspect, polarities in parts[0].probabilities.items():
         said = [part.probabilities[aspect] for part in parts]
-        mentioned = 1 - prod(1 - sum(each.values()) ** 1.5 for each in said)  # doubts add up less
-        if aspect == _OVERALL:  # SemEval gives every review this one, for all that it says
+        mentioned = 1 - prod(
+            1 - sum(each.values()) ** 1.5 for each in said
+        )  # unsure ones count less
+        if aspect == _OVERALL:  # SemEval gives every review this aspect, as its overall verdict
             said, mentioned = said + [e for part in parts for e in part.probabilities.values()], 1
         sums = {polarity: sum(each[polarity] ** 2 for each in said) for polarity in polarities}
         review[aspect] = {name: mentioned * p / sum(sums.values()) for name, p in sums.items()}

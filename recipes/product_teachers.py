@@ -27,10 +27,10 @@ _OTHER_LAPTOPS = 1500  # sentences from other labellers, who should not outweigh
 
 
 class Teachers(NamedTuple):
-    """On a transformer the joint head finds aspects well, but hardly learns polarity."""
+    """A teacher for each task, since the joint head on a transformer hardly learns polarity."""
 
     detection: Analyzer
-    polarity: Analyzer  # of a whole text, so only for one that leans one way
+    polarity: Analyzer  # gives a whole text one polarity, so it cannot label mixed texts
 
 
 def _leanings(examples: list[Example]) -> list[Example]:
@@ -68,12 +68,12 @@ def _train(
 
 
 def of_device(aspect: str) -> str:
-    """Cameras and phones share their teachers, so the whole product goes by one name."""
+    """Rename the entities CAMERA and PHONE to DEVICE, so that both sets can share teachers."""
     return re.sub("^(CAMERA|PHONE)#", "DEVICE#", aspect)
 
 
 def _pooled(sets: Sequence[list[Example]]) -> list[Example]:
-    """Join sets of examples. One says nothing of the aspects that only the others have."""
+    """Join sets of examples, leaving unjudged the aspects that an example's own set lacks."""
     own = [{of_device(aspect) for e in each for aspect in e.labels or ()} for each in sets]
     return [
         replace(
@@ -109,6 +109,6 @@ def other_laptop_sentences(data: Path, sets: Products) -> list[Example]:
 
 
 def laptop_teachers(run: Namespace, sets: Products, others: list[Example]) -> Teachers:
-    """They read sentences, of which SemEval has far more than of reviews."""
+    """Train the teachers on sentences, since SemEval has far more sentences than reviews."""
     some = random.Random(0).sample(others, _OTHER_LAPTOPS)
     return _train(run, "laptop", "en", sets.sentences + some, sets.validation_sentences)

@@ -1,8 +1,8 @@
-"""Teach a laptop or Chinese model whose opinion is whose. See docs/models.md.
+"""Teach a laptop or Chinese model to give each aspect its own polarity. See recipes/README.md.
 
 python -m recipes.products joint-laptops --data DATA
 
-It goes on from `runs/NAME-0`, which `recipes.joint` leaves.
+Training starts from `runs/NAME-0`, which `recipes.joint` writes.
 """
 
 import random
@@ -75,7 +75,7 @@ def laptops(run: Namespace) -> Materials:
 
 
 def chinese(run: Namespace, name: str) -> Materials:
-    """Both models have the same teachers, and are taught on the same texts."""
+    """Return the materials for cameras or phones. The two share teachers and unlabelled texts."""
     both = {each: load_chinese(run.data, f"{each}-2016-zh") for each in ("cameras", "phones")}
     sets, held_out = both[name], both["cameras"].held_out | both["phones"].held_out
     examples = [e for s in both.values() for e in s.training if fingerprint(e.text) not in held_out]

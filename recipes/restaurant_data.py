@@ -97,7 +97,7 @@ def load_restaurants(data: Path) -> Restaurants:
 
 
 def load_mams(data: Path, sets: Restaurants) -> list[Example]:
-    """Sentences with opposed opinions. Their "general" is another thing, so it is not judged."""
+    """Load MAMS's mixed sentences. "General" is left unjudged, since MAMS defines it otherwise."""
     taken = sets.held_out | {fingerprint(e.text) for e in sets.training + sets.extra}
     records = read_semeval(read_sources(data / "mams/train.xml")[0])
     for record in records:
@@ -111,7 +111,7 @@ def load_mams(data: Path, sets: Restaurants) -> list[Example]:
 
 
 def load_language(data: Path, language: str) -> tuple[list[Example], list[Example], list[Example]]:
-    """The training, validation and test sentences of SemEval-2016 in another language."""
+    """Return the training, validation and test sentences of SemEval-2016 in another language."""
     examples, test = (
         _read_2016(data / f"restaurants-2016-{language}/{part}.xml") for part in ("train", "test")
     )
@@ -121,7 +121,10 @@ def load_language(data: Path, language: str) -> tuple[list[Example], list[Exampl
 
 
 def _as_in_2014(example: Example) -> Example:
-    """2014 says "general" only where no other aspect fits, and also where there is no opinion."""
+    """Leave "general" unjudged where SemEval-2014 would label it differently.
+
+    That set uses it only where no other aspect fits, and also where there is no opinion.
+    """
     labels = dict(example.labels or {})
     if labels.keys() == {GENERAL} or (labels and GENERAL not in labels):
         return example
@@ -130,7 +133,7 @@ def _as_in_2014(example: Example) -> Example:
 
 
 def joined_sentences(examples: list[Example], count: int) -> list[Example]:
-    """Pairs of short training sentences about different aspects, joined into one.
+    """Return pairs of short training sentences about different aspects, joined into one.
 
     Most training sentences carry one polarity throughout, so a model can do well without
     learning which opinion belongs to which aspect. These teach it.
@@ -163,7 +166,7 @@ def joined_sentences(examples: list[Example], count: int) -> list[Example]:
 
 
 def emoji_sentences(count: int) -> list[Example]:
-    """Made by a program, since the public sets hold none. No behaviour test has these nouns."""
+    """Make sentences with emoji, which the public sets lack. The nouns are not the benchmark's."""
     nouns = {
         "food": ["burger", "dessert", "sushi", "coffee", "fries", "food", "curry", "tacos"],
         "service": ["staff", "server", "service", "bartender", "hostess"],
@@ -183,7 +186,7 @@ def emoji_sentences(count: int) -> list[Example]:
 
 
 def off_topic_sentences(data: Path) -> list[Example]:
-    """Sentences of laptop reviews that hold no opinion, labelled as 2014 labels an anecdote."""
+    """Return laptop sentences with no opinion, labelled as neutral "general" remarks."""
     examples = read_examples(data / "laptops-2016-sentences/train.xml")
     return [
         replace(e, labels={GENERAL: NEUTRAL}) for e in examples if e.labels == {} and not e.unjudged

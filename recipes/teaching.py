@@ -20,9 +20,9 @@ _TURNS = re.compile(r"\b(but|though|although|however|not|never|no)\b|n['’]t", 
 
 
 def unlabelled_sentences(data: Path, taken: set[str], count: int) -> list[str]:
-    """None that is `taken`, or in the case study.
+    """Draw review sentences that are neither `taken` nor in the Yelp case study.
 
-    Those with a "but" or a "not" teach the most, as do those of MAMS, so they are likelier.
+    Sentences of MAMS, and those with a "but" or a "not", teach the most and are drawn more often.
     """
     case_study = sentences_of(yelp_reviews(data / "exports/yelp-restaurants.json"))
     taken = taken | set(map(fingerprint, case_study))
@@ -37,7 +37,7 @@ def unlabelled_sentences(data: Path, taken: set[str], count: int) -> list[str]:
 
 
 def average(soft_labels: Sequence[SoftLabels]) -> SoftLabels:
-    """Several teachers' answers for one text."""
+    """Return the mean of several teachers' answers for one text."""
     text, first = soft_labels[0]
     return SoftLabels(
         text,
@@ -49,7 +49,7 @@ def average(soft_labels: Sequence[SoftLabels]) -> SoftLabels:
 
 
 def label(teacher: Analyzer, texts: list[str], runs: Path, bfloat16: bool) -> list[SoftLabels]:
-    """Each chunk is kept in `runs` as it is done."""
+    """Return the teacher's probabilities for the texts. Finished chunks are cached in `runs`."""
     soft_labels = []
     for first in range(0, len(texts), _CHUNK):
         chunk = texts[first : first + _CHUNK]

@@ -26,7 +26,7 @@ _STAR_ODDS = {1: 3.0, 2: 1.5, 3: 1.0, 4: 1 / 1.5, 5: 1 / 3}
 
 
 def rated_sentences(data: Path, taken: set[str]) -> dict[str, int]:
-    """Return sentences with the stars of their reviews. None is `taken`, or tests anything."""
+    """Return sentences with their reviews' stars, leaving out `taken` ones and all test texts."""
     case_study = sentences_of(yelp_reviews(data / "exports/yelp-restaurants.json"))
     new_test = (text.text for text in read_set(data, "dimabsa-restaurant"))
     taken = taken | set(map(fingerprint, [*case_study, *new_test]))
@@ -53,7 +53,7 @@ def _rated_reviews(data: Path) -> Iterator[tuple[str, int]]:
 
 
 def with_stars(soft: SoftLabels, stars: int) -> SoftLabels:
-    """Let the review's stars catch the teacher's errors of polarity, as a prior."""
+    """Shift a teacher's polarities towards the review's stars, which serve as a prior."""
     prior, probabilities = {NEGATIVE: _STAR_ODDS[stars], POSITIVE: 1 / _STAR_ODDS[stars]}, {}
     for aspect, polarities in soft.probabilities.items():
         odds = {name: p * prior.get(name, 1) for name, p in polarities.items()}
@@ -70,7 +70,7 @@ def star_labels(run: Namespace, teacher: Analyzer, taken: set[str]) -> list[Soft
 
 
 def with_anchor(model: Analyzer, preset: Preset) -> Analyzer:
-    """Return the model with the fresh layers that training needs to anchor its attention."""
+    """Return the model with a new anchor: layers that must answer from the attended words."""
     config = replace(model.config, architecture=preset.architecture)
     network = build_network(config, model.checkpoint.vocabulary)
     network.load_state_dict(model.checkpoint.network.state_dict(), strict=False)

@@ -26,7 +26,7 @@ _LONGEST = 25  # words
 def variations(
     texts: Sequence[str], vectors: WordVectors, taken: set[str], count: int
 ) -> list[str]:
-    """Whole texts, clauses and spliced clauses, with some words swapped for similar ones."""
+    """Return texts, clauses and spliced clauses, with some words swapped for similar ones."""
     chooser = random.Random(0)
     rows = {word: row for row, word in enumerate(vectors.words)}
     directions = vectors.table / (np.linalg.norm(vectors.table, axis=1, keepdims=True) + 1e-9)

@@ -26,7 +26,7 @@ def yelp_reviews(path: Path) -> Iterator[str]:
 
 
 def english_reviews(exports: Path) -> Iterator[str]:
-    """Unlabelled reviews. yelp-restaurants.json is the case study, so it is not among them."""
+    """Yield unlabelled reviews. yelp-restaurants.json is left out, as it is the case study."""
     yield from yelp_reviews(exports / "yelp-mixed.json")
     for name, column in [
         ("google-maps.csv", "text"),
@@ -43,7 +43,7 @@ def sentences_of(reviews: Iterator[str]) -> Iterator[str]:
 
 
 def count_words(reviews: Iterator[str], held_out: set[str]) -> Counter[str]:
-    """Counts over the sentences that are in no validation or test set."""
+    """Count the words of the sentences that are in no validation or test set."""
     sentences = (text for text in sentences_of(reviews) if fingerprint(text) not in held_out)
     return Counter(key for text in sentences for key in word_keys(text))
 
@@ -57,7 +57,7 @@ def _vocab(pipeline: Path) -> Any:
 def choose_vectors(
     pipeline: Path, language: str, training: Sequence[Example], in_reviews: Counter[str], size: int
 ) -> WordVectors:
-    """Training words, then words of reviews, their rare kin, and the language's commonest words."""
+    """Pick `size` words: of training, of reviews, common ones, and those near dishes' names."""
     spacy = _vocab(pipeline)
     candidates = [w for w in top_n_list(language, _CANDIDATES) if word_keys(w) == [w]]
     common = [word for word in candidates if spacy.has_vector(word)]
@@ -81,7 +81,7 @@ def choose_vectors(
 
 
 def general_vectors(pipeline: Path, language: str, training: Sequence[Example]) -> WordVectors:
-    """Training words and the language's own, so that no test text has a say in the vocabulary."""
+    """Return vectors for training words and common words. No test text decides the choice."""
     spacy = _vocab(pipeline)
     words = [key for example in training for key in word_keys(example.text)]
     words += top_n_list(language, _CANDIDATES // 2)
@@ -98,7 +98,7 @@ def _cut(pipeline: Path, spacy: Any, words: list[str]) -> WordVectors:
 
 
 def _topical_words(training: Sequence[Example]) -> list[str]:
-    """Words that recur in training, and always in texts about the commonest aspect."""
+    """Return the words that recur in training, and only in texts about the commonest aspect."""
     [(topic, _)] = Counter(aspect for e in training for aspect in e.labels or ()).most_common(1)
     inside: Counter[str] = Counter()
     outside: set[str] = set()
@@ -112,7 +112,7 @@ def _table(spacy: Any, words: Sequence[str]) -> np.ndarray:
 
 
 def _closeness(spacy: Any, words: list[str], anchors: list[str]) -> np.ndarray:
-    """Each word's cosine to the centre of the anchors."""
+    """Return each word's cosine to the centre of the anchors."""
     rows = _table(spacy, words)
     centre = _table(spacy, anchors).mean(0)
     return np.asarray(rows @ centre / (np.linalg.norm(rows, axis=1) + 1e-9))

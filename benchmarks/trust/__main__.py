@@ -2,16 +2,11 @@
 
 import argparse
 import random
-import time
-from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from absa_demo import Analyzer, Example, evaluate, read_examples
 from absa_demo.checkpoint.card import percent
 from absa_demo.checkpoint.locate import bundled_models
-from absa_demo.evaluation.calibration import calibration_error
-from absa_demo.evaluation.metrics import Answer, score
 from benchmarks.papers.protocols import as_published, with_opinions
 from benchmarks.trust import few_labels
 from benchmarks.trust import toughness as tough
@@ -24,7 +19,7 @@ _OTHER_SETS = {
     "joint-cameras-zh": "cameras-2016-zh",
     "joint-phones-zh": "phones-2016-zh",
 }
-_REMOVAL_TEXTS, _COMPARED_TEXTS = 300, 100
+_REMOVAL_TEXTS = 300
 Models = dict[str, Analyzer]
 
 
@@ -35,13 +30,6 @@ def row(*cells: object) -> None:
 def _sample(data: Path, name: str, size: int) -> list[Example]:
     folder = _OTHER_SETS.get(name, "restaurants-2014")
     return random.Random(0).sample(with_opinions(read_examples(data / folder / "test.xml")), size)
-
-
-def calibration(models: Models, data: Path) -> None:
-    """From the cards, which the recipes fill."""
-    for name, model in models.items():
-        curves = model.config.provenance.reliability.values()
-        row(f"`{name}`", *(f"{calibration_error(bins):.3f}" for bins in curves))
 
 
 def highlights(models: Models, data: Path) -> None:
@@ -57,39 +45,6 @@ def behaviours(models: Models, data: Path) -> None:
         row(title, len(cases), *(f"{100 * pass_rate(models[n], cases):.0f}" for n in chosen))
 
 
-def comparison(models: Models, data: Path) -> None:
-    from benchmarks.trust.zero_shot import (
-        MODEL,
-        RESTAURANT_TOPICS,
-        zero_shot,
-    )  # imports transformers
-
-    def ours(model: Analyzer, examples: Sequence[Example]) -> list[Answer]:
-        return [Answer.of(prediction) for prediction in model.predict(e.text for e in examples)]
-
-    examples = _sample(data, "", _COMPARED_TEXTS)
-    systems: dict[str, Callable[[Sequence[Example]], list[Answer]]] = {
-        name: partial(ours, model)
-        for name, model in models.items()
-        if name not in _OTHER_SETS and not model.takes_names  # which have no "General"
-    }
-    for name, answer in (systems | {MODEL: zero_shot(RESTAURANT_TOPICS)}).items():
-        answer(examples[:1])  # loads it
-        started = time.perf_counter()
-        answers = answer(examples)
-        rate = len(examples) / (time.perf_counter() - started)
-        scores = score([example.labels or {} for example in examples], answers)
-        metrics = ("detection_f1", "polarity_accuracy", "joint_accuracy")
-        row(f"`{name}`", *(percent(scores[metric]) for metric in metrics), f"{rate:,.1f}")
-
-
-def names(models: Models, data: Path) -> None:
-    from benchmarks.trust.names import compare  # imports transformers
-
-    for cells in compare({name: m for name, m in models.items() if m.takes_names}, data):
-        row(*cells)
-
-
 def toughness(models: Models, data: Path) -> None:
     test = as_published(read_examples(data / "restaurants-2014/test.xml"))
     for name, model in models.items():
@@ -102,20 +57,20 @@ def toughness(models: Models, data: Path) -> None:
 
 
 def labels(models: Models, data: Path) -> None:
-    """Give it the model that has not met hotels: --models runs/any-aspect-without-hotels."""
+    """Print what an update on a few labels gains. Pass a model that has not met these domains."""
     for model in filter(lambda each: each.takes_names, models.values()):
         for cells in few_labels.measure(model, data):
             row(*cells)
 
 
 def _load(name: str) -> Analyzer:
-    """Load a bundled model. One that takes names is given the four that SemEval-2014 names."""
+    """Load a bundled model. A model that takes names gets the four aspects of SemEval-2014."""
     model = Analyzer.from_pretrained(name)
     return model.with_aspects(list(SEMEVAL_2014)) if model.takes_names else model
 
 
 if __name__ == "__main__":
-    every = calibration, highlights, behaviours, toughness, comparison, names, labels
+    every = highlights, behaviours, toughness, labels
     checks = {check.__name__: check for check in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")

@@ -77,7 +77,10 @@ class Case(NamedTuple):
     expected: Mapping[str, str]
 
     def passes(self, prediction: Prediction) -> bool:
-        """Exactly these aspects. "General" may join them, or be neutral where there are none."""
+        """Return whether just the expected aspects and polarities are found.
+
+        "General" is ignored, except that it must be neutral or absent in a text that is no review.
+        """
         found = {result.aspect: result.polarity for result in prediction.detected}
         general = found.pop(GENERAL, NEUTRAL)
         return found == self.expected and (bool(found) or general == NEUTRAL)

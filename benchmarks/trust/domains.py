@@ -30,7 +30,7 @@ def main(data: Path) -> None:
     print("Under each model: the share of single texts that fire, and the offer for the whole set.")
     print(f"{'':28}{'texts':>6}  {'restaurant model':24}{'laptop model':24}its own model")
     for name, texts in sets.items():
-        # A model of the set's own is stood in for by the words of half of it.
+        # The words of half of the set stand in for a model that was trained on the set.
         own = model_domains([], {word for text in texts[::2] for word in word_keys(text)})
         models = (frozenset({"restaurants"}), frozenset({"laptops"}))
         cells = [*(_rates(domains, texts) for domains in models), _rates(own, texts[1::2])]

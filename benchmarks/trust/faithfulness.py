@@ -11,8 +11,10 @@ _MIN_WORDS = 4
 
 
 def removal_drops(analyzer: Analyzer, texts: Sequence[str]) -> tuple[float, float, float]:
-    """The mean fall in a detected aspect's probability without its most attended word, and
-    without a word drawn at random; and the share of its attention that lies on punctuation.
+    """Return three means over the detected aspects.
+
+    They are the fall in probability without the most attended word, the fall without a random
+    word, and the share of attention that lies on punctuation.
     """
     chooser = random.Random(0)
     trials, shortened, on_punctuation = [], [], []

@@ -1,4 +1,4 @@
-"""What a few labels teach a model that takes names. Gold labels stand in for the user."""
+"""How much an any-aspect model gains from a few labels. A public set's stand in for the user's."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ def _adapted(model: Analyzer, labelled: list[Example]) -> Analyzer:
 
 
 def _choose(model: Analyzer, pool: list[Example], count: int) -> list[Example]:
-    """Choose as the page does for a user who updates the model after every hundred."""
+    """Pick sentences to label as the page does, updating the model after every hundred."""
     lengths = [len(each.sentences) for each in model.predict(example.text for example in pool)]
     pool = [example for example, length in zip(pool, lengths, strict=True) if length == 1]
     texts = [example.text for example in pool]
@@ -50,7 +50,7 @@ def curve(
     trials: Sequence[tuple[int, str]] = TRIALS,
     seeds: int = _SEEDS,
 ) -> Iterator[tuple[str, ...]]:
-    """Yield the mean scores with no labels, and then for each number of them."""
+    """Yield the mean scores with no labels, and then after the update of each trial."""
     scores = examine(model, test).scores
     yield "0", *(percent(scores[metric]) for metric in _METRICS)
     for count, how in trials:
@@ -63,7 +63,7 @@ def curve(
 
 
 def measure(model: Analyzer, data: Path) -> Iterator[tuple[str, ...]]:
-    """Labels come from each set's training part, and its other parts score them."""
+    """Yield each domain's table rows: updated on its training part, scored on its other parts."""
     for name, categories in DOMAINS.items():
         names, test = named_set(data, name, categories, "dev", "test")
         taken = {fingerprint(example.text) for example in test}
