@@ -29,11 +29,12 @@ class Breakdown:
 def divide(reviews: pd.DataFrame, has: pd.DataFrame, keys: list[str]) -> Breakdown:
     """Count the reviews under each value of the keys. `has` says which review has which issue."""
     by = reviews.groupby(keys)
-    table = by.agg(
-        reviews=("understood", "sum"),
-        rating=("rating", "mean"),
-        with_complaint=("complains", "sum"),
-    ).reset_index()
+    figures = {
+        "reviews": by["understood"].sum(),
+        "rating": by["rating"].mean(),
+        "with_complaint": by["complains"].sum(),
+    }
+    table = pd.DataFrame(figures).reset_index()
     table["share"] = table["with_complaint"] / table["reviews"]
     numbers = by.ngroup().dropna().astype(int)
     counts = has.groupby(numbers.reindex(has.index)).sum().reindex(table.index, fill_value=0)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import date, timedelta
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
@@ -105,13 +106,14 @@ def compare(
     if len(groups) > 1 and not cut:
         scopes |= {str(group): np.asarray(members) for group, members in groups.items()}
 
-    tested, counts, firsts = [], [], []
+    tested: list[tuple[str, str | None, date]] = []
+    counts, firsts = [], []
     for group, members in scopes.items():
         latest, earlier = members[days[members] >= start], members[days[members] < start]
         if min(len(latest), len(earlier)) >= _MIN_REVIEWS:
             firsts.append(min(since, np.sort(days[earlier])[-_ENOUGH_BEFORE:][0]))
             earlier = earlier[days[earlier] >= firsts[-1]]
-            tested += [(name, group, _date(firsts[-1])) for name in names]
+            tested += product(names, [group], [_date(firsts[-1])])
             sizes = [np.full(len(names), len(each)) for each in (earlier, latest)]
             counts.append(np.column_stack([has[earlier].sum(0), has[latest].sum(0), *sizes]))
     table = np.concatenate(counts) if counts else np.empty((0, 4), dtype=int)
@@ -144,26 +146,27 @@ def with_overall(
         return comparison
     since, start = comparison.since, comparison.start
 
-    def periods(table: pd.DataFrame) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        days, values = _days(table), table["value"].to_numpy(float)
+    def periods(days: NDArray[Any], values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         is_earlier = (days >= np.datetime64(since)) & (days < np.datetime64(start))
         return values[is_earlier], values[days >= np.datetime64(start)]
 
-    before, after = periods(complains)
+    before, after = periods(_days(complains), complains["value"].to_numpy(float))
     counts = np.array([before.sum(), after.sum(), len(before), len(after)], dtype=int)
     p_value = min(1.0, _OVERALL_TESTS * float(adjusted_p_values(counts[None], FALSE_ALARMS)[0][0]))
     share = replace(_change_of_share(COMPLAINTS, None, since, counts, p_value), kind="complaints")
-    by_group = {str(group): periods(own) for group, own in rated.groupby("group")}
+    days, ratings = _days(rated), rated["value"].to_numpy(float)
+    members = rated.groupby("group").indices
+    by_group = {str(group): periods(days[rows], ratings[rows]) for group, rows in members.items()}
     tested = {g: pair for g, pair in by_group.items() if min(map(len, pair)) >= _MIN_REVIEWS}
     # A small group's ratings can be alike by chance, so they get at least half the usual variance.
-    least = rated["value"].to_numpy(float).var() / 2 if len(by_group) > 1 else 0
+    least = ratings.var() / 2 if len(by_group) > 1 else 0
     of_groups = (
         _change_of_rating(*pair, since, group, len(tested), least)
         for group, pair in tested.items()
         if least
     )
     clear = sorted((c for c in of_groups if c and c.is_clear), key=lambda c: c.p_value)
-    rating = _change_of_rating(*periods(rated), since)
+    rating = _change_of_rating(*periods(days, ratings), since)
     is_from_mix = any(
         _change_from_mix(table, since, start) / (change.after - change.before) >= 0.5
         for change, table in ((share, complains), (rating, rated))

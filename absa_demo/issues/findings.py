@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -138,38 +138,37 @@ class Findings:
         page = self.corpus.passages(found[offset : offset + limit])
         return page, len(found), found["row"].nunique()
 
-    @cached_property
-    def _quotable(self) -> dict[str, list[Passage]]:
-        """The best few sentences of every finding, made in one go so that a filter is quick."""
-        best = self._ranked.groupby("name").head(_CANDIDATES)
+    def _quotable(self, names: list[str]) -> dict[str, list[Passage]]:
+        """Return the best few sentences of these findings, in one go so that a filter is quick."""
+        best = self._ranked[self._ranked["name"].isin(names)].groupby("name").head(_CANDIDATES)
         quotable: dict[str, list[Passage]] = {}
         for name, passage in zip(best["name"].tolist(), self.corpus.passages(best), strict=True):
             quotable.setdefault(name, []).append(passage)
         return quotable
 
     def quotes(self, name: str, count: int = _QUOTES) -> list[Passage]:
-        return choose_quotes(self._quotable.get(name, []), count)
+        return choose_quotes(self._quotable([name]).get(name, []), count)
 
     def quoted(self, found: list[Finding], count: int) -> list[tuple[Finding, list[Passage]]]:
         """Return each finding with its quotes, avoiding those used for an earlier finding."""
         used: set[str] = set()
-        pairs = []
+        pairs, quotable = [], self._quotable([finding.name for finding in found])
         for finding in found:
-            quotes = choose_quotes(self._quotable[finding.name], count, used)
+            quotes = choose_quotes(quotable[finding.name], count, used)
             pairs.append((finding, quotes))
             used.update(quote.text for quote in quotes)
         return pairs
 
     @cached_property
     def _all_findings(self) -> list[Finding]:
-        named = self._ranked[self._ranked["name"] != ""]
+        named = self._ranked.loc[self._ranked["name"] != "", "name part row kind source".split()]
         parts: dict[str, list[Part]] = {}
         in_parts = named[named["part"] != ""].drop_duplicates(["name", "part", "row"])
-        for (name, part), count in Counter(records(in_parts, "name", "part")).items():
+        for (name, part), count in _counted(in_parts, "name", "part").items():
             parts.setdefault(name, []).append(Part(part, count))
         by_model = named[named["source"] != "user"].drop_duplicates("name")
         sources = dict(records(by_model, "name", "source"))
-        counts = Counter(records(named.drop_duplicates(["name", "row"]), "name", "kind"))
+        counts = _counted(named.drop_duplicates(["name", "row"]), "name", "kind")
         found = [
             Finding(
                 name,
@@ -214,10 +213,11 @@ class Findings:
     def _has(self, found: list[Finding]) -> pd.DataFrame:
         """Return which review has which of these findings."""
         names, mentions = pd.Index([finding.name for finding in found], dtype=str), self._ranked
-        mentions = mentions[mentions["name"].isin(names)]
-        has = np.zeros((self.reviews, len(names)), dtype=bool)
+        named = mentions["name"].cat
+        columns = names.get_indexer(named.categories)[named.codes]
         rows = self.rows.index.get_indexer(pd.Index(mentions["row"]))
-        has[rows, names.get_indexer(pd.Index(mentions["name"]))] = True
+        has = np.zeros((self.reviews, len(names)), dtype=bool)
+        has[rows[columns >= 0], columns[columns >= 0]] = True
         return pd.DataFrame(has, self.rows.index, names)
 
     @cached_property
@@ -311,6 +311,14 @@ class Findings:
         table = self.groups.table
         complaints = against_the_rest(table, table[["with_complaint"]])
         return rating_verdicts(self._distinct), dict(records(complaints, "group", "verdict"))
+
+
+def _counted(mentions: pd.DataFrame, *columns: str) -> dict[Any, int]:
+    """Count each pair of two columns' categories. `groupby` would slow a filter."""
+    first, second = (mentions[name].cat for name in columns)
+    pairs = first.codes.to_numpy(int) * len(second.categories) + second.codes.to_numpy(int)
+    _, rows, counts = np.unique(pairs, return_index=True, return_counts=True)
+    return dict(zip(records(mentions.iloc[rows], *columns), counts.tolist(), strict=True))
 
 
 def _commonest_first(found: Finding | Part) -> tuple[int, str]:

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import gammaln, stdtrit
+
+Counts = NDArray[np.int64]
 
 MIN_RATED, MIN_WITH_ISSUE = 30, 8  # reviews; as many as the second must also lack the issue
 _REVIEWS_PER_TERM = 5
 
 
-def adjusted_p_values(table: NDArray[np.int64], level: float) -> tuple[NDArray[np.float64], int]:
+def adjusted_p_values(table: Counts, level: float) -> tuple[NDArray[np.float64], int]:
     """Compare many pairs of shares by Fisher's exact test.
 
     A row of `table` has the hits on one side, the hits on the other, and the two sides' totals.
@@ -22,21 +24,49 @@ def adjusted_p_values(table: NDArray[np.int64], level: float) -> tuple[NDArray[n
     possible = np.flatnonzero(hits > 1)
     if not len(possible):
         return adjusted, 0
-
-    from scipy.stats import hypergeom  # takes a second, so only when needed
-
     (_, now, of_then, of_now), hits = table[possible].T, hits[possible]
-    shape = of_then + of_now, hits, of_now
-    extremes = np.maximum(0, hits - of_then), np.minimum(hits, of_now)
-    smallest = 2 * np.minimum(*(np.exp(hypergeom.logpmf(end, *shape)) for end in extremes))
+    shape = np.stack([hits, of_then, of_now])
+    smallest = 2 * np.minimum(*(_chance(end, *shape) for end in _extremes(*shape)))
     ranks = np.arange(1, len(smallest) + 1)
     reachable = np.searchsorted(np.sort(smallest), level / ranks, side="right")
     kept = smallest <= level / ranks[reachable <= ranks][0]
     if kept.any():
-        now, shape = now[kept], (shape[0][kept], hits[kept], of_now[kept])
-        tails = np.minimum(hypergeom.cdf(now, *shape), hypergeom.sf(now - 1, *shape))
+        tails = _smaller_tail(now[kept], *shape[:, kept])
         adjusted[possible[kept]] = np.minimum(1, 2 * tails * kept.sum())
     return adjusted, int(kept.sum())
+
+
+# The hypergeometric distribution. That of scipy.stats takes a second to import, and slows a filter.
+
+
+def _extremes(hits: Counts, of_then: Counts, of_now: Counts) -> tuple[Counts, Counts]:
+    return np.maximum(0, hits - of_then), np.minimum(hits, of_now)
+
+
+def _chance(now: Counts, hits: Counts, of_then: Counts, of_now: Counts) -> NDArray[np.float64]:
+    """Return the chance that exactly `now` of the hits fall on the second side."""
+    log_factorials = gammaln(1 + np.arange(1 + (of_then + of_now).max()))
+
+    def log_ways(total: Counts, chosen: Counts) -> NDArray[np.float64]:
+        ways = log_factorials[total] - log_factorials[chosen] - log_factorials[total - chosen]
+        return np.asarray(ways)
+
+    ways = log_ways(of_now, now) + log_ways(of_then, hits - now)
+    return np.exp(ways - log_ways(of_then + of_now, hits))
+
+
+def _smaller_tail(now: Counts, *shape: Counts) -> NDArray[np.float64]:
+    """Return the chance of at most `now` hits or that of at least as many, whichever is less."""
+    (hits, of_then, of_now), (fewest, most) = shape, _extremes(*shape)
+    mean = hits * of_now / (of_then + of_now)
+    # The sum runs away from the mean, as far as its terms count.
+    steps, room = np.where(now > mean, 1, -1), np.where(now > mean, most - now, now - fewest)
+    terms = 1 + np.minimum(room, 15 + 8 * mean**0.5).astype(int)
+    firsts, rows = terms.cumsum() - terms, np.arange(len(now)).repeat(terms)
+    counts = now[rows] + steps[rows] * (np.arange(len(rows)) - firsts[rows])
+    chances = _chance(counts, *(each[rows] for each in shape))
+    outward = np.add.reduceat(chances, firsts)
+    return np.asarray(np.minimum(outward, 1 - outward + chances[firsts]))
 
 
 class StarsLost(NamedTuple):
