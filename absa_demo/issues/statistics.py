@@ -104,8 +104,8 @@ def stars_lost(has: NDArray[np.bool_], ratings: NDArray[np.float64]) -> list[Sta
     slopes = ratings @ influence
     residuals = ratings - design @ slopes
     # Ratings pile up at the ends of their scale, so their spread is not the same everywhere: HC3.
-    leverage = (influence * design).sum(1).clip(max=0.99)
-    variances = (residuals / (1 - leverage)) ** 2 @ influence**2
+    leverage = np.einsum("rt,rt->r", influence, design).clip(max=0.99)
+    variances = (residuals / (1 - leverage)) ** 2 @ np.square(influence, out=influence)
     for at, issue in enumerate(terms, 1):
         count = int(counts[issue])
         if is_distinct[at] and (fewer := min(count, len(ratings) - count)) >= MIN_WITH_ISSUE:

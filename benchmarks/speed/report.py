@@ -23,11 +23,8 @@ bertopic.BERTopic().fit_transform(pandas.read_csv(sys.argv[1])["review"].tolist(
 def write_reviews(data: Path, count: int, path: Path) -> Path:
     """Write so many of the Zomato reviews, drawn at random, as a plain CSV file."""
     rows = open_reviews(data / "exports/zomato-8bit.csv").rows
-    rows = (
-        rows
-        if count >= len(rows)
-        else rows[rows["status"] == ANALYZED].sample(count, random_state=0)
-    )
+    if count < len(rows):
+        rows = rows[rows["status"] == ANALYZED].sample(count, random_state=0)
     table = rows[["text", "rating", "date", "group"]]
     table.set_axis(["review", "rating", "date", "restaurant"], axis=1).to_csv(path, index=False)
     return path

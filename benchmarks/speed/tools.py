@@ -1,16 +1,15 @@
 """Clocks, and texts to time."""
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import psutil
 
@@ -49,14 +48,12 @@ def _peak_gigabytes(command: subprocess.Popen[bytes]) -> float:
     return peak / 1e9
 
 
-def run(
-    *command: str | Path, output: IO[bytes] | int = subprocess.DEVNULL, checkout: Path = ROOT
-) -> Cost:
+def run(*command: str | Path, checkout: Path = ROOT) -> Cost:
     """The clock runs from before Python starts until it ends."""
     variables, started = os.environ | {"PYTHONPATH": str(checkout)}, time.perf_counter()
     with tempfile.TemporaryFile() as errors, ThreadPoolExecutor(1) as watcher:
         process = subprocess.Popen(
-            command, stdout=output, stderr=errors, cwd=checkout, env=variables
+            command, stdout=subprocess.DEVNULL, stderr=errors, cwd=checkout, env=variables
         )
         peak = watcher.submit(_peak_gigabytes, process)
         if process.wait():
@@ -67,23 +64,9 @@ def run(
         return Cost(time.perf_counter() - started, peak.result())
 
 
-def run_command(
-    *arguments: str | Path, output: IO[bytes] | int = subprocess.DEVNULL, checkout: Path = ROOT
-) -> Cost:
-    return run(sys.executable, "-m", "absa_demo", *arguments, output=output, checkout=checkout)
+def run_command(*arguments: str | Path, checkout: Path = ROOT) -> Cost:
+    return run(sys.executable, "-m", "absa_demo", *arguments, checkout=checkout)
 
 
 def distinct_texts(sentences: Path) -> list[str]:
     return list(dict.fromkeys(read_table(sentences).frame["text"]))
-
-
-def write_spliced(texts: Sequence[str], count: int, path: Path) -> Path:
-    """Any number of distinct sentences, as long as the real ones: two halves of different texts."""
-    halves = [(w[: len(w) // 2], w[len(w) // 2 :]) for w in map(str.split, texts) if len(w) > 3]
-    starts, ends = (list(dict.fromkeys(map(" ".join, side))) for side in zip(*halves, strict=True))
-    with path.open("w") as file:
-        for number in range(count):
-            turn, at = divmod(number, len(starts))
-            text = f"{starts[at]} {ends[(at + turn) % len(ends)]}"
-            file.write(json.dumps({"id": number, "text": text}) + "\n")
-    return path

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 
-from absa_demo import Analyzer, Prediction, evaluate, read_examples
+from absa_demo import Analyzer, evaluate, read_examples
 from absa_demo.checkpoint.bases import fetch_base
 from absa_demo.checkpoint.locate import ANY_ASPECT_MODEL, bundled_configs
 from absa_demo.inference.quantized import QuantizedRuntime
@@ -35,20 +34,6 @@ def _bare_seconds(model: Analyzer, texts: Sequence[str]) -> float:
             )
 
     return best_seconds(read, 2)
-
-
-def differences(ours: Sequence[Prediction], theirs: Sequence[Prediction]) -> str:
-    """Describe the largest differences in the probability of an aspect, and of a polarity."""
-    pairs = [
-        pair
-        for a, b in zip(ours, theirs, strict=True)
-        for pair in zip(a.aspects, b.aspects, strict=True)
-    ]
-    detection = max(abs(a.probability - b.probability) for a, b in pairs)
-    detected = [(a.sentiment, b.sentiment) for a, b in pairs if a.detected and b.detected]
-    polarity = max(abs(a[name] - b[name]) for a, b in detected for name in a)
-    changed = np.mean([a.polarity != b.polarity for a, b in pairs if a.detected or b.detected])
-    return f"{detection:.3f} | {polarity:.3f} | {changed:.1%}"
 
 
 def against_bare_base(sentences: Path) -> Iterator[str]:

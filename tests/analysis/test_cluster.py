@@ -6,6 +6,7 @@ import os
 import secrets
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pandas as pd
 import psutil
@@ -17,11 +18,21 @@ from absa_demo.data.files.export import write_table
 from absa_demo.data.sample import sample_labels, sample_reviews
 
 COMMAND = [sys.executable, "-m", "absa_demo"]
-HOLD_A_CLUSTER = """
-from absa_demo.analysis.cluster import LOCAL, connected
-with connected(LOCAL, 2) as ray:
-    print(ray.get_runtime_context().gcs_address, flush=True)
-    input()
+HOLD_TWO_NODES = """
+from ray.cluster_utils import Cluster
+from absa_demo.analysis.cluster import _without_dashboard_process
+with _without_dashboard_process():
+    cluster = Cluster()
+    for _ in range(2):
+        cluster.add_node(num_cpus=1, include_dashboard=False)
+print(cluster.address, flush=True)
+input()
+"""
+IN_SMALL_CHUNKS = """
+from absa_demo import cli
+from absa_demo.analysis import predictions
+predictions._CHUNK_CHARACTERS = 6000
+raise SystemExit(cli.main())
 """
 
 
@@ -39,12 +50,27 @@ def folder(tmp_path_factory):
 def environment():
     """With a token of its own, or Ray would write one to the home folder."""
     token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}
-    return os.environ | token | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    prompt = {"RAY_worker_niceness": "0"}  # or the other tests would starve the workers
+    return os.environ | token | prompt | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 
 def listening(processes):
     sockets = [socket for process in processes for socket in process.net_connections()]
     return {s.laddr.ip.removeprefix("::ffff:") for s in sockets if s.status == psutil.CONN_LISTEN}
+
+
+@contextmanager
+def two_nodes(environment):
+    """Give the address of a cluster whose nodes have one core each."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "env": environment}
+    with subprocess.Popen([sys.executable, "-c", HOLD_TWO_NODES], **pipes) as cluster:
+        address = cluster.stdout.readline().strip()
+        assert address.startswith("127.0.0.1:")
+        processes = psutil.Process(cluster.pid).children(recursive=True)
+        assert [process.name() for process in processes].count("raylet") == 2
+        assert listening(processes) == {"127.0.0.1"}
+        yield address
+        cluster.communicate("\n")
 
 
 def test_a_killed_worker_changes_nothing(command, folder, tmp_path, environment):
@@ -71,31 +97,28 @@ def test_a_killed_worker_changes_nothing(command, folder, tmp_path, environment)
 
 def test_words_on_a_running_cluster_are_those_of_one_process(command, folder, environment):
     options = ["words", "--file", folder, "--top", "5000", "--json", "--device", "cpu"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "env": environment}
-    with subprocess.Popen([sys.executable, "-c", HOLD_A_CLUSTER], **pipes) as cluster:
-        address = cluster.stdout.readline().strip()
-        assert address.startswith("127.0.0.1:")
+    with two_nodes(environment) as address:
         on_ray = [*COMMAND, *options, "--ray", address]
         outputs = [subprocess.check_output(on_ray, env=environment, timeout=300)]
-        cluster.communicate("\n")
     outputs.append(command(*options)[1])
     found, expected = (pd.DataFrame(json.loads(o)).set_index("word").sort_index() for o in outputs)
     assert found["count"].equals(expected["count"])
     pd.testing.assert_frame_equal(found, expected, atol=1e-6)
 
 
-def test_a_report_on_named_aspects_is_that_of_one_process(base_cache, environment, tmp_path):
+def test_a_report_on_two_nodes_is_that_of_one_process(base_cache, environment, tmp_path):
     write_table(sample_reviews().frame[:90], file := tmp_path / "a.csv")
     options = ["report", "--file", file, "--aspects", "soup; staff", "--json", "--device", "cpu"]
     environment |= {"HF_HUB_CACHE": base_cache}
-    here, on_ray = (
-        json.loads(
-            subprocess.check_output([*COMMAND, *options, *more], env=environment, timeout=400)
-        )
-        for more in ([], ["--ray", "--workers", "2"])
-    )
-    assert (here["issue_model"], bool(here["issues"])) == ("any-aspect", True)
-    assert on_ray == here
+
+    def report(*more):
+        command = [sys.executable, "-c", IN_SMALL_CHUNKS, *options, *more]
+        return json.loads(subprocess.check_output(command, env=environment, timeout=600))
+
+    with two_nodes(environment) as address:
+        on_ray = report("--ray", address, "--workers", "2")  # a node has room for only one
+    assert (on_ray["issue_model"], bool(on_ray["issues"])) == ("any-aspect", True)
+    assert on_ray == report()
 
 
 def test_workers_go_to_the_gpus_where_there_are_any():

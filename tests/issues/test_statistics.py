@@ -9,7 +9,7 @@ from scipy.stats import fisher_exact, ttest_ind
 
 from absa_demo.issues.breakdowns import CHANCE, rating_verdicts
 from absa_demo.issues.changes import compare, with_overall
-from absa_demo.issues.statistics import stars_lost
+from absa_demo.issues.statistics import adjusted_p_values, stars_lost
 
 NAMES = [f"issue {number}" for number in range(15)]
 
@@ -137,3 +137,13 @@ def test_a_change_that_comes_only_from_the_mix_of_groups_is_marked(is_mix):
     rated = rows.assign(value=rng.integers(1, 4, len(rows)) + is_good + is_late * (not is_mix))
     found = with_overall(compare(has, NAMES, rows), rows.assign(value=False), rated)
     assert (found.rating.verdict, found.is_from_mix) == ("better", is_mix)
+
+
+def test_p_values_are_fishers_at_any_size():
+    rng = np.random.default_rng(0)
+    for then, now in (10 ** rng.uniform(1.5, 5, (60, 2))).astype(int):
+        hits = rng.binomial([then, now], rng.uniform(0.3, 0.6) * rng.uniform(0.9, 1.1, 2))
+        table = [hits, [then, now] - hits]
+        tail = min(fisher_exact(table, side).pvalue for side in ("less", "greater"))
+        [found], _ = adjusted_p_values(np.array([[*hits, then, now]]), 0.05)
+        assert found == pytest.approx(min(1, 2 * tail), rel=1e-6)
