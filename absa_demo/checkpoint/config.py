@@ -69,7 +69,7 @@ class Config:
     sides: Mapping[str, Annotated[int, Field(ge=-1, le=1)] | None] = field(default_factory=dict)
     hints: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of named aspects
     learned: tuple[str, ...] = ()  # the named aspects whose capsules were adapted to labels
-    thai_words: bool = False  # models trained before version 0.3 learned Thai letter by letter
+    joins_letters: bool = False  # before version 0.3, Thai and Japanese were read letter by letter
 
     def __post_init__(self) -> None:
         guesses = guess_sides(self.polarities)
@@ -82,15 +82,15 @@ class Config:
 
     def word_keys(self, text: str) -> list[str]:
         """Return the words of a text, cleaned and split as this model's training texts were."""
-        return word_keys(text, self.reads, self._thai_letters)
+        return word_keys(text, self.reads, self._by_letter)
 
     def read_words(self, text: str) -> list[Words]:
         """Return the words of each stretch of a text that this model reads at once."""
-        return read_words(text, self.level, self.language, self.reads, self._thai_letters)
+        return read_words(text, self.level, self.language, self.reads, self._by_letter)
 
     @property
-    def _thai_letters(self) -> bool:
-        return "th" in self.reads and not self.thai_words
+    def _by_letter(self) -> bool:
+        return not self.joins_letters and not {"th", "ja"}.isdisjoint(self.reads)
 
     @property
     def takes_names(self) -> bool:

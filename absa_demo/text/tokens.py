@@ -34,7 +34,8 @@ _TOKEN = regex.compile(
     )""",
     regex.VERBOSE | regex.V1,
 )
-_HAN, _THAI = regex.compile(r"\p{Han}"), regex.compile(r"\p{Thai}+")
+_HAN = regex.compile(r"\p{Han}+")
+_SPACELESS = regex.compile(rf"[\p{{Han}}{_UNSPACED}ー]+")
 # Odd spaces must not change where sentences end. Lone surrogates cannot be passed to Rust.
 _ODD_SPACE = regex.compile(r"[[\s\p{Cs}]--[ \n]]", regex.V1)
 # A line break ends a sentence, unless the next line carries on in lower case.
@@ -50,22 +51,23 @@ class Words(NamedTuple):
     cleaned: tuple[str, ...] = ()  # each word as it was read, if the text needed cleaning
 
 
-def split_words(text: str, thai_letters: bool = False) -> list[Span]:
-    """Return where each word stands. `thai_letters` is for models that learned Thai by letter."""
+def split_words(text: str, by_letter: bool = False) -> list[Span]:
+    """Return where each word stands. `by_letter` is how older models read Thai and Japanese."""
     spans = [match.span() for match in _TOKEN.finditer(text)]
     if text.isascii():
         return spans
     if _HAN.search(text):
         spans = [word for span in spans for word in _segment_chinese(text, span)]
-    return spans if thai_letters or not _THAI.search(text) else _join_thai_letters(text, spans)
+    return spans if by_letter else _join_letters(text, spans)
 
 
-def _join_thai_letters(text: str, spans: list[Span]) -> list[Span]:
-    """Join letters into the words that ICU's dictionary finds, since Thai has no spaces."""
+def _join_letters(text: str, spans: list[Span]) -> list[Span]:
+    """Join the letters of a script without spaces into the words that ICU's dictionaries find."""
     inside_words = {
         run.start() + offset
-        for run in _THAI.finditer(text)
-        for start, end in WordBreaker(run[0], "th").segments()
+        for run in _SPACELESS.finditer(text)
+        if not _HAN.fullmatch(run[0])
+        for start, end in WordBreaker(run[0], "und").segments()
         for offset in range(start + 1, end)
     }
     words: list[Span] = []
@@ -88,11 +90,11 @@ def _segment_chinese(text: str, span: Span) -> list[Span]:
 
 
 def word_keys(
-    text: str, reads: Collection[str] = _ENGLISH, thai_letters: bool = False
+    text: str, reads: Collection[str] = _ENGLISH, by_letter: bool = False
 ) -> list[str]:
     """Return the words of a text, cleaned as for a model that reads these languages."""
     text = clean(text, reads).text
-    return [word_key(text[start:end]) for start, end in split_words(text, thai_letters)]
+    return [word_key(text[start:end]) for start, end in split_words(text, by_letter)]
 
 
 def split_sentences(text: str, language: str = "en") -> list[list[Span]]:
@@ -125,15 +127,15 @@ def _stretches(text: str, starts: Sequence[int], level: Level, language: str) ->
 
 
 def split_for_model(
-    text: str, level: Level, language: str, thai_letters: bool = False
+    text: str, level: Level, language: str, by_letter: bool = False
 ) -> list[list[Span]]:
     """Return the words of each stretch that a model of this level reads at once."""
-    words = split_words(text, thai_letters)
+    words = split_words(text, by_letter)
     return [words[part] for part in _stretches(text, [at for at, _ in words], level, language)]
 
 
 def read_words(
-    text: str, level: Level, language: str, reads: Collection[str], thai_letters: bool = False
+    text: str, level: Level, language: str, reads: Collection[str], by_letter: bool = False
 ) -> list[Words]:
     """Clean and split a text for a model: the first step of a prediction.
 
@@ -142,7 +144,7 @@ def read_words(
     cleaned = clean(text, reads)
     if cleaned.starts or not text.isascii():
         return list(
-            _with_offsets(cleaned, split_for_model(cleaned.text, level, language, thai_letters))
+            _with_offsets(cleaned, split_for_model(cleaned.text, level, language, by_letter))
         )
     # Clean ASCII is the commonest case, and needs no loop: gaps and words alternate in `pieces`.
     pieces = _TOKEN.split(cleaned.text.lower())

@@ -102,7 +102,7 @@ def fit_checkpoint(
     config = Config(
         preset.architecture, aspects, polarities, language, training[0].level, 0.5, width, base=base
     )
-    config = replace(config, thai_words=True)
+    config = replace(config, joins_letters=True)
     counts = Counter(key for example in training for key in config.word_keys(example.text))
     met = counts.keys() | {key for soft in soft_labels for key in config.word_keys(soft.text)}
     seen = frozenset(met) | (start.vocabulary.training_words if start else frozenset())

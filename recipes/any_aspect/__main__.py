@@ -45,7 +45,7 @@ def new_config(base_id: str, rank: int, languages: tuple[str, ...] = ()) -> Conf
         threshold=0.5,
         vector_width=width,
         languages=languages,
-        thai_words=True,
+        joins_letters=True,
         base=base,
     )
 

@@ -8,7 +8,11 @@ do neither.
 
 `labels.txt.gz` holds no text, since the reviews are not ours to publish. Under the `[name]` of a
 public set, a line is `checksum KIND!harm Issue ; key- key+`, where `checksum` finds the sentence.
-Under `[name hard]` stand sentences on which the second stage's model disagreed with the stars.
+`key-3` says that word 3, from 0, names the thing. Under `[name hard]` and `[name unsure]` stand
+sentences that were chosen because a model disagreed with their stars, or was unsure of them.
+
+`feedback.txt.gz` is model-written, in the manner of real reviews, for fields that have no public
+set. Its lines are the same, with the sentence after a tab.
 """
 
 import gzip
@@ -35,7 +39,8 @@ _KIND_OF_SIGN = {"-": "C", "+": "P", "?": "V", "!": "G", "=": "N"}
 _POLARITIES = {"-": "negative", "+": "positive", "=": "neutral"}
 _HARMS = {harm.split()[0]: harm for harm in HARMS}
 _WRITTEN = re.compile(r"(.) (?:([^|]+?) \(([\w-]*) ?(?:!(\w+))?\): )?(.+)")
-_LABEL = re.compile(r"(\w+) ([A-Z])(?:!(\w+))? ?([^;]*?) ?(?:; (.*))?")
+_LABEL = re.compile(r"(?:([0-9a-f]{8}) )?([A-Z])(?:!(\w+))? ?([^;]*?) ?(?:; (.*))?")
+_VIEW = re.compile(r"(.+)([-+=])(\d*)")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Entry:
     name: str
     harm: str
     aspects: dict[str, str]  # from key to polarity
+    things: dict[str, int] = field(default_factory=dict)  # from key to the word that names it
 
 
 @dataclass(frozen=True)
@@ -80,21 +86,29 @@ def written_domains() -> list[Domain]:
                 Entry(text, _KIND_OF_SIGN[sign], name, harm and _HARMS[harm], aspects)
                 for text in wordings.split(" | ")
             )
-    return domains
+    return domains + _read_labels("feedback.txt.gz")
 
 
 @cache
 def labelled_domains() -> list[Domain]:
+    return _read_labels("labels.txt.gz")
+
+
+def _read_labels(file: str) -> list[Domain]:
     domains = []
-    for line in gzip.decompress((_HERE / "labels.txt.gz").read_bytes()).decode().splitlines():
+    for line in gzip.decompress((_HERE / file).read_bytes()).decode().splitlines():
         if line.startswith("["):
             domains.append(domain := Domain(line.strip("[]")))
         elif line.startswith("@"):
             domain.add_aspect(line)
         else:
-            text, kind, harm, name, views = _parts(_LABEL, line)
-            aspects = {view[:-1]: _POLARITIES[view[-1]] for view in views.split()}
-            domain.entries.append(Entry(text, kind, name, harm and _HARMS[harm], aspects))
+            label, _, text = line.partition("\t")
+            found_by, kind, harm, name, listed = _parts(_LABEL, label)
+            views = [_parts(_VIEW, view) for view in listed.split()]
+            aspects = {key: _POLARITIES[sign] for key, sign, _ in views}
+            things = {key: int(word) for key, _, word in views if word}
+            entry = Entry(text or found_by, kind, name, harm and _HARMS[harm], aspects, things)
+            domain.entries.append(entry)
     return domains
 
 

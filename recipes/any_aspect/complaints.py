@@ -32,13 +32,15 @@ def labelled_texts(data: Path, domain: bank.Domain) -> list[tuple[str, bank.Entr
 def as_sentences(domain: bank.Domain, texts: Iterable[tuple[str, bank.Entry]]) -> list[Sentence]:
     sentences = []
     for text, entry in texts:
-        topics = {
-            domain.topic(key): Mention(polarity, frozenset(), frozenset())
-            for key, polarity in entry.aspects.items()
-        }
+        words, topics, terms = tuple(word_keys(text)), {}, {}
+        for key, polarity in entry.aspects.items():
+            # Two spellings can share a checksum, and then the place may lie past the end.
+            place = frozenset(at for at in range(len(words)) if at == entry.things.get(key))
+            topics[domain.topic(key)] = mention = Mention(polarity, place, frozenset())
+            terms |= {words[at]: mention for at in place}
         absent = frozenset(map(domain.topic, domain.aspects)).difference(topics)
         says = Says(*bank.KINDS[entry.kind], harm=entry.harm, name=entry.name)
-        sentences.append(Sentence(tuple(word_keys(text)), topics, absent=absent, says=says))
+        sentences.append(Sentence(words, topics, terms, absent, says=says))
     return sentences
 
 

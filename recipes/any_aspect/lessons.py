@@ -4,12 +4,14 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, cycle, islice
 from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
 import torch
+import wordfreq
 from torch import Tensor
 from torch.nn import functional
 
@@ -24,7 +26,7 @@ from recipes.any_aspect.written import written_sentences
 Embed = Callable[[Sequence[Sequence[str]]], Tensor]  # from words to the base's own vectors
 
 _JOINED_SHARE, _UNLABELLED_SHARE = 0.15, 0.25
-_WITH_SLIPS, _SLIPS, _NO_FULL_STOP, _UNKNOWN_TERM = 0.25, 0.2, 0.3, 0.12
+_WITH_SLIPS, _SLIPS, _NO_FULL_STOP, _UNKNOWN_TERM = 0.25, 0.2, 0.3, 0.18
 _OWN_WORDS = 0.6  # a sentence's own vector, beside its issue's: new domains need the detail
 
 
@@ -133,25 +135,41 @@ def _add_vectors(sentences: list[Sentence], embed: Embed) -> list[Sentence]:
 
 def with_noise(sentence: Sentence, chooser: random.Random) -> Sentence:
     """Return the sentence as a hasty person might type it, or about a thing of unknown name."""
-    words, terms = list(sentence.words), dict(sentence.terms)
-    if sentence.topics and terms and chooser.random() < _UNKNOWN_TERM:
-        # Attention must rest on the thing itself, even where only its neighbours say what it is.
-        for at in terms.pop(chooser.choice(sorted(terms))).topic_words:
-            words[at] = _made_up_word(chooser)
+    clean_words = sentence.words
+    if sentence.topics and sentence.terms and chooser.random() < _UNKNOWN_TERM:
+        sentence = _with_unknown_term(sentence, chooser)
+    words = list(sentence.words)
     if chooser.random() < _WITH_SLIPS:
         words = [_slip(word, chooser) if chooser.random() < _SLIPS else word for word in words]
-    marked = [at for m in (*sentence.topics.values(), *terms.values()) for at in m.marked]
+    mentions = (*sentence.topics.values(), *sentence.terms.values())
+    marked = [at for mention in mentions for at in mention.marked]
     can_cut = words[-1] == "." and len(words) - 1 > max(marked, default=0)
     if can_cut and chooser.random() < _NO_FULL_STOP:
         words.pop()
     elif is_word(words[-1]) and chooser.random() < _NO_FULL_STOP:
         words.append(".")
-    return replace(sentence, words=tuple(words), terms=terms, clean_words=sentence.words)
+    return replace(sentence, words=tuple(words), clean_words=clean_words)
 
 
-def _made_up_word(chooser: random.Random) -> str:
-    syllables = range(chooser.randint(2, 4))
-    return "".join(chooser.choice("bdfgklmnprstvz") + chooser.choice("aeiou") for _ in syllables)
+def _with_unknown_term(sentence: Sentence, chooser: random.Random) -> Sentence:
+    """Attention must rest on the thing itself, even where only its neighbours say what it is."""
+    words, terms, topics = list(sentence.words), dict(sentence.terms), dict(sentence.topics)
+    places = terms.pop(chooser.choice(sorted(terms))).topic_words
+    for at in places:
+        first, second = chooser.choices(_rare_words(), k=2)
+        words[at] = first[: chooser.randint(3, 5)] + second[-chooser.randint(3, 5) :]
+    for name, mention in sentence.topics.items():
+        if mention.topic_words & places:
+            topics[name] = replace(mention, topic_words=places)
+    says = replace(sentence.says, vector=None)  # the made-up word hides what is wrong
+    return replace(sentence, words=tuple(words), terms=terms, topics=topics, says=says)
+
+
+@cache
+def _rare_words() -> list[str]:
+    """Return words whose halves join into one that looks real, and that nobody knows."""
+    rare = wordfreq.top_n_list("en", 200_000)[50_000:]
+    return [word for word in rare if len(word) > 5 and word.isascii() and word.isalpha()]
 
 
 def _slip(word: str, chooser: random.Random) -> str:

@@ -192,8 +192,7 @@ TRAINING = (
     LabelledSet("terms-pyabsa-tshirt", "clothing", share=1),
 )
 WRITTEN_DOMAINS = LabelledSet(WRITTEN, WRITTEN, share=22)
-HOTELS_AND_PHONES = (
-    LabelledSet("phoneasqp-phone", "device", _PHONES, share=14, reviews=True),
+HOTEL_SETS = (
     LabelledSet("oats-hotels", "hotel", _HOTELS, share=22),
     LabelledSet("memd-hotel", "hotel", _HOTELS, share=8),
 )

@@ -43,6 +43,7 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=25).map
         ("Chef's CRÈME brûlée 👩‍🍳", ["chef", "'s", "crème", "brûlée", "👩‍🍳"]),
         ("屏幕很清晰，iPhone", ["屏幕", "很", "清晰", ",", "iphone"]),
         ("กาแฟอร่อยมาก!ห้องเล็ก wifi", ["กาแฟ", "อร่อย", "มาก", "!", "ห้อง", "เล็ก", "wifi"]),
+        ("スタッフがとても親切", ["スタッフ", "が", "とても", "親切"]),
     ],
 )
 def test_words(text, words):
@@ -52,7 +53,7 @@ def test_words(text, words):
 def test_a_model_that_learned_thai_by_letter_is_still_given_letters(tiny):
     earlier = replace(tiny.config, language="th")
     assert earlier.word_keys("กาแฟ") == earlier.read_words("กาแฟ")[0].keys == list("กาแฟ")
-    for config in tiny.config, replace(earlier, thai_words=True):
+    for config in tiny.config, replace(earlier, joins_letters=True):
         assert config.word_keys("กาแฟ") == config.read_words("กาแฟ")[0].keys == ["กาแฟ"]
 
 
