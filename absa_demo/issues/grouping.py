@@ -3,34 +3,36 @@
 The constants were chosen on the validation sets of `benchmarks.issues`. Similarities are cosines.
 """
 
+import re
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from absa_demo.issues.naming import Names, Vectors, stems, unit
+from absa_demo.issues.naming import NO_REASON, Choice, Names, Rows, Vectors, unit
 
 _MOST_GROUPED = 4000  # linkage needs memory for every pair, so a larger file is sampled
 _MEAN_REMOVED, _TOO_FEW_FOR_A_MEAN = 0.95, 25
 _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
-_SAME_ISSUE, _SAME_PART = 0.45, 0.35  # the mean similarity of two clusters that are joined
-_TWINS, _TWINS_BY_NAME = 0.9, 0.8  # of two centres; less is enough if one name suits both best
-_TWINS_BY_WORD, _MOST = 0.6, 0.7  # or if most of both, and few others, use one word
-_REACH = 0.48  # a sentence that is less like every centre is left among the other complaints
-_SLACK = 0.2  # or that is this much less like it than the typical member
-_QUOTE_REACH = 0.6  # a loose group that no name fits is a junk drawer, so it keeps only its core
+_SAME_ISSUE, _SAME_PART = 0.5, 0.35  # the mean similarity of two clusters that are joined
+_TWINS, _TWINS_BY_NAME, _SIBLINGS = 0.9, 0.8, 0.6  # of two centres
+_STANDS_ALONE = 0.04  # a cluster with this share of the sentences is not joined to a sibling
+_REACH = 0.56  # a sentence that is less like every centre is left among the other complaints
+_UNNAMED_REACH = 0.68  # a loose group that no name fits is a junk drawer, so it keeps only its core
+_SLACK = 0.25  # no member is this much less like the centre than the typical one
 _FEWEST, _LEAST_SHARE, _ALWAYS_ENOUGH = 3, 0.008, 12  # sentences that make a group
+_CLOSE_KNIT, _BY_CHANCE = 0.1, 1.5  # the mean similarity in a group with no name, and more if small
+_MOST, _STEM = 0.7, 4  # words with the same first letters, as "waits" and "waited", count as one
+_XF=0
 _FEWEST_IN_PART, _MOST_PARTS = 6, 6
 _LEAST_SEARCH_REACH, _SHARE_OF_BEST, _BEST_MATCHES = 0.45, 0.68, 3
 _EXAMPLES, _EXAMPLE_WEIGHT = 5, 0.12
-
-Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -59,16 +61,21 @@ def find_groups(
     """Return the `known` groups and then the new ones, whatever the order of the sentences."""
     # A checksum gives the order, so the first rows are a random sample that always repeats.
     order = sorted(range(len(texts)), key=lambda row: (_checksum(texts[row]), texts[row]))
-    sample = _Sentences(list(texts), vectors, names)[np.array(order[:_MOST_GROUPED], np.intp)]
+    rows = order[:_MOST_GROUPED]
+    vectors = vectors[rows].astype(np.float32)
+    sample = _Sentences([texts[row] for row in rows], vectors, names.votes(vectors), names)
     fewest = int(np.clip(_LEAST_SHARE * len(sample), _FEWEST, _ALWAYS_ENOUGH))
-    found = [each.group() for each in sample.clusters(_SAME_ISSUE, fewest)]
-    new = [group for group in found if not any(_are_twins(group, old) for old in known)]
+    found = [
+        (each, each.group()) for each in sample.clusters(_SAME_ISSUE, fewest, sample.one_issue)
+    ]
+    new = [pair for pair in found if not any(_are_twins(pair[1], old) for old in known)]
     # A sentence goes to its nearest centre, which may not be the cluster that made that centre.
-    places, groups = assign([*known, *new], sample.vectors), list(known)
-    for index, group in enumerate(new, len(known)):
-        if len(members := sample[np.flatnonzero(places == index)]) >= fewest:
-            name = members.name([each.name for each in groups])
-            groups.append(replace(group, name=name, parts=members.parts()))
+    places, groups = assign([*known, *(group for _, group in new)], vectors), list(known)
+    for index, (cluster, _) in enumerate(new, len(known)):
+        members = sample[np.flatnonzero(places == index)]
+        if len(members) >= fewest:
+            group = cluster.group([each.name for each in groups])
+            groups.append(replace(group, parts=members.parts(group.name)))
     return groups
 
 
@@ -97,77 +104,108 @@ def _are_twins(first: Group, second: Group) -> bool:
 class _Sentences:
     texts: list[str]
     vectors: Vectors
+    votes: Vectors
     names: Names
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    def __getitem__(self, rows: Rows) -> "_Sentences":
+    def __getitem__(self, rows: Rows) -> Self:
         texts = [self.texts[row] for row in rows]
-        return _Sentences(texts, self.vectors[rows].astype(np.float32), self.names)
+        return replace(self, texts=texts, vectors=self.vectors[rows], votes=self.votes[rows])
 
-    def name(self, taken: Sequence[str] = ()) -> str:
-        return self.names.choose(self.texts, self.vectors, taken)
+    @cached_property
+    def choice(self) -> Choice:
+        return self.names.choose(self.votes)
+
+    @cached_property
+    def centre(self) -> Vectors:
+        """The mean, in which the sentences that fit the name count most."""
+        return unit(self.choice.weights @ self.vectors)
+
+    @cached_property
+    def _mean(self) -> Vectors:
+        """What all these sentences share. The mean of a few may be their one complaint, so it leans
+        on that of all complaints."""
+        weight = len(self) / (len(self) + _TOO_FEW_FOR_A_MEAN)
+        usual = self.names.vectors.mean(0)
+        mean: Vectors = _MEAN_REMOVED * (weight * self.vectors.mean(0) + (1 - weight) * usual)
+        return mean
 
     def group(self, taken: Sequence[str] = ()) -> Group:
-        name, centre = self.name(taken), unit(self.vectors.sum(0))
-        reach = float(np.median(self.vectors @ centre)) - _SLACK
-        return Group(name, centre, max(reach, _REACH if name in self.names.names else _QUOTE_REACH))
+        name = self.names.title(self.choice, self.texts, self.vectors, taken)
+        least = _REACH if name in (self.choice.name, self.choice.heading) else _UNNAMED_REACH
+        reach = float(np.median(self.vectors @ self.centre)) - _SLACK
+        return Group(name, self.centre, max(reach, least))
 
-    def clusters(self, similarity: float, fewest: int) -> list["_Sentences"]:
-        """Return the clusters that are large enough, the largest first, with twins joined."""
+    def clusters(
+        self, similarity: float, fewest: int, are_one: Callable[[Self, Self], bool]
+    ) -> list[Self]:
+        """Return the clusters that are large enough and give a reason, the largest first."""
         if len(self) < fewest:
             return []
-        labels = _cluster_labels(self.vectors, similarity, self.names.vectors.mean(0))
+        labels = _cluster_labels(unit(self.vectors - self._mean), similarity)
         sizes = Counter(labels.tolist()).most_common()
-        waiting = [np.flatnonzero(labels == label) for label, size in sizes if size >= fewest]
-        done: list[tuple[Rows, Group]] = []
+        waiting = [np.flatnonzero(labels == label) for label, size in sizes if size >= (_XF or fewest)]
+        done: list[tuple[Rows, Self]] = []
         while waiting:
-            rows = waiting.pop(0)
-            group = self[rows].group()
-            for at, (others, other) in enumerate(done):
-                is_near = group.centre @ other.centre >= _TWINS_BY_WORD
-                if _are_twins(group, other) or (is_near and self._own_a_word(rows, others)):
+            cluster = self[rows := waiting.pop(0)]
+            for at, (_, other) in enumerate(done):
+                if are_one(cluster, other):
                     waiting.insert(0, np.concatenate([done.pop(at)[0], rows]))
                     break
             else:
-                done.append((rows, group))
-        return sorted((self[rows] for rows, _ in done), key=len, reverse=True)
+                done.append((rows, cluster))
+        return sorted((each for _, each in done if len(each)>=fewest and self._is_issue(each)), key=len, reverse=True)
 
-    def _own_a_word(self, first: Rows, second: Rows) -> bool:
+    def _is_issue(self, cluster: Self) -> bool:
+        """Tell whether a cluster has a name or, lacking one, is too close-knit to be chance."""
+        if cluster.choice.heading:
+            return cluster.choice.heading != NO_REASON
+        centred, count = unit(cluster.vectors - self._mean), len(cluster)
+        mean_similarity = (np.square(centred.sum(0)).sum() - count) / (count * (count - 1))
+        return bool(mean_similarity >= _CLOSE_KNIT + _BY_CHANCE / count)
+
+    def one_issue(self, first: Self, second: Self) -> bool:
+        """Tell whether a reader would take two clusters of these sentences for one issue."""
+        similarity, own, theirs = first.centre @ second.centre, first.choice, second.choice
+        one_is_small = min(len(first), len(second)) < _STANDS_ALONE * len(self)
+        if not own.heading or own.heading != theirs.heading:
+            is_near = similarity >= _SIBLINGS
+            return bool(similarity >= _TWINS or (is_near and self._own_a_word(first, second)))
+        is_distinct = own.name and theirs.name and own.name != theirs.name
+        return bool(not is_distinct or similarity >= (_SIBLINGS if one_is_small else _TWINS))
+
+    def _own_a_word(self, first: Self, second: Self) -> bool:
         """Tell whether two clusters, and no others, speak of one thing such as "the lift"."""
         if 2 * (len(first) + len(second)) > len(self):  # among so few others, any word is theirs
             return False
-        ones, twos = (self[rows]._uses for rows in (first, second))
         return any(
-            min(
-                count / len(first),
-                twos[stem] / len(second),
-                (count + twos[stem]) / self._uses[stem],
-            )
-            >= _MOST
-            for stem, count in ones.items()
+            count >= _MOST * len(first)
+            and second._uses[stem] >= _MOST * len(second)
+            and count + second._uses[stem] >= _MOST * self._uses[stem]
+            for stem, count in first._uses.items()
         )
 
     @cached_property
     def _uses(self) -> Counter[str]:
-        return Counter(stem for text in self.texts for stem in stems(text))
+        words = (re.findall(r"\w+", text.lower()) for text in self.texts)
+        return Counter(stem for own in words for stem in {word[:_STEM] for word in own})
 
-    def parts(self) -> tuple[Group, ...]:
+    def _one_part(self, first: Self, second: Self) -> bool:
+        return _are_twins(first.group(), second.group())
+
+    def parts(self, name: str) -> tuple[Group, ...]:
+        """Return the parts of the issue with this name."""
         parts: list[Group] = []
-        for cluster in self.clusters(_SAME_PART, _FEWEST_IN_PART)[:_MOST_PARTS]:
-            parts.append(cluster.group([part.name for part in parts]))
+        for cluster in self.clusters(_SAME_PART, _FEWEST_IN_PART, self._one_part)[:_MOST_PARTS]:
+            parts.append(cluster.group([name, *(part.name for part in parts)]))
         return tuple(parts) if len(parts) > 1 else ()
 
 
-def _cluster_labels(vectors: Vectors, similarity: float, usual_mean: Vectors) -> Rows:
-    # Without the mean, what all these sentences share stops mattering. The mean of a few may be
-    # their one complaint, so it leans on that of all complaints.
-    weight = len(vectors) / (len(vectors) + _TOO_FEW_FOR_A_MEAN)
-    mean = weight * vectors.mean(0) + (1 - weight) * usual_mean
-    centred = unit(vectors - _MEAN_REMOVED * mean)
+def _cluster_labels(centred: Vectors, similarity: float) -> Rows:
     # Averaging each with its neighbours evens out the accidents of its wording.
-    count = min(len(vectors) // _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS)
+    count = min(len(centred) // _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS)
     nearest = np.argpartition(-centred @ centred.T, count)[:, : count + 1]
     smoothed = unit(centred + centred[nearest].sum(1))
     distances = squareform((1 - smoothed @ smoothed.T).clip(min=0), checks=False)

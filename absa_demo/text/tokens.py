@@ -89,9 +89,7 @@ def _segment_chinese(text: str, span: Span) -> list[Span]:
     return [(start + first, start + last) for _, first, last in rjieba.tokenize(text[start:end])]
 
 
-def word_keys(
-    text: str, reads: Collection[str] = _ENGLISH, by_letter: bool = False
-) -> list[str]:
+def word_keys(text: str, reads: Collection[str] = _ENGLISH, by_letter: bool = False) -> list[str]:
     """Return the words of a text, cleaned as for a model that reads these languages."""
     text = clean(text, reads).text
     return [word_key(text[start:end]) for start, end in split_words(text, by_letter)]

@@ -111,6 +111,7 @@ def multilingual_lessons(data: Path, teacher: Analyzer, network: Network) -> lis
     taken = held_out(data, lessons.sets)
     sentences += translated.from_mabsa(data, teacher, taken, stages.FROM_MABSA)
     sentences += translated.from_bank(teacher, taken, stages.TRANSLATED_BANK_PASSES)
+    sentences += translated.from_foreign(data, teacher, taken, stages.FOREIGN_PASSES)
     translated.align(network, sentences)
     return sentences
 

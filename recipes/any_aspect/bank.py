@@ -12,7 +12,8 @@ public set, a line is `checksum KIND!harm Issue ; key- key+`, where `checksum` f
 sentences that were chosen because a model disagreed with their stars, or was unsure of them.
 
 `feedback.txt.gz` is model-written, in the manner of real reviews, for fields that have no public
-set. Its lines are the same, with the sentence after a tab.
+set. Its lines are the same, with the sentence after a tab. In both, `[name foreign]` is not in
+English.
 """
 
 import gzip
@@ -34,6 +35,7 @@ KINDS = {
     "G": (0.0, 1.0, 0.0),
     "N": (0.0, 0.0, None),
 }
+FOREIGN = " foreign"
 _HERE = Path(__file__).parent
 _KIND_OF_SIGN = {"-": "C", "+": "P", "?": "V", "!": "G", "=": "N"}
 _POLARITIES = {"-": "negative", "+": "positive", "=": "neutral"}
@@ -58,6 +60,10 @@ class Domain:
     name: str
     aspects: dict[str, tuple[str, ...]] = field(default_factory=dict)  # from key to names
     entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def is_written(self) -> bool:
+        return self.name.startswith("bank/")
 
     def topic(self, key: str) -> str:
         return f"{self.name}: {key}"

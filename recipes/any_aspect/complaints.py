@@ -19,7 +19,9 @@ def split(text: str) -> list[str]:
 
 
 def labelled_texts(data: Path, domain: bank.Domain) -> list[tuple[str, bank.Entry]]:
-    """Return the real sentences that a domain's labels belong to, each with its label."""
+    """Return the sentences that a domain's labels belong to, each with its label."""
+    if domain.is_written:
+        return [(entry.text, entry) for entry in domain.entries]
     source = domain.name.split()[0]
     if (path := data / f"{source}.jsonl.gz").exists():
         texts = [row["text"] for row in read_lines(path)]

@@ -58,11 +58,8 @@ def draw(data: Path, lessons: Lessons, embed: Embed) -> list[Sentence]:
     for domain in (*bank.labelled_domains(), *bank.written_domains()):
         if any(word in domain.name for word in lessons.left_out):
             continue
-        if domain.name.startswith("bank/"):
-            texts = [(entry.text, entry) for entry in domain.entries]
-            passes = lessons.bank_passes
-        else:
-            texts, passes = complaints.labelled_texts(data, domain), lessons.labelled_passes
+        texts = complaints.labelled_texts(data, domain)
+        passes = lessons.bank_passes if domain.is_written else lessons.labelled_passes
         passes = 2 if any(word in domain.name for word in lessons.stressed) else passes
         # Harm and hard wordings hold for any domain, so they are read more, and more often joined.
         is_general = domain.name.startswith("bank/any-")

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from recipes.any_aspect import sets
+from recipes.any_aspect.bank import FOREIGN
 from recipes.any_aspect.lessons import Lessons
 from recipes.any_aspect.training import Stage
 
-_NEVER = ("book", "groceries", "course", "teacher", "university", "/phone")  # never trained on
+# These validate or test, and so are never trained on. Other languages have lessons of their own.
+_NEVER = ("book", "groceries", "course", "teacher", "university", "/phone", FOREIGN)
 
 # Three stages with no hotels, so that what a new domain gets can be measured.
 FIRST = Stage(adapter_learning_rate=8e-4, head_learning_rate=2e-3)
@@ -52,16 +54,13 @@ ENGLISH = (
 MULTILINGUAL = Stage(adapter_learning_rate=1e-3, head_learning_rate=2e-3, frozen_layers=6)
 MULTILINGUAL_LESSONS = Lessons(
     sets=(
-        *(
-            replace(each, share=each.share / 3)
-            for each in (*sets.TRAINING, *sets.HOTEL_SETS)
-        ),
+        *(replace(each, share=each.share / 3) for each in (*sets.TRAINING, *sets.HOTEL_SETS)),
         *sets.OTHER_LANGUAGES,
     ),
-    from_sets=7_000,
-    labelled_passes=0.35,
-    bank_passes=0.6,
+    from_sets=4_000,
+    labelled_passes=0.1,
+    bank_passes=0.1,
     weak=0,
     left_out=(*_NEVER, " hard"),
 )
-FROM_MABSA, TRANSLATED_BANK_PASSES = 5_000, 2
+FROM_MABSA, TRANSLATED_BANK_PASSES, FOREIGN_PASSES = 2_500, 1, 2

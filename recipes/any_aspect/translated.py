@@ -73,6 +73,23 @@ def from_bank(teacher: Analyzer, taken: set[str], passes: int) -> list[Sentence]
     return sentences * passes
 
 
+def from_foreign(data: Path, teacher: Analyzer, taken: set[str], passes: int) -> list[Sentence]:
+    """Return sentences that have no English original, so that their vector is their issue's."""
+    sentences = [
+        sentence
+        for domain in (*bank.labelled_domains(), *bank.written_domains())
+        if domain.name.endswith(bank.FOREIGN)
+        for sentence in complaints.as_sentences(domain, complaints.labelled_texts(data, domain))
+        if fingerprint("".join(sentence.words)) not in taken
+    ]
+    names = sorted({each.says.name for each in sentences} - {""})
+    vectors = dict(zip(names, torch.from_numpy(teacher.vectors(names)), strict=True))
+    return passes * [
+        replace(each, says=replace(each.says, vector=vectors.get(each.says.name)))
+        for each in sentences
+    ]
+
+
 def _taught(meaning: Meaning, labelled: Says) -> Says:
     """Where people gave a polarity, it counts as much as the teacher."""
 

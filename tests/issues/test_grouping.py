@@ -5,10 +5,18 @@ import pytest
 
 from absa_demo.issues import grouping
 from absa_demo.issues.grouping import assign, find_groups, group_for
-from absa_demo.issues.naming import Names, bank_names, unit
+from absa_demo.issues.naming import NO_REASON, Names, read_bank, unit
 
 TOPICS = np.eye(8, 64, dtype=np.float32)
-NAMES = Names([f"Topic {number}" for number in range(6)], TOPICS[:6])
+
+
+def names_at(vectors, **bank):
+    """A bank whose names, one wording each, have these vectors."""
+    lines = {head.replace("_", " "): [[name] for name in own] for head, own in bank.items()}
+    return Names.from_bank(lines, lambda _: vectors)
+
+
+NAMES = names_at(TOPICS[:6], **{f"Topic_{number}": [f"Topic {number}"] for number in range(6)})
 
 
 def sentences(sizes, topics=TOPICS, seed=0):
@@ -65,14 +73,21 @@ def test_a_large_issue_opens_into_its_parts():
     assert assign(whole.parts, vectors[truth < 2]).tolist() == truth[truth < 2].tolist()
 
 
-def test_a_narrow_name_needs_its_words_and_a_group_with_no_name_is_quoted():
-    vectors = unit(np.stack([TOPICS[0] + 0.5 * TOPICS[1], TOPICS[0]]))
-    names = Names(["High prices", "Expensive tickets"], vectors, {"Expensive tickets": "narrow"})
-    members = np.repeat(vectors[1:], 2, axis=0)
-    assert names.choose(["Expensive wine", "dear rooms"], members) == "High prices"
-    assert names.choose(["Expensive ticket", "dear tickets"], members) == "Expensive tickets"
-    texts = ["The fish &amp; chips smell.", "What a very long way to say the very same thing."]
-    assert names.choose(texts, TOPICS[[5, 5]]) == "“The fish & chips smell”"
+def test_a_group_takes_the_name_that_it_agrees_on_or_else_the_heading_or_else_a_quote():
+    names = names_at(TOPICS[:2], High_prices=["Expensive tickets", "Expensive drinks"])
+    texts = ["The fish smells.", "What a very long way to say the very same thing."]
+
+    def title(topics, taken=()):
+        return names.title(names.choose(names.votes(TOPICS[topics])), texts, TOPICS[topics], taken)
+
+    assert title([0, 0]) == "Expensive tickets"
+    assert title([0, 1]) == title([0, 0], ["Expensive tickets"]) == "High prices"
+    assert title([5, 5]) == "“The fish smells”"
+
+
+def test_bare_feelings_make_no_issue():
+    names = names_at(TOPICS[:2], Leaks=["Leaks"], No_reason=["Awful"])
+    assert [group.name for group in find_groups(*sentences([30, 60])[:2], names)] == ["Leaks"]
 
 
 def test_a_query_reaches_its_own_topic_alone():
@@ -82,17 +97,21 @@ def test_a_query_reaches_its_own_topic_alone():
 
 
 @pytest.mark.parametrize("side", ["complaint", "praise"])
-def test_the_bank_has_short_names_of_every_breadth(side):
-    names = bank_names(side)
-    assert set(names.values()) == {"broad", "common", "narrow"}
-    assert all(1 <= len(name.split()) <= 6 and not name.startswith(("[", "#")) for name in names)
+def test_the_bank_has_short_names_that_each_stand_once(side):
+    bank = read_bank(side)
+    wordings = [wording for lines in bank.values() for line in lines for wording in line]
+    assert NO_REASON in bank
+    assert all(bank.values())
+    assert len(set(wordings)) == len(wordings)
+    assert all(1 <= len(name.split()) <= 7 and "[" not in name for name in [*bank, *wordings])
 
 
-@pytest.mark.parametrize(("word", "count"), [("lift", 3), ("", 4)])
-def test_near_groups_that_alone_speak_of_one_thing_are_one_issue(word, count):
-    near = unit(TOPICS[0] * 1.4 + TOPICS[6:])
-    texts, vectors, truth = sentences([40, 30, 50, 50], np.vstack([near, TOPICS[1:3]]))
-    texts = [
-        f"{text} {word * (topic < 2)}" for text, topic in zip(texts, truth.tolist(), strict=True)
-    ]
-    assert len(find_groups(texts, vectors, NAMES)) == count
+@pytest.mark.parametrize(("size", "name"), [(10, "Long waits"), (60, "At the counter")])
+def test_a_small_group_is_a_part_of_its_heading_and_a_large_one_stands_alone(size, name):
+    topics = np.vstack([unit(TOPICS[0] * 1.4 + TOPICS[6:]), TOPICS[1:3]])
+    waits = ["At the counter", "On the phone"]
+    names = names_at(topics, Long_waits=waits, Leaks=["Leaks"], Noise=["Noise"])
+    groups = find_groups(*sentences([size + 2, size, 200, 200], topics)[:2], names)
+    assert len(groups) == (3 if name == "Long waits" else 4)
+    assert groups[2].name == name
+    assert [part.name for part in groups[2].parts] == (waits if name == "Long waits" else [])
