@@ -29,6 +29,7 @@ from absa_demo.data.reviews.reviews import Reviews
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.issues.mentions import Groups, find_issues, with_issues
 from absa_demo.schema import ANALYZED, InputError
+from absa_demo.text.language import UNREADABLE
 
 # Calls a function on a model and each chunk, and yields the results in order: here, or on Ray.
 Mapper = Callable[[Analyzer, Callable[[Analyzer, Any], Any], list[Any]], Iterable[Any]]
@@ -48,7 +49,8 @@ def read_chunk(analyzer: Analyzer, chunk: Chunk, aspects: bool) -> Corpus:
         language = review.prediction.other_language
         # A model of one language leaves a review in another to the multilingual one.
         understood = needs_meaning and (not language or bool(analyzer.config.languages))
-        builder.add(row, review.prediction, review.columns, aspects, meanings=understood)
+        meanings = understood and language not in UNREADABLE
+        builder.add(row, review.prediction, review.columns, aspects, meanings=meanings)
         outcomes[row] = language, understood
     return builder.finish(
         pd.DataFrame(outcomes.values(), list(outcomes), ["language", "understood"])

@@ -27,9 +27,8 @@ _REACH = 0.56  # a sentence that is less like every centre is left among the oth
 _UNNAMED_REACH = 0.68  # a loose group that no name fits is a junk drawer, so it keeps only its core
 _SLACK = 0.25  # no member is this much less like the centre than the typical one
 _FEWEST, _LEAST_SHARE, _ALWAYS_ENOUGH = 3, 0.008, 12  # sentences that make a group
-_CLOSE_KNIT, _BY_CHANCE = 0.1, 1.5  # the mean similarity in a group with no name, and more if small
+_CLOSE_KNIT, _BY_CHANCE = 0.05, 1.5  # a group with no name needs this similarity, more if small
 _MOST, _STEM = 0.7, 4  # words with the same first letters, as "waits" and "waited", count as one
-_XF=0
 _FEWEST_IN_PART, _MOST_PARTS = 6, 6
 _LEAST_SEARCH_REACH, _SHARE_OF_BEST, _BEST_MATCHES = 0.45, 0.68, 3
 _EXAMPLES, _EXAMPLE_WEIGHT = 5, 0.12
@@ -125,8 +124,8 @@ class _Sentences:
 
     @cached_property
     def _mean(self) -> Vectors:
-        """What all these sentences share. The mean of a few may be their one complaint, so it leans
-        on that of all complaints."""
+        """What all these sentences share, which must not count as a likeness between them."""
+        # The mean of a few may be their one complaint, so it leans on that of all complaints.
         weight = len(self) / (len(self) + _TOO_FEW_FOR_A_MEAN)
         usual = self.names.vectors.mean(0)
         mean: Vectors = _MEAN_REMOVED * (weight * self.vectors.mean(0) + (1 - weight) * usual)
@@ -146,7 +145,7 @@ class _Sentences:
             return []
         labels = _cluster_labels(unit(self.vectors - self._mean), similarity)
         sizes = Counter(labels.tolist()).most_common()
-        waiting = [np.flatnonzero(labels == label) for label, size in sizes if size >= (_XF or fewest)]
+        waiting = [np.flatnonzero(labels == label) for label, size in sizes if size >= fewest]
         done: list[tuple[Rows, Self]] = []
         while waiting:
             cluster = self[rows := waiting.pop(0)]
@@ -156,7 +155,7 @@ class _Sentences:
                     break
             else:
                 done.append((rows, cluster))
-        return sorted((each for _, each in done if len(each)>=fewest and self._is_issue(each)), key=len, reverse=True)
+        return sorted((each for _, each in done if self._is_issue(each)), key=len, reverse=True)
 
     def _is_issue(self, cluster: Self) -> bool:
         """Tell whether a cluster has a name or, lacking one, is too close-knit to be chance."""

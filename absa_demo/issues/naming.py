@@ -25,7 +25,7 @@ NO_REASON = "No reason"  # the heading of bare feelings
 # These were chosen on model-labelled sentences of domains that training never met.
 _FITS, _TEMPERATURE = 0.5, 0.04  # a name this near to a sentence is as likely as no name at all
 _FOR_A_HEADING = 0.25  # of a group's votes
-_FOR_A_NAME = 0.6  # of its heading's votes
+_FOR_A_NAME = 0.7  # of its heading's votes
 _LIKE_A_NAME, _COST_PER_CHARACTER, _LONGEST = 0.4, 0.003, 70  # for choosing a quote
 
 _by_encoder: WeakKeyDictionary[object, dict[Side, "Names"]] = WeakKeyDictionary()

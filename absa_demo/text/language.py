@@ -15,6 +15,8 @@ LANGUAGE_NAMES = {
     "ru": "Russian", "sv": "Swedish", "th": "Thai", "tr": "Turkish", "uk": "Ukrainian",
     "vi": "Vietnamese", "zh": "Chinese",
 }  # fmt: skip
+# The multilingual model's base was taught no language in these scripts. It would only guess.
+UNREADABLE = ("am", "as", "bn", "dz", "km", "kn", "lo", "ml", "or", "pa", "si", "ta", "te")
 # The commonest words of other languages in the Latin alphabet. A large English vocabulary holds
 # many of them, from names, menus and stray foreign reviews.
 _COMMON_ELSEWHERE = """

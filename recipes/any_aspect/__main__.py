@@ -103,24 +103,30 @@ def english(run: Namespace) -> None:
     publish(trained[-1], run.data, english_tests(run.data, "met"), card, run.output / run.name)
 
 
-def multilingual_lessons(data: Path, teacher: Analyzer, network: Network) -> list[Sentence]:
+def multilingual_lessons(
+    data: Path, teacher: Analyzer, number: int, network: Network
+) -> list[Sentence]:
     """Every vector to learn is the English model's kind, so both models share one space."""
     teacher.prepare()
-    lessons = stages.MULTILINGUAL_LESSONS
+    _, lessons, foreign = stages.MULTILINGUAL[number]
     sentences = english_lessons(data, lessons, teacher.checkpoint.network)
     taken = held_out(data, lessons.sets)
-    sentences += translated.from_mabsa(data, teacher, taken, stages.FROM_MABSA)
-    sentences += translated.from_bank(teacher, taken, stages.TRANSLATED_BANK_PASSES)
-    sentences += translated.from_foreign(data, teacher, taken, stages.FOREIGN_PASSES)
-    translated.align(network, sentences)
+    sentences += translated.from_mabsa(data, teacher, taken, foreign.from_mabsa)
+    sentences += translated.from_bank(teacher, taken, foreign.bank_passes)
+    sentences += translated.from_foreign(data, teacher, taken, foreign.own_passes)
+    if number == 0:
+        translated.align(network, sentences)
     return sentences
 
 
 def multilingual(run: Namespace) -> None:
     config = new_config(MULTILINGUAL_BASE, 12, LANGUAGES)
-    read = partial(multilingual_lessons, run.data, Analyzer.from_pretrained(run.teacher))
-    start = Analyzer.from_pretrained(run.start) if run.start else None
-    trained = train_once(run.runs / run.name, stages.MULTILINGUAL, config, read, start)
+    teacher = Analyzer.from_pretrained(run.teacher)
+    trained = start = Analyzer.from_pretrained(run.start) if run.start else None
+    for number, (stage, *_) in enumerate(stages.MULTILINGUAL):
+        read = partial(multilingual_lessons, run.data, teacher, number)
+        trained = train_once(run.runs / f"{run.name}-{number + 1}", stage, config, read, trained)
+    assert trained is not None
     others = {
         "GERest test, German (met)": ("gerest-restaurant-de", sets.RESTAURANT_NAMES),
         "BDCI cars test, Chinese (met)": ("bdci18-cars-zh", sets.CARS_CHINESE),

@@ -20,7 +20,6 @@ _CREDITS = {
     "mams": "MAMS (Jiang et al., 2019)",
     "yelpaspect": "YelpAspect (Li et al., 2019; seemingly labelled by a program)",
     "dimabsa": "DimABSA (the organisers of SemEval-2026 Task 3)",
-    "phoneasqp": "Phone-ASQP (Zhou et al., 2023)",
     "oats": "OATS (Chebolu et al., 2024)",
     "acosi": "Shoes-ACOSI (Peper et al., 2024)",
     "aware": "AWARE (Alturaief et al., 2021)",
@@ -35,9 +34,11 @@ _CREDITS = {
 }
 _COMPLAINTS = (
     "Complaints, harm and the vector come from real sentences that a language model labelled, and "
-    "from a model-written bank of complaints. The sentences are of public reviews with their "
-    "writers' star ratings, of the sets above, of tweets (Preotiuc-Pietro et al., 2019) and of a "
-    "software forum (Negi et al., 2019). Ratings and people's labels of tweets and app reviews "
+    "from model-written complaints and feedback. The sentences are of public reviews with their "
+    "writers' star ratings, of the sets above, of tweets (Preotiuc-Pietro et al., 2019), of a "
+    "software forum (Negi et al., 2019), of electronics (Hu and Liu, 2004), of televisions "
+    "(Mukherjee et al., 2021) and of apps (William-HTP). "
+    "Ratings and people's labels of tweets and app reviews "
     "(Maalej and Nabil, 2015; Panichella et al., 2015) serve as weak labels. The names of the "
     "topics are model-written, and so are the cue words by which a program labelled the topics "
     "that a set has no category for. A program joined some sentences, and put in typing slips "
@@ -45,11 +46,13 @@ _COMPLAINTS = (
 )
 _TRANSLATED = (
     "The English model labelled the originals of M-ABSA's machine translations (Wu et al., 2025), "
-    "and a language model translated part of the bank. "
+    "and a language model translated part of the bank, and wrote and labelled sentences in ten "
+    "languages. "
 )
 _STARTED = (
     "It started from the weights of the second release, which had also read ROAST "
-    "(Chebolu et al., 2024) and product reviews (Hu and Liu, 2004). "
+    "(Chebolu et al., 2024) and product reviews (Hu and Liu, 2004). Its first stage also read "
+    "Phone-ASQP (Zhou et al., 2023). "
 )
 _EXAMPLES = (
     "The lamp looks lovely, but it took three weeks to arrive.",
@@ -91,5 +94,5 @@ def multilingual(has_start: bool) -> Provenance:
         _EXAMPLES[0],
     )
     summary = "It finds complaints in many languages, and aspects from their English names."
-    run = [(stages.MULTILINGUAL, stages.MULTILINGUAL_LESSONS)]
+    run = [(stage, lessons) for stage, lessons, _ in stages.MULTILINGUAL]
     return _card(run, summary, examples, _TRANSLATED + _STARTED * has_start)

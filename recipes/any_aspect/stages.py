@@ -1,6 +1,7 @@
 """The stages of training, and what each reads."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from recipes.any_aspect import sets
 from recipes.any_aspect.bank import FOREIGN
@@ -51,16 +52,41 @@ ENGLISH = (
     (LAST, LAST_LESSONS),
 )
 
-MULTILINGUAL = Stage(adapter_learning_rate=1e-3, head_learning_rate=2e-3, frozen_layers=6)
-MULTILINGUAL_LESSONS = Lessons(
+
+class Foreign(NamedTuple):
+    """What a stage reads in other languages, beside the sets of its lessons."""
+
+    from_mabsa: int
+    bank_passes: int  # over the bank's translations
+    own_passes: int  # over the sentences that have no English original
+
+
+_MULTILINGUAL_LESSONS = Lessons(
     sets=(
         *(replace(each, share=each.share / 3) for each in (*sets.TRAINING, *sets.HOTEL_SETS)),
         *sets.OTHER_LANGUAGES,
     ),
-    from_sets=4_000,
-    labelled_passes=0.1,
-    bank_passes=0.1,
+    from_sets=7_000,
+    labelled_passes=0.35,
+    bank_passes=0.6,
     weak=0,
-    left_out=(*_NEVER, " hard"),
+    left_out=(*_NEVER, " hard", " unsure", " feedback"),
 )
-FROM_MABSA, TRANSLATED_BANK_PASSES, FOREIGN_PASSES = 2_500, 1, 2
+MULTILINGUAL = (
+    (
+        Stage(adapter_learning_rate=1e-3, head_learning_rate=2e-3, frozen_layers=6),
+        _MULTILINGUAL_LESSONS,
+        Foreign(5_000, 2, 0),
+    ),
+    (
+        Stage(adapter_learning_rate=8e-4, head_learning_rate=1e-3, frozen_layers=6),
+        replace(
+            _MULTILINGUAL_LESSONS,
+            from_sets=3_000,
+            labelled_passes=0.07,
+            bank_passes=0.07,
+            left_out=_NEVER,
+        ),
+        Foreign(800, 1, 2),
+    ),
+)

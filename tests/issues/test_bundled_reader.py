@@ -37,3 +37,9 @@ def test_a_later_export_brings_a_new_issue_which_is_flagged_and_can_be_searched_
     assert len(planted.intersection(later.search("card reader not working").rows)) >= 24
     added = later.with_issues(add=["Lost coats: cloakroom"]).issues().set_index("name")
     assert 183 in added["rows"]["Lost coats"]
+
+
+def test_a_language_that_no_model_reads_makes_no_complaint(bundled):
+    texts = ["Die Suppe war kalt und der Kellner sehr unhöflich.", "አገልግሎቱ በጣም ጥሩ ነው እናመሰግናለን"]
+    found = analyze(bundled("any-aspect-multilingual"), pd.DataFrame({"review": texts})).mentions()
+    assert set(found["row"][found["kind"] != "aspect"]) == {1}

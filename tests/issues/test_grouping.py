@@ -107,7 +107,10 @@ def test_the_bank_has_short_names_that_each_stand_once(side):
 
 
 @pytest.mark.parametrize(("size", "name"), [(10, "Long waits"), (60, "At the counter")])
-def test_a_small_group_is_a_part_of_its_heading_and_a_large_one_stands_alone(size, name):
+def test_a_small_group_is_a_part_of_its_heading_and_a_large_one_stands_alone(
+    size, name, monkeypatch
+):
+    monkeypatch.setattr(grouping, "_SAME_ISSUE", 0.85)  # so that the two waits start apart
     topics = np.vstack([unit(TOPICS[0] * 1.4 + TOPICS[6:]), TOPICS[1:3]])
     waits = ["At the counter", "On the phone"]
     names = names_at(topics, Long_waits=waits, Leaks=["Leaks"], Noise=["Noise"])
