@@ -1,4 +1,4 @@
-"""Capsules that are computed from the aspects' names. See docs/models.md.
+"""Capsules that are computed from the aspects' names. See docs/any-aspect.md.
 
 As in AS-Capsules, each aspect has a capsule, an aspect attention and a sentiment attention. As in
 the joint model, all aspects share the layers, so a new aspect needs a capsule and nothing else.
