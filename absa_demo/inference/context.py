@@ -6,8 +6,8 @@ from math import exp
 from absa_demo.inference.prediction import Sentence
 
 # How far the logit of a complaint falls if all the other sentences only praise. It was chosen on
-# rated reviews of books and groceries, where it halves the five-star reviews that seem to complain.
-_DOUBT = 2.5
+# reviews of the validation domains, where it flags a quarter fewer of those with no complaint.
+_DOUBT = 2.0
 
 
 def in_context(sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:

@@ -20,7 +20,7 @@ from absa_demo.issues.naming import NO_REASON, Choice, Names, Rows, Vectors, uni
 _MOST_GROUPED = 4000  # linkage needs memory for every pair, so a larger file is sampled
 _MEAN_REMOVED, _TOO_FEW_FOR_A_MEAN = 0.95, 25
 _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
-_SAME_ISSUE, _SAME_PART = 0.5, 0.35  # the mean similarity of two clusters that are joined
+_SAME_ISSUE, _SAME_PART = 0.55, 0.35  # the mean similarity of two clusters that are joined
 _TWINS, _TWINS_BY_NAME, _SIBLINGS = 0.9, 0.8, 0.6  # of two centres
 _STANDS_ALONE = 0.04  # a cluster with this share of the sentences is not joined to a sibling
 _REACH = 0.56  # a sentence that is less like every centre is left among the other complaints
@@ -64,17 +64,15 @@ def find_groups(
     vectors = vectors[rows].astype(np.float32)
     sample = _Sentences([texts[row] for row in rows], vectors, names.votes(vectors), names)
     fewest = int(np.clip(_LEAST_SHARE * len(sample), _FEWEST, _ALWAYS_ENOUGH))
-    found = [
-        (each, each.group()) for each in sample.clusters(_SAME_ISSUE, fewest, sample.one_issue)
-    ]
-    new = [pair for pair in found if not any(_are_twins(pair[1], old) for old in known)]
+    clusters = sample.clusters(_SAME_ISSUE, fewest, sample.one_issue)
     # A sentence goes to its nearest centre, which may not be the cluster that made that centre.
-    places, groups = assign([*known, *(group for _, group in new)], vectors), list(known)
-    for index, (cluster, _) in enumerate(new, len(known)):
-        members = sample[np.flatnonzero(places == index)]
-        if len(members) >= fewest:
+    # So each cluster is made again from its members, whose votes are clearer.
+    members = [rows for _, rows in sample.divided(clusters, known) if len(rows) >= fewest]
+    groups = list(known)
+    for cluster, rows in sample.divided(sample.joined(members, sample.one_issue), known):
+        if len(rows) >= fewest:
             group = cluster.group([each.name for each in groups])
-            groups.append(replace(group, parts=members.parts(group.name)))
+            groups.append(replace(group, parts=sample[rows].parts(group.name)))
     return groups
 
 
@@ -145,7 +143,11 @@ class _Sentences:
             return []
         labels = _cluster_labels(unit(self.vectors - self._mean), similarity)
         sizes = Counter(labels.tolist()).most_common()
-        waiting = [np.flatnonzero(labels == label) for label, size in sizes if size >= fewest]
+        large = [np.flatnonzero(labels == label) for label, size in sizes if size >= fewest]
+        return self.joined(large, are_one)
+
+    def joined(self, waiting: list[Rows], are_one: Callable[[Self, Self], bool]) -> list[Self]:
+        """Return the clusters with these rows, after joining those that are one."""
         done: list[tuple[Rows, Self]] = []
         while waiting:
             cluster = self[rows := waiting.pop(0)]
@@ -156,6 +158,12 @@ class _Sentences:
             else:
                 done.append((rows, cluster))
         return sorted((each for _, each in done if self._is_issue(each)), key=len, reverse=True)
+
+    def divided(self, clusters: list[Self], known: Sequence[Group]) -> list[tuple[Self, Rows]]:
+        """Return each cluster that is no twin of a known group, with the rows that it wins."""
+        new = [each for each in clusters if not any(_are_twins(each.group(), old) for old in known)]
+        places = assign([*known, *(each.group() for each in new)], self.vectors)
+        return [(each, np.flatnonzero(places == at)) for at, each in enumerate(new, len(known))]
 
     def _is_issue(self, cluster: Self) -> bool:
         """Tell whether a cluster has a name or, lacking one, is too close-knit to be chance."""

@@ -1,4 +1,4 @@
-"""Print the figures of docs/any-aspect.md for complaints: python -m benchmarks.issues --data DATA"""
+"""Print the figures of docs/any-aspect.md: python -m benchmarks.issues --data DATA"""
 
 import argparse
 from collections import defaultdict

@@ -59,7 +59,7 @@ def publish(
 ) -> None:
     """Calibrate a model and write it. Only then are the test sets scored."""
     validation = scoring.validation_sets(data)
-    scoring.discount_harm(trained)
+    scoring.calibrate_meaning(trained)
     scoring.calibrate(trained, validation).save_pretrained(folder)
     model = Analyzer.from_pretrained(folder)  # with its weights rounded, as users get it
     groups = tests | {"Five unseen validation domains, mean": validation}

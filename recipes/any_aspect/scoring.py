@@ -27,6 +27,7 @@ from recipes.any_aspect.sets import (
 _VALIDATION_TEXTS = 500  # of each domain
 _FOUND_PER_LABELLED = 1.3  # level with 1 on the far domains, and better on restaurants
 _HARM_OVERSTATED = 1.4  # in logits
+_OVERCONFIDENCE = 1.5  # the temperature that fits complaints in the validation domains
 
 
 class NamedSet(NamedTuple):
@@ -104,12 +105,14 @@ def calibrate(analyzer: Analyzer, validation: Mapping[str, NamedSet]) -> Analyze
     return Analyzer(replace(checkpoint, config=config), analyzer.name)
 
 
-def discount_harm(analyzer: Analyzer) -> None:
-    """Take back what training adds to harm by reading it more often, and at twice the weight."""
+def calibrate_meaning(analyzer: Analyzer) -> None:
+    """Make complaint and praise less sure, and take back the extra weight that harm was given."""
     head = analyzer.checkpoint.network.head
     assert isinstance(head, NamedCapsules)
     assert head.meaning is not None
     head.meaning.harm.bias[0] += _HARM_OVERSTATED
+    for weights in (head.meaning.acts.weight, head.meaning.acts.bias):
+        weights[:2] /= _OVERCONFIDENCE
 
 
 def _logits_and_truths(
