@@ -60,9 +60,9 @@ def find_groups(
     """Return the `known` groups and then the new ones, whatever the order of the sentences."""
     # A checksum gives the order, so the first rows are a random sample that always repeats.
     order = sorted(range(len(texts)), key=lambda row: (_checksum(texts[row]), texts[row]))
-    rows = order[:_MOST_GROUPED]
-    vectors = vectors[rows].astype(np.float32)
-    sample = _Sentences([texts[row] for row in rows], vectors, names.votes(vectors), names)
+    del order[_MOST_GROUPED:]
+    vectors = vectors[order].astype(np.float32)
+    sample = _Sentences([texts[row] for row in order], vectors, names.votes(vectors), names)
     fewest = int(np.clip(_LEAST_SHARE * len(sample), _FEWEST, _ALWAYS_ENOUGH))
     clusters = sample.clusters(_SAME_ISSUE, fewest, sample.one_issue)
     # A sentence goes to its nearest centre, which may not be the cluster that made that centre.

@@ -34,7 +34,8 @@ def labelled_texts(data: Path, domain: bank.Domain) -> list[tuple[str, bank.Entr
 def as_sentences(domain: bank.Domain, texts: Iterable[tuple[str, bank.Entry]]) -> list[Sentence]:
     sentences = []
     for text, entry in texts:
-        words, topics, terms = tuple(word_keys(text)), {}, {}
+        words, topics = tuple(word_keys(text)), {}
+        terms: dict[str, Mention] = {}
         for key, polarity in entry.aspects.items():
             # Two spellings can share a checksum, and then the place may lie past the end.
             place = frozenset(at for at in range(len(words)) if at == entry.things.get(key))

@@ -116,7 +116,8 @@ def _read_table(file: LabelFile, source: Table, choices: LabelChoices) -> None:
         settled[text] = TEXT
     table = LabelTable(file.name, frame, choices, settled, file.notes)
     if not having(settled, SPLIT):
-        settled |= {name: SPLIT for name in frame if name not in settled and _is_split(table, name)}
+        free = [name for name in frame.columns if name not in settled]
+        settled |= {name: SPLIT for name in free if _is_split(table, name)}
     if source.origin:
         settled.setdefault(source.origin, IGNORE)
     file.columns |= settled
