@@ -46,12 +46,13 @@ def against_others(
     data: Path, scratch: Path, release: Path | None, bertopic_python: Path | None
 ) -> Iterator[str]:
     reviews = write_reviews(data, _REVIEWS, scratch / "reviews.csv")
-    ours = _report(reviews, "restaurants").seconds
+    ours = _report(reviews, "restaurants")
 
     def compared(other: str, theirs: Cost) -> str:
-        times = f"{ours:.0f} s against {theirs.seconds:.0f} s"
         work = f"`report` on {_REVIEWS:,} reviews, against {other}"
-        return row(work, f"{theirs.seconds / ours:.1f} times as fast", times)
+        return row(
+            work, f"{theirs.seconds / ours.seconds:.1f} times as fast", f"{ours} against {theirs}"
+        )
 
     release = release or _check_out(RELEASE, scratch / "release")
     yield compared("release 0.2.0", _report(reviews, "restaurants", release.resolve()))
@@ -74,7 +75,5 @@ def tenfold(data: Path, scratch: Path) -> Iterator[str]:
         f"`report` on {10 * _REVIEWS:,} reviews, against {_REVIEWS:,}",
         f"{many.seconds / few.seconds:.1f} times the time, "
         f"{many.gigabytes / few.gigabytes:.2f} times the memory",
-        " against ".join(
-            f"{cost.seconds:.0f} s and {cost.gigabytes:.1f} GB" for cost in (many, few)
-        ),
+        f"{many} against {few}",
     )

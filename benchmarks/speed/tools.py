@@ -22,6 +22,9 @@ class Cost(NamedTuple):
     seconds: float
     gigabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.0f} s and {self.gigabytes:.1f} GB"
+
 
 def best_seconds(work: Callable[[], object], tries: int = 3) -> float:
     times = []
