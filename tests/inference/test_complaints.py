@@ -92,11 +92,7 @@ def test_a_complaint_lies_nearest_to_its_own_name(bundled, name, texts):
     [
         (ENGLISH, "We stood in line for an hour."),
         (ENGLISH, "He shouted at us."),
-        pytest.param(
-            ENGLISH,
-            "It cost a fortune.",
-            marks=pytest.mark.xfail(reason="a miss, so near 0.5 that processors may differ"),
-        ),
+        (ENGLISH, "It cost a fortune."),
         (MULTILINGUAL, "Wir mussten eine Stunde anstehen."),
         (MULTILINGUAL, "太贵了。"),
         (MULTILINGUAL, "Pelayannya kasar sekali."),

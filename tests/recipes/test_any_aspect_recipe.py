@@ -29,7 +29,7 @@ from recipes.any_aspect.sets import LabelledSet
 from recipes.any_aspect.topics import find_cues, topics
 from tests.support.examples import BASE_ID
 
-STAGES = (*(read for _, read in stages.ENGLISH), stages.MULTILINGUAL_LESSONS)
+STAGES = [read for _, read, *_ in (*stages.ENGLISH, *stages.MULTILINGUAL)]
 GADGETS = LabelledSet("gadgets", "device", {"battery": "^battery", "screen": "^disp"}, reviews=True)
 
 
@@ -92,7 +92,7 @@ def test_whole_families_stay_out_of_training():
     assert not [s.name for t in STAGES for s in t.sets if any(word in s.name for word in unmet)]
     assert not [s.name for t in STAGES for s in t.sets if "roast" in s.name]
     domains = [domain.name for domain in (*bank.written_domains(), *bank.labelled_domains())]
-    for read in STAGES[:2]:
+    for _, read in stages.ENGLISH[:-1]:
         names = [name for name in domains if not any(word in name for word in read.left_out)]
         names += [each.name for each in read.sets]
         assert len(names) > 100
@@ -109,9 +109,9 @@ def test_no_test_or_validation_text_is_trained_on(data, monkeypatch):
     for name in ("memd-restaurants", "gerest-restaurant-de", "bdci18-cars-zh"):
         texts += [text.text for text in read_set(data, name) if text.split == "test"]
     texts += [text for each in scored_sets(data).values() for text in each.texts]
-    all_sets = stages.MULTILINGUAL_LESSONS.sets
+    all_sets = STAGES[-1].sets
     trained = sentences.training_sentences(data, all_sets, sentences.held_out(data, all_sets))
-    assert {each.name for each in sets.TRAINING + sets.HOTELS_AND_PHONES} <= trained.keys()
+    assert {each.name for each in sets.TRAINING + sets.HOTEL_SETS} <= trained.keys()
     prints = {fingerprint("".join(s.words)) for found in trained.values() for s in found}
     assert len(prints) > 100_000
     assert not prints & set(map(fingerprint, texts))
