@@ -23,7 +23,7 @@ Bank = dict[str, list[list[str]]]  # from a heading to its names, each first amo
 NO_REASON = "No reason"  # the heading of bare feelings
 
 # These were chosen on model-labelled sentences of domains that training never met.
-_FITS, _TEMPERATURE = 0.5, 0.04  # a name this near to a sentence is as likely as no name at all
+FITS, _TEMPERATURE = 0.5, 0.04  # a name this near to a sentence is as likely as no name at all
 _FOR_A_HEADING = 0.25  # of a group's votes
 _FOR_A_NAME = 0.7  # of its heading's votes
 _LIKE_A_NAME, _COST_PER_CHARACTER, _LONGEST = 0.4, 0.003, 70  # for choosing a quote
@@ -70,7 +70,7 @@ class Names:
     def votes(self, vectors: Vectors) -> Vectors:
         """Return each sentence's probability of each name. The rest of 1 is that none fits."""
         nearest = np.maximum.reduceat(vectors @ self.vectors.T, self.starts, axis=1)
-        odds = np.exp((nearest - _FITS) / _TEMPERATURE)
+        odds = np.exp((nearest - FITS) / _TEMPERATURE)
         votes: Vectors = odds / (1 + odds.sum(1, keepdims=True))
         return votes
 

@@ -14,6 +14,7 @@ from absa_demo.checkpoint.card import percent
 from absa_demo.checkpoint.config import Config, Provenance
 from absa_demo.models.network import Architecture, Network
 from recipes.any_aspect import cards, scoring, sets, stages, translated
+from recipes.any_aspect.filing import Tree, read_trees
 from recipes.any_aspect.lessons import Lessons, draw
 from recipes.any_aspect.scoring import NamedSet
 from recipes.any_aspect.sentences import POLARITIES, Sentence, held_out
@@ -85,31 +86,37 @@ def english_tests(data: Path, hotels_are: str) -> dict[str, dict[str, NamedSet]]
     }
 
 
-def english_lessons(data: Path, lessons: Lessons, network: Network) -> list[Sentence]:
-    return draw(data, lessons, partial(embed, network))
+def english_lessons(
+    data: Path, lessons: Lessons, trees: list[Tree], network: Network
+) -> list[Sentence]:
+    wordings = [sentence for tree in trees for sentence in tree.sentences()]
+    return draw(data, lessons, partial(embed, network), 2 * wordings)
 
 
 def english(run: Namespace) -> None:
     config = new_config(ENGLISH_BASE, rank=24)
     trained: list[Analyzer] = []
     for number, (stage, lessons) in enumerate(stages.ENGLISH, 1):
-        read = partial(english_lessons, run.data, lessons)
+        start = trained[-1] if trained else None
+        trees = read_trees(trained[-1]) if stage.learns_names else []
+        read = partial(english_lessons, run.data, lessons, trees)
         folder = run.runs / f"{run.name}-{number}"
-        trained.append(train_once(folder, stage, config, read, *trained[-1:]))
+        trained.append(train_once(folder, stage, config, read, start, trees))
     if not (unmet := run.runs / f"{run.name}-without-hotels").exists():
-        card = cards.english(stages.ENGLISH[:-1])
-        publish(trained[-2], run.data, english_tests(run.data, "not met"), card, unmet)
+        card = cards.english(stages.ENGLISH[: stages.WITHOUT_HOTELS])
+        tests = english_tests(run.data, "not met")
+        publish(trained[stages.WITHOUT_HOTELS - 1], run.data, tests, card, unmet)
     card = cards.english(stages.ENGLISH)
     publish(trained[-1], run.data, english_tests(run.data, "met"), card, run.output / run.name)
 
 
 def multilingual_lessons(
-    data: Path, teacher: Analyzer, number: int, network: Network
+    data: Path, teacher: Analyzer, number: int, trees: list[Tree], network: Network
 ) -> list[Sentence]:
     """Every vector to learn is the English model's kind, so both models share one space."""
     teacher.prepare()
     _, lessons, foreign = stages.MULTILINGUAL[number]
-    sentences = english_lessons(data, lessons, teacher.checkpoint.network)
+    sentences = english_lessons(data, lessons, trees, teacher.checkpoint.network)
     taken = held_out(data, lessons.sets)
     sentences += translated.from_mabsa(data, teacher, taken, foreign.from_mabsa)
     sentences += translated.from_bank(teacher, taken, foreign.bank_passes)
@@ -124,8 +131,10 @@ def multilingual(run: Namespace) -> None:
     teacher = Analyzer.from_pretrained(run.teacher)
     trained = start = Analyzer.from_pretrained(run.start) if run.start else None
     for number, (stage, *_) in enumerate(stages.MULTILINGUAL):
-        read = partial(multilingual_lessons, run.data, teacher, number)
-        trained = train_once(run.runs / f"{run.name}-{number + 1}", stage, config, read, trained)
+        trees = read_trees(teacher) if stage.learns_names else []
+        read = partial(multilingual_lessons, run.data, teacher, number, trees)
+        folder = run.runs / f"{run.name}-{number + 1}"
+        trained = train_once(folder, stage, config, read, trained, trees)
     assert trained is not None
     others = {
         "GERest test, German (met)": ("gerest-restaurant-de", sets.RESTAURANT_NAMES),

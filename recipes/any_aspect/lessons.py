@@ -47,8 +47,8 @@ class _Pool(NamedTuple):
     joined_share: float = _JOINED_SHARE
 
 
-def draw(data: Path, lessons: Lessons, embed: Embed) -> list[Sentence]:
-    """Return a stage's sentences. None of them validates or tests."""
+def draw(data: Path, lessons: Lessons, embed: Embed, also: Sequence[Sentence]) -> list[Sentence]:
+    """Return a stage's sentences, with those of `also`. None of them validates or tests."""
     chooser, taken = random.Random(lessons.from_sets), held_out(data, lessons.sets)
 
     def allowed(sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -69,7 +69,7 @@ def draw(data: Path, lessons: Lessons, embed: Embed) -> list[Sentence]:
     pools.append(_Pool(allowed(names), lessons.bank_passes / 2))
     with_vectors = iter(_add_vectors([each for pool in pools for each in pool.sentences], embed))
 
-    drawn = []
+    drawn = allowed(also)
     for pool, passes, joined_share in pools:
         own = list(islice(with_vectors, len(pool)))
         drawn += _draw(own, int(passes * len(own)), chooser, joined_share)

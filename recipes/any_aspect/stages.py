@@ -35,8 +35,8 @@ THIRD_LESSONS = replace(
     left_out=(*_NEVER, "hotel"),
     stressed=(" hard", " unsure", " feedback", "/any-"),
 )
-LAST = Stage(adapter_learning_rate=2e-4, head_learning_rate=4e-4)
-LAST_LESSONS = Lessons(
+FOURTH = Stage(adapter_learning_rate=2e-4, head_learning_rate=4e-4)
+FOURTH_LESSONS = Lessons(
     sets=(*FIRST_LESSONS.sets, *sets.HOTEL_SETS),
     from_sets=7_000,
     labelled_passes=0.1,
@@ -45,11 +45,17 @@ LAST_LESSONS = Lessons(
     left_out=_NEVER,
     stressed=("hotel",),
 )
+FIFTH = Stage(adapter_learning_rate=7e-4, head_learning_rate=6e-4, learns_names=True)
+FIFTH_LESSONS = replace(
+    FOURTH_LESSONS, from_sets=20_000, labelled_passes=1.1, bank_passes=0.6, weak=500, stressed=()
+)
+WITHOUT_HOTELS = 3
 ENGLISH = (
     (FIRST, FIRST_LESSONS),
     (SECOND, SECOND_LESSONS),
     (THIRD, THIRD_LESSONS),
-    (LAST, LAST_LESSONS),
+    (FOURTH, FOURTH_LESSONS),
+    (FIFTH, FIFTH_LESSONS),
 )
 
 
@@ -88,5 +94,18 @@ MULTILINGUAL = (
             left_out=_NEVER,
         ),
         Foreign(800, 1, 2),
+    ),
+    (
+        Stage(
+            adapter_learning_rate=1e-3, head_learning_rate=7e-4, frozen_layers=4, learns_names=True
+        ),
+        replace(
+            _MULTILINGUAL_LESSONS,
+            from_sets=7_000,
+            labelled_passes=0.3,
+            bank_passes=0.15,
+            left_out=_NEVER,
+        ),
+        Foreign(2_000, 1, 2),
     ),
 )

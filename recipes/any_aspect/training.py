@@ -19,6 +19,7 @@ from absa_demo.models.network import Network
 from absa_demo.text.tokens import word_keys
 from absa_demo.text.vocabulary import Vocabulary
 from recipes.any_aspect.batches import Questions
+from recipes.any_aspect.filing import Tree
 from recipes.any_aspect.losses import aspect_loss, meaning_loss
 from recipes.any_aspect.sentences import Sentence
 
@@ -32,6 +33,7 @@ class Stage:
     adapter_learning_rate: float
     head_learning_rate: float
     frozen_layers: int = 0  # at the bottom of the base, which makes a step cheaper
+    learns_names: bool = False  # of the product's issues, which takes a trained model to read them
 
 
 def train_once(
@@ -40,6 +42,7 @@ def train_once(
     config: Config,
     lessons: Callable[[Network], list[Sentence]],
     start: Analyzer | None = None,
+    trees: Sequence[Tree] = (),
 ) -> Analyzer:
     """Return the model in `folder`, trained first unless an earlier run left it there."""
     if not folder.exists():
@@ -52,7 +55,7 @@ def train_once(
         sentences = lessons(network)
         snapshot = folder.with_name(f"{folder.name}.snapshot")
         folder.parent.mkdir(parents=True, exist_ok=True)
-        fit(network, sentences, stage, snapshot)
+        fit(network, sentences, stage, snapshot, trees)
         words = frozenset(
             word for sentence in sentences for word in sentence.clean_words or sentence.words
         )
@@ -75,7 +78,9 @@ def embed(network: Network, texts: Sequence[Sequence[str]]) -> Tensor:
     return torch.cat(vectors)[order.argsort()]
 
 
-def fit(network: Network, sentences: list[Sentence], stage: Stage, snapshot: Path) -> None:
+def fit(
+    network: Network, sentences: list[Sentence], stage: Stage, snapshot: Path, trees: Sequence[Tree]
+) -> None:
     """Make one pass over the sentences, in batches of similar length."""
     encoder, head, chooser = network.encoder, network.head, random.Random(0)
     assert isinstance(encoder, NamingEncoder)
@@ -106,9 +111,10 @@ def fit(network: Network, sentences: list[Sentence], stage: Stage, snapshot: Pat
         targets = questions.ask(batch, chooser)
         head.capsules, head.biases = targets.capsules, torch.zeros(len(targets.capsules))
         encoded = encoder(Batch.of([inputs[index] for index in group]))
-        scores = head(encoded)
+        scores, says = head(encoded), [each.says for each in batch]
         loss = aspect_loss(scores, targets, encoded.attendable)
-        loss = loss + meaning_loss(scores.meaning, [each.says for each in batch], landmarks)
+        loss = loss + meaning_loss(scores.meaning, says, landmarks)
+        loss = loss + sum(tree.loss(scores.meaning.vector, says) for tree in trees)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimizer.step()

@@ -92,7 +92,7 @@ def test_whole_families_stay_out_of_training():
     assert not [s.name for t in STAGES for s in t.sets if any(word in s.name for word in unmet)]
     assert not [s.name for t in STAGES for s in t.sets if "roast" in s.name]
     domains = [domain.name for domain in (*bank.written_domains(), *bank.labelled_domains())]
-    for _, read in stages.ENGLISH[:-1]:
+    for _, read in stages.ENGLISH[: stages.WITHOUT_HOTELS]:
         names = [name for name in domains if not any(word in name for word in read.left_out)]
         names += [each.name for each in read.sets]
         assert len(names) > 100
