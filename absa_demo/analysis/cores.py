@@ -33,7 +33,8 @@ def map_on_cores(analyzer: Analyzer, work: Work, parts: Iterable[Any]) -> Iterat
     yield from (work(analyzer, part) for part in islice(parts, 1))
     can_fork = sys.platform == "linux" and analyzer.device.type == "cpu"
     first = list(islice(parts, min(torch.get_num_threads(), _MOST_WORKERS) if can_fork else 1))
-    if len(first) < 2:
+    # A transformer's own threads keep two cores busy, and need no more memory.
+    if len(first) < (3 if analyzer.config.base else 2):
         yield from (work(analyzer, part) for part in chain(first, parts))
         return
     fork = multiprocessing.get_context("fork")

@@ -18,6 +18,7 @@ from scipy.spatial.distance import squareform
 from absa_demo.issues.naming import NO_REASON, Choice, Names, Rows, Vectors, unit
 
 _MOST_GROUPED = 4000  # linkage needs memory for every pair, so a larger file is sampled
+_BLOCKS = 16  # in which neighbours are sought, to save memory
 _MEAN_REMOVED, _TOO_FEW_FOR_A_MEAN = 0.95, 25
 _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
 _SAME_ISSUE, _SAME_PART = 0.55, 0.35  # the mean similarity of two clusters that are joined
@@ -213,8 +214,11 @@ class _Sentences:
 def _cluster_labels(centred: Vectors, similarity: float) -> Rows:
     # Averaging each with its neighbours evens out the accidents of its wording.
     count = min(len(centred) // _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS)
-    nearest = np.argpartition(-centred @ centred.T, count)[:, : count + 1]
-    smoothed = unit(centred + centred[nearest].sum(1))
-    distances = squareform((1 - smoothed @ smoothed.T).clip(min=0), checks=False)
+    around = [
+        centred[np.argpartition(-block @ centred.T, count)[:, : count + 1]].sum(1)
+        for block in np.array_split(centred, _BLOCKS)
+    ]
+    smoothed = unit(centred + np.concatenate(around))
+    distances = (1 - squareform(smoothed @ smoothed.T, checks=False)).clip(min=0)
     labels: Rows = fcluster(linkage(distances, "average"), 1 - similarity, "distance")
     return labels
