@@ -23,6 +23,7 @@ _MEAN_REMOVED, _TOO_FEW_FOR_A_MEAN = 0.95, 25
 _SENTENCES_PER_NEIGHBOUR, _MOST_NEIGHBOURS = 30, 15
 _SAME_ISSUE, _SAME_PART = 0.55, 0.35  # the mean similarity of two clusters that are joined
 _TWINS, _TWINS_BY_NAME, _SIBLINGS = 0.9, 0.8, 0.6  # of two centres
+_SURE_VOTE = 0.5
 _STANDS_ALONE = 0.04  # a cluster with this share of the sentences is not joined to a sibling
 _REACH = 0.56  # a sentence that is less like every centre is left among the other complaints
 _UNNAMED_REACH = 0.68  # a loose group that no name fits is a junk drawer, so it keeps only its core
@@ -66,6 +67,7 @@ def find_groups(
     sample = _Sentences([texts[row] for row in order], vectors, names.votes(vectors), names)
     fewest = int(np.clip(_LEAST_SHARE * len(sample), _FEWEST, _ALWAYS_ENOUGH))
     clusters = sample.clusters(_SAME_ISSUE, fewest, sample.one_issue)
+    clusters += sample.voted_for({NO_REASON, *(each.choice.heading for each in clusters)}, fewest)
     # A sentence goes to its nearest centre, which may not be the cluster that made that centre.
     # So each cluster is made again from its members, whose votes are clearer.
     members = [rows for _, rows in sample.divided(clusters, known) if len(rows) >= fewest]
@@ -146,6 +148,19 @@ class _Sentences:
         sizes = Counter(labels.tolist()).most_common()
         large = [np.flatnonzero(labels == label) for label, size in sizes if size >= fewest]
         return self.joined(large, are_one)
+
+    def voted_for(self, taken: set[str], fewest: int) -> list[Self]:
+        """Return a cluster for each other heading that has enough sure votes.
+
+        Linkage can lose a small issue in a large neighbour: wrong orders among late ones.
+        """
+        headings, weights = self.names.by_heading(self.votes)
+        is_sure = weights >= _SURE_VOTE
+        return [
+            self[np.flatnonzero(is_sure[:, at])]
+            for at in np.flatnonzero(is_sure.sum(0) >= fewest)
+            if headings[at] not in taken
+        ]
 
     def joined(self, waiting: list[Rows], are_one: Callable[[Self, Self], bool]) -> list[Self]:
         """Return the clusters with these rows, after joining those that are one."""

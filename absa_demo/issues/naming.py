@@ -74,10 +74,14 @@ class Names:
         votes: Vectors = odds / (1 + odds.sum(1, keepdims=True))
         return votes
 
+    def by_heading(self, votes: Vectors) -> tuple[NDArray[np.str_], Vectors]:
+        """Return the headings, and each sentence's probability of each."""
+        starts = np.sort(np.unique(self.headings, return_index=True)[1])
+        return self.headings[starts], np.add.reduceat(votes, starts, axis=1)
+
     def choose(self, votes: Vectors) -> Choice:
         """Return the heading and the name that a group of sentences votes for."""
-        starts = np.sort(np.unique(self.headings, return_index=True)[1])
-        headings, weights = self.headings[starts], np.add.reduceat(votes, starts, axis=1)
+        headings, weights = self.by_heading(votes)
         best = weights.mean(0).argmax()
         if weights[:, best].mean() < _FOR_A_HEADING:
             return Choice("", "", np.ones(len(votes), np.float32))

@@ -38,7 +38,8 @@ class Tree:
         self._vectors = torch.from_numpy(self._names.vectors)
         starts, wordings = self._names.starts, np.arange(len(self._vectors))
         self._name_of_wording = torch.from_numpy(np.searchsorted(starts, wordings, "right") - 1)
-        self._keys = np.char.lower([self._names.names, [f"[{h}]" for h in self._names.headings]])
+        headings = np.array([f"[{heading}]" for heading in self._names.headings])
+        self._keys = np.char.lower(np.stack([self._names.names, headings]))
 
     def sentences(self) -> list[Sentence]:
         """Return each wording as a lesson, since the product reads them with the trained model."""

@@ -118,3 +118,13 @@ def test_a_small_group_is_a_part_of_its_heading_and_a_large_one_stands_alone(
     assert len(groups) == (3 if name == "Long waits" else 4)
     assert groups[2].name == name
     assert [part.name for part in groups[2].parts] == (waits if name == "Long waits" else [])
+
+
+def test_a_small_issue_with_a_heading_of_its_own_is_not_lost_in_a_large_neighbour(monkeypatch):
+    monkeypatch.setattr(grouping, "_SAME_ISSUE", 0.1)  # so that linkage joins the first two
+    topics = np.vstack([unit(TOPICS[0] * 1.4 + TOPICS[6:]), TOPICS[1:3]])
+    names = names_at(topics, Late=["Late"], Wrong=["Wrong"], Leaks=["Leaks"], Noise=["Noise"])
+    texts, vectors, truth = sentences([100, 15, 200, 190], topics)
+    groups = find_groups(texts, vectors, names)
+    assert [group.name for group in groups] == ["Leaks", "Noise", "Late", "Wrong"]
+    assert (assign(groups, vectors) == 3).tolist() == (truth == 1).tolist()
