@@ -2,7 +2,7 @@
 
 import sys
 
-from absa_demo.cli import main
+from absa_demo.cli import run_as_process
 
 if __name__ == "__main__":
-    raise SystemExit(main(["serve", *sys.argv[1:]]))
+    raise SystemExit(run_as_process(["serve", *sys.argv[1:]]))

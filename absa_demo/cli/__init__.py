@@ -61,12 +61,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def run_as_process() -> int:
+def run_as_process(argv: Sequence[str] | None = None) -> int:
     """Run `main` as a program of its own. Collecting garbage less often saves a tenth in time."""
     gc.freeze()
     gc.set_threshold(50_000)
     # Or torch keeps a kernel for each of 1,024 shapes of batch, which pins 200 MB of the heap.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8")
-    status = main()
+    status = main(argv)
     gc.freeze()  # or Python would search all that was loaded once more as it exits
     return status
