@@ -198,6 +198,16 @@ class Corpus:
         return verdicts.rename(columns={"name": "aspect"}).astype({"aspect": str, "polarity": str})
 
     @cached_property
+    def searchable(self) -> tuple[pd.DataFrame, NDArray[np.float32], NDArray[np.intp]]:
+        """The sentences that have a vector, the distinct ones' vectors, and each one's row there.
+
+        Widening the vectors would be half of every search's time.
+        """
+        sentences = self.sentences[self.sentences["vector"] >= 0]
+        distinct = self.vectors[sentences.drop_duplicates("key")["vector"]].astype(np.float32)
+        return sentences, distinct, sentences["key"].factorize()[0]
+
+    @cached_property
     def _texts(self) -> NDArray[np.object_]:
         return self.reviews["text"].to_numpy()
 

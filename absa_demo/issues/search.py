@@ -96,11 +96,9 @@ def find_matches(corpus: Corpus, query: NamedAspect, reader: Analyzer | None) ->
     """Return a mention of the query for each sentence that says it."""
     if reader is None or not len(corpus.vectors):
         return _by_words(corpus, query)
-    sentences = corpus.sentences[corpus.sentences["vector"] >= 0]
-    vectors = vectors_of(corpus, sentences)
-    distinct = vectors[~sentences["key"].duplicated().to_numpy()]
+    sentences, distinct, numbers = corpus.searchable
     group = group_for(query.name, reader.vectors([str(query)])[0], distinct)
-    similarity = group.similarity(vectors)
+    similarity = group.similarity(distinct)[numbers]
 
     # "Rude staff" must not find "The staff were never rude", though "staff" finds both.
     meaning = reader.predict(query.name)[0].sentences[0].meaning
