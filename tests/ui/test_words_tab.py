@@ -99,7 +99,7 @@ def test_two_models_stand_side_by_side_and_reviews_shares_the_run(page, tab):
     titles = [TITLE, model_title("joint-restaurants")]
     expect(tab.locator("#word-lists h4")).to_have_text(titles * 3)
     expect(page.get_by_label("Aspect", exact=True)).to_have_value("service")
-    expect(tab.locator(".account")).to_contain_text(" and ".join(titles))
+    expect(tab.locator(".account")).to_contain_text("“{}” and “{}”".format(*titles))
     tab.locator(".pair.always > div").nth(1).get_by_role("button").first.click()
     expect(tab.locator(".word-detail")).to_contain_text(f"As “{titles[1]}” reads it.")
     expect(open_tab(page, "Reviews")).to_contain_text("150 reviews")
