@@ -88,7 +88,7 @@ def english(run: Stages) -> Provenance:
 
 def multilingual(has_start: bool) -> Provenance:
     examples = (
-        "Die Lampe sieht toll aus, aber die Lieferung hat drei Wochen gedauert.",
+        "Die Lampe sieht wunderschön aus, aber die Lieferung hat drei Wochen gedauert.",
         "Es muy fácil de usar, aunque demasiado caro.",
         "外观很漂亮，但是价格太贵了。",
         _EXAMPLES[0],

@@ -67,3 +67,9 @@ def test_the_page_picks_the_right_aspects_for_its_examples(bundled):
         picked = pick([text], load, prefer_small=True)
         assert (picked.aspects, picked.obstacle) == (kind, ""), text
         check(picked.analyzer(load), text)
+
+
+@pytest.mark.xfail(reason="a known miss: it finds the appearance only in a sentence of its own")
+def test_mild_german_praise_beside_a_complaint(bundled):
+    text = "Die Lampe sieht toll aus, aber die Lieferung hat drei Wochen gedauert."
+    check(bundled("any-aspect-multilingual"), text)
