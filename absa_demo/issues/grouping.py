@@ -177,8 +177,13 @@ class _Sentences:
 
     def divided(self, clusters: list[Self], known: Sequence[Group]) -> list[tuple[Self, Rows]]:
         """Return each cluster that is no twin of a known group, with the rows that it wins."""
-        new = [each for each in clusters if not any(_are_twins(each.group(), old) for old in known)]
-        places = assign([*known, *(each.group() for each in new)], self.vectors)
+        new, groups = [], list(known)
+        for cluster in clusters:
+            group = cluster.group()
+            if not any(_are_twins(group, old) for old in known):
+                new.append(cluster)
+                groups.append(group)
+        places = assign(groups, self.vectors)
         return [(each, np.flatnonzero(places == at)) for at, each in enumerate(new, len(known))]
 
     def _is_issue(self, cluster: Self) -> bool:
