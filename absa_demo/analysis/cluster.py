@@ -3,7 +3,7 @@
 import logging
 import os
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -25,6 +25,7 @@ _LOCAL_STORE_BYTES = 500_000_000
 def connected(address: str, workers: int | None = None) -> Iterator[Any]:
     """Yield Ray, joined to a cluster or started here: on loopback, and reporting to nobody."""
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # Ray Data trips Ray's own warnings
+    os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"  # or a call after the end would start another Ray
     if address == LOCAL:
         # Despite its name, this keeps Ray on 127.0.0.1 on every system. It is read on import.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
@@ -109,7 +110,7 @@ def map_on_ray(
     analyzer: Analyzer,
     work: Work,
     parts: Reviews | list[Any],
-) -> Iterator[Any]:
+) -> Generator[Any, None, None]:
     """Yield the result of each part once, in order. Ray gives a dead worker's part to a new one.
 
     The parts are a list, or those of some files, which the cluster then reads itself.

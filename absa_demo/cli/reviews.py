@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
@@ -196,6 +196,10 @@ def _mapper(arguments: Namespace) -> Iterator[Callable[..., Iterable[Any]]]:
     if not arguments.ray:
         yield map_on_cores
         return
-    # Ray tells of a lost worker on standard output, where only results belong.
-    with redirect_stdout(sys.stderr), connected(arguments.ray, arguments.workers) as ray:
-        yield partial(map_on_ray, ray, arguments.device, arguments.workers)
+    with ExitStack() as stack:
+        # Ray tells of a lost worker on standard output, where only results belong.
+        stack.enter_context(redirect_stdout(sys.stderr))
+        ray = stack.enter_context(connected(arguments.ray, arguments.workers))
+        on_ray = partial(map_on_ray, ray, arguments.device, arguments.workers)
+        # A job that is left early must end while Ray is still there.
+        yield lambda *job: stack.enter_context(closing(on_ray(*job)))

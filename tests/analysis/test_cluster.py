@@ -6,7 +6,7 @@ import os
 import secrets
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pandas as pd
 import psutil
@@ -54,8 +54,18 @@ def environment():
     return os.environ | token | prompt | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 
+def living_children(pid):
+    """Give each with its title. Ray's helpers come and go, so some end as they are asked."""
+    titles = {}
+    for child in psutil.Process(pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            titles[child] = " ".join(child.cmdline())
+    return titles
+
+
 def listening(processes):
-    sockets = [socket for process in processes for socket in process.net_connections()]
+    pids = {process.pid for process in processes}
+    sockets = [socket for socket in psutil.net_connections() if socket.pid in pids]
     return {s.laddr.ip.removeprefix("::ffff:") for s in sockets if s.status == psutil.CONN_LISTEN}
 
 
@@ -66,9 +76,9 @@ def two_nodes(environment):
     with subprocess.Popen([sys.executable, "-c", HOLD_TWO_NODES], **pipes) as cluster:
         address = cluster.stdout.readline().strip()
         assert address.startswith("127.0.0.1:")
-        processes = psutil.Process(cluster.pid).children(recursive=True)
-        assert [process.name() for process in processes].count("raylet") == 2
-        assert listening(processes) == {"127.0.0.1"}
+        titles = living_children(cluster.pid)
+        assert sum(title.partition(" ")[0].endswith("raylet") for title in titles.values()) == 2
+        assert listening(titles) == {"127.0.0.1"}
         yield address
         cluster.communicate("\n")
 
@@ -82,10 +92,9 @@ def test_a_killed_worker_changes_nothing(command, folder, tmp_path, environment)
     environment.pop("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER")  # the command must see to that itself
     with subprocess.Popen(on_ray, stdout=subprocess.PIPE, env=environment) as run:
         lines = [run.stdout.readline()]
-        children = [p for p in psutil.Process(run.pid).children(recursive=True) if p.is_running()]
-        titles = {child: " ".join(child.cmdline()) for child in children}
+        titles = living_children(run.pid)
         workers = [child for child, title in titles.items() if title.startswith("ray::MapWorker")]
-        addresses = listening(children)
+        addresses = listening(titles)
         workers[0].kill()
         lines += run.stdout
     assert (run.returncode, len(workers)) == (0, 2)
@@ -93,6 +102,20 @@ def test_a_killed_worker_changes_nothing(command, folder, tmp_path, environment)
     assert not any("dashboard/dashboard.py" in title for title in titles.values())
     assert [json.loads(line)["text"] for line in lines] == list(expected["text"])
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "ray.parquet"), expected, atol=2e-4)
+
+
+def test_a_closed_pipe_ends_the_run_and_starts_no_other_ray(folder, environment):
+    options = ["predict", "--file", folder, "--model", "as-capsules-restaurants", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": environment}
+    with subprocess.Popen([*COMMAND, *options, "--ray", "--workers", "1"], **pipes) as run:
+        run.stdout.readline()
+        run.stdout.close()  # as `head` does
+        try:
+            _, said = run.communicate(timeout=120)
+        finally:
+            run.kill()
+    assert run.returncode == 141
+    assert b"Ray" not in said
 
 
 def test_words_on_a_running_cluster_are_those_of_one_process(command, folder, environment):
