@@ -210,7 +210,10 @@ def create(repo_id: str, *, private: bool, token: AccessToken, **space: Any) -> 
     require_repo_id(repo_id)
     api, kind = HfApi(token=token), "space" if space else "model"
     with _explain_upload(repo_id):
-        url = api.create_repo(repo_id, repo_type=kind, private=private, exist_ok=True, **space)
+        # False would overrule an organization whose repositories are private by default.
+        url = api.create_repo(
+            repo_id, repo_type=kind, private=private or None, exist_ok=True, **space
+        )
         # create_repo leaves an existing repository as it is.
         if private and api.repo_info(repo_id, repo_type=kind, revision="main").private is False:
             raise InputError(
@@ -230,7 +233,12 @@ def upload(
     url = create(repo_id, private=private, token=token, **space)
     api, kind = HfApi(token=token), "space" if space else "model"
     with _explain_upload(repo_id):
-        earlier = api.list_repo_files(repo_id, repo_type=kind) if space else []
+        earlier = api.list_repo_files(repo_id, repo_type=kind)
+        if not space and 0 < len({*REQUIRED_FILES} & {*earlier}) < len(REQUIRED_FILES):
+            raise InputError(
+                f"{repo_id} holds another kind of model, so nothing was uploaded. "
+                "Choose another name."
+            )
         stale = [name for name in earlier if name.startswith("absa_demo/") and name not in files]
         additions = [CommitOperationAdd(name, content) for name, content in files.items()]
         api.create_commit(

@@ -29,10 +29,10 @@ import os
 if __name__ == "__main__":
     import spaces  # noqa: F401  ZeroGPU needs it imported before torch
 
-    from absa_demo.cli import main
+    from absa_demo.cli import run_as_process
 
     os.environ.setdefault("ABSA_DEMO_MODELS", "{models}")
-    raise SystemExit(main(["serve"]))
+    raise SystemExit(run_as_process(["serve"]))
 '''
 
 

@@ -92,11 +92,12 @@ class ModelStore:
         return next((name for name, model in self.served.items() if model.takes_names), None)
 
     def served_name(self, bundled: str) -> str:
-        """Return the name under which a bundled model is served. On a Space that is a Hub id."""
-        for name in self.served:
-            if name.rpartition("/")[2].partition("@")[0] == bundled:
-                return name
-        raise InputError(f"This server does not offer {bundled}.")
+        """Return the name under which a bundled model is served, which on a Space ends with it."""
+        copies = (name for name in self.served if hub.is_hub_id(name))
+        fitting = [name for name in copies if name.partition("@")[0].endswith(bundled)]
+        if bundled not in self.served and not fitting:
+            raise InputError(f"This server does not offer {bundled}.")
+        return bundled if bundled in self.served else min(fitting, key=len)
 
     def get(self, name: str, *, as_host: bool = False) -> Analyzer:
         """Return a served model or one from the Hub. A name is never taken for a path.

@@ -105,6 +105,25 @@ def test_the_push_command_needs_a_token_and_keeps_private_private(hub, command, 
     assert public.files == {}
 
 
+def test_a_push_leaves_an_owners_default_and_another_model_alone(hub, command, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    assert [command("push", TINY, "firm/m")[0] for _ in range(2)] == [0, 0]
+    assert not {"private", "visibility"} & hub.repositories["models"]["firm/m"].settings.keys()
+    other = hub.add("firm/bert", files := {"config.json": b"{}", "model.safetensors": b"theirs"})
+    assert "another kind of model" in command("push", TINY, "firm/bert")[2]
+    assert other.files == files
+
+
+def test_a_bundled_model_is_found_under_the_prefix_of_a_deployment(hub, tiny):
+    names = ["me/absa-any-aspect-multilingual", "me/absa-any-aspect"]
+    for name in names:
+        hub.add(name, tiny.files(name))
+    store = ModelStore(names)
+    assert [store.served_name(name) for name in ("any-aspect-multilingual", "any-aspect")] == names
+    with pytest.raises(InputError, match="does not offer"):
+        store.served_name("joint-laptops")
+
+
 def test_a_store_starts_with_the_models_that_it_can_have(hub):
     store = ModelStore(["me/missing", str(TINY)])
     assert (list(store.served), store.missing) == (["format-1"], ["me/missing"])
