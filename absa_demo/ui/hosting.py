@@ -47,7 +47,7 @@ def _workspaces_folder() -> Path:
 @dataclass(frozen=True)
 class Hosting:
     private: bool = True  # listens on loopback only, and is not shared
-    on_space: bool = False
+    share: bool = False  # through a public link of Gradio's
     zero_gpu: bool = False
     sign_in: bool = False  # the Space offers Hub sign-in
     training: TrainingLimits = field(default_factory=TrainingLimits)
@@ -57,11 +57,11 @@ class Hosting:
 
     @classmethod
     def from_environment(cls, host: str) -> "Hosting":
-        on_space = bool(os.environ.get("SPACE_ID"))
+        on_space, share = bool(os.environ.get("SPACE_ID")), _switch("GRADIO_SHARE", False)
         usual = TrainingLimits(max_texts=20_000, max_seconds=600) if on_space else TrainingLimits()
         return cls(
-            private=_is_loopback(host) and not on_space and not _switch("GRADIO_SHARE", False),
-            on_space=on_space,
+            private=_is_loopback(host) and not on_space and not share,
+            share=share,
             zero_gpu=_switch("SPACES_ZERO_GPU", False),
             sign_in=on_space and bool(os.environ.get("OAUTH_CLIENT_ID")),
             training=TrainingLimits(

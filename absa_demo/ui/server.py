@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.request import getproxies
 
 import gradio as gr
 
@@ -46,10 +47,13 @@ def start(services: Services, host: str, port: int | None) -> gr.Blocks:
         ],
         font_mono=[gr.themes.Font(name) for name in ("ui-monospace", "monospace")],
     )
+    os.environ.pop("GRADIO_DEBUG", None)  # or `launch` would never return
+    _bypass_proxy(host)
     try:
         blocks.launch(
-            server_name=host,
+            server_name=f"[{host}]" if ":" in host else host,
             server_port=port,
+            share=services.hosting.share,  # left to Gradio, a hosted notebook gets a public link
             theme=theme,
             css=_style_sheets(),
             max_file_size=MAX_FILE_BYTES,
@@ -68,6 +72,14 @@ def start(services: Services, host: str, port: int | None) -> gr.Blocks:
         ) from error
     services.keep_tidy(blocks)
     return blocks
+
+
+def _bypass_proxy(host: str) -> None:
+    """Gradio starts by a request to itself, which a company's proxy could not deliver."""
+    if proxies := getproxies():
+        proxies["no"] = ",".join(filter(None, [proxies.get("no"), "localhost", host]))
+        # All of them, since one such variable hides the system's own settings.
+        os.environ.update({f"{scheme}_proxy": value for scheme, value in proxies.items()})
 
 
 def _register_with_zero_gpu() -> None:
@@ -91,7 +103,7 @@ def launch(
     models: Sequence[str] | None, host: str | None, port: int | None, device: str | None
 ) -> None:
     """Serve until interrupted."""
-    host = host or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1")
+    host = (host or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1")).strip("[]")
     hosting = Hosting.from_environment(host)
     if hosting.zero_gpu:
         _register_with_zero_gpu()

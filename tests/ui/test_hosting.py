@@ -1,6 +1,9 @@
 """What a host allows, and whose token publishes."""
 
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,7 +18,7 @@ from absa_demo.ui.services import SECRET_HEADER, Services
 from absa_demo.ui.train.own_models import publish_as_host, publish_signed_in
 from tests.support.browser import open_tab
 from tests.support.examples import TINY
-from tests.support.server import running_app, wait_until
+from tests.support.server import free_port, running_app, wait_until
 
 
 def request(client="127.0.0.1", **headers):
@@ -62,7 +65,7 @@ def test_a_visitor_never_publishes_with_the_hosts_token(with_a_model, hub, hosti
 
 
 def test_on_a_space_only_the_visitors_sign_in_publishes(with_a_model, hub):
-    services = with_a_model(Hosting(private=False, on_space=True, sign_in=True), request())
+    services = with_a_model(Hosting(private=False, sign_in=True), request())
     visitor = services.visitor(request())
     with pytest.raises(InputError, match="not signed in"):
         publish_signed_in(None, visitor, "mine", "me/mine", False)
@@ -86,6 +89,44 @@ def test_the_environment_sets_the_limits(monkeypatch):
     monkeypatch.setenv("ABSA_DEMO_TRAINING", "maybe")
     with pytest.raises(InputError, match="must be on or off"):
         Hosting.from_environment("127.0.0.1")
+
+
+WITHOUT_TUNNEL = """
+import gradio.networking, signal
+from absa_demo import cli
+from absa_demo.ui.services import Services
+def stop(self, blocks):
+    print(blocks.local_url, "shared:", blocks.share, "private:", self.hosting.private)
+    signal.raise_signal(signal.SIGTERM)
+gradio.networking.setup_tunnel, Services.keep_tidy = lambda **_: "http://127.0.0.1", stop
+raise SystemExit(cli.main())
+"""
+
+
+def test_the_app_starts_privately_in_a_hosted_notebook_behind_a_proxy():
+    unreachable = f"http://127.0.0.1:{free_port()}"
+    variables = {"KAGGLE_KERNEL_RUN_TYPE": "Interactive", "GRADIO_DEBUG": "1"}
+    variables |= {"http_proxy": unreachable, "no_proxy": "", "NO_PROXY": ""}
+    options = ["serve", "--model", TINY, "--port", str(free_port())]
+    command = [sys.executable, "-c", WITHOUT_TUNNEL, *options]
+    said = subprocess.check_output(command, env=os.environ | variables, text=True, timeout=120)
+    assert "shared: False private: True" in said
+
+
+def test_the_page_works_where_the_server_does_not_know_its_own_scheme(app, visit):
+    page = visit()
+
+    def as_behind_a_proxy(route):
+        text = route.fetch().text()
+        assert f'"root":"{app}"' in text
+        route.fulfill(
+            body=text.replace(f'"root":"{app}"', f'"root":"{app.replace("http", "https")}"'),
+            content_type="text/html",
+        )
+
+    page.route(f"{app}/", as_behind_a_proxy)
+    page.reload()
+    expect(page.locator(".card").first).to_be_visible()
 
 
 def test_the_app_starts_without_a_missing_model_and_with_training_off(visit, hub):

@@ -4,7 +4,8 @@ const SECRET = "absa-demo-workspace", TAB = "absa-demo-tab";
 const TABS = '[role="tab"], .overflow-dropdown button';
 const BUSY_MS = 250, IDLE_MS = 3000, TYPING_MS = 200, DONE_MS = 8000;
 const UNANSWERED = "The server did not take that. Please try again.";
-const root = window.gradio_config.root.replace(/\/$/, "");
+// Only its path can be trusted: behind a proxy, the server may not know the scheme or the port.
+const root = new URL(window.gradio_config.root).pathname.replace(/\/$/, "");
 
 // A browser that refuses storage still works, until the page is closed.
 const storage = (kind) => {
