@@ -25,9 +25,6 @@ class Correction:
     is_held_out: bool = False  # drawn at random, to score models and never to train them
     kind: Literal["aspect", "issue"] = "aspect"  # "issue" also covers things loved, and harm
 
-    def __hash__(self) -> int:
-        return hash((self.text, self.column, self.kind, *self.labels.items()))
-
     def labels_for(self, info: ModelInfo) -> dict[str, str]:
         """Return the labels of aspects that a model could give."""
         labels = self.labels if self.kind == "aspect" else {}

@@ -17,15 +17,14 @@ VerdictCounts = Counter[tuple[str, str, str]]  # reviews per aspect, facet's val
 
 @dataclass(frozen=True)
 class Selection:
-    """The sentences behind one bar, cell or point."""
+    """The sentences behind one count of an aspect."""
 
     aspect: str
-    side: int | None = None  # 1 for praise, -1 for complaint, 0 for the rest
+    side: int | None = None  # 1 for praise, -1 for complaint or mixed, 0 for the rest
     by: str | None = None  # "period", "group" or "rating", with its `value`
     value: str | None = None
     role: str | None = None  # "subject" or "opinion", with its `word`
     word: str | None = None
-    mixed_complains: bool = False  # whether a mixed review is under -1, and not under 0
 
 
 @dataclass(frozen=True)
@@ -127,13 +126,12 @@ class Summary:
             found = found[found[selection.role] == selection.word]
         if selection.side is not None and selection.role:
             found = found[self._sides(found) == selection.side]
-        elif selection.side == -1 and selection.mixed_complains:
+        elif selection.side == -1:
             found = found[self._complains(found)]
         elif selection.side is not None:
-            # A bar counts reviews by their verdict, so it lists the sentences of those reviews.
+            # Reviews are counted by their verdict, so list the sentences of those reviews.
             verdicts = corpus.verdicts[corpus.verdicts["aspect"] == selection.aspect]
-            if selection.mixed_complains:
-                verdicts = verdicts[~self._complains(verdicts)]
+            verdicts = verdicts[~self._complains(verdicts)]
             found = found[
                 found["row"].isin(verdicts["row"][self._sides(verdicts) == selection.side])
             ]

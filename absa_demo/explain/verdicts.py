@@ -56,7 +56,6 @@ class Effect:
 
 @dataclass(frozen=True)
 class Removal:
-    start: int  # of the word, in the whole text
     word: str
     left: str  # what stands before it in its sentence
     right: str
@@ -83,4 +82,4 @@ def remove_word(analyzer: Analyzer, prediction: Prediction, start: int) -> Remov
         for index, (before, after) in enumerate(zip(whole.aspects, cut.aspects, strict=True))
     ]
     effects.sort(key=lambda effect: -max(effect.before.probability, effect.after.probability))
-    return Removal(start, text[start:end], left, right, effects)
+    return Removal(text[start:end], left, right, effects)

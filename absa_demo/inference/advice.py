@@ -1,10 +1,10 @@
 """What to tell a user whose text does not suit the model: its language, or its domain."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from absa_demo.aspects.domains import model_domains
-from absa_demo.checkpoint.config import Checkpoint, Config
+from absa_demo.checkpoint.config import Checkpoint
 from absa_demo.checkpoint.locate import bundled_configs
 from absa_demo.text.cleaning import clean
 from absa_demo.text.language import NOT_ENGLISH, identify, language_name
@@ -49,17 +49,14 @@ class Advisor:
         return f"{opening} reads {known}, so do not trust this result. {advice}"
 
 
-def language_advice(language: str, model_name: str, takes_names: bool = False) -> str:
-    """Return a sentence that names the other bundled models for a language."""
-    models = fitting_models(language, bundled_configs(), takes_names)
-    fitting = [name for name in models if name != model_name]
-    return f"Try {' or '.join(fitting)}." if fitting else "You can train a model for it."
+def language_advice(language: str, model_name: str, takes_names: bool) -> str:
+    """Return a sentence that names the other bundled models for a language.
 
-
-def fitting_models(
-    language: str, configs: Mapping[str, Config], takes_names: bool = False
-) -> list[str]:
-    """Return the models made for the language alone or, failing that, the multilingual ones."""
+    They are the models made for the language alone or, failing that, the multilingual ones.
+    """
+    configs = bundled_configs()
     alike = {name: config for name, config in configs.items() if config.takes_names == takes_names}
     own = [name for name, config in alike.items() if config.language == language]
-    return own or [name for name, config in alike.items() if config.languages]
+    models = own or [name for name, config in alike.items() if config.languages]
+    fitting = [name for name in models if name != model_name]
+    return f"Try {' or '.join(fitting)}." if fitting else "You can train a model for it."

@@ -67,8 +67,8 @@ class Search:
         texts = pd.Series(self.findings.corpus.texts(found), dtype=object)
         return table.assign(text=texts, similarity=found["probability"].to_numpy().round(3))
 
-    def passages(self, offset: int = 0, limit: int = 50) -> list[Passage]:
-        return self.findings.corpus.passages(self._closest[offset : offset + limit])
+    def passages(self, limit: int = 50) -> list[Passage]:
+        return self.findings.corpus.passages(self._closest[:limit])
 
     def to_dict(self) -> dict[str, object]:
         sentences = self.sentences.to_dict("records")

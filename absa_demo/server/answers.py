@@ -21,7 +21,7 @@ from absa_demo.schema import InputError
 from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 
-_EXAMPLE = "The pizza was divine, but our waiter ignored us."
+ANY_EXAMPLE = "The pizza was divine, but our waiter ignored us."
 _LONGEST_WORD = 60
 MAX_REPLY_BYTES = 30 * MEGABYTE
 
@@ -131,7 +131,7 @@ def specimen(visitor: Visitor, head: str, text: str | None) -> Specimen | None:
             [prediction] = analyzer.predict([text or ""])
             if prediction.sentences and not prediction.other_language:
                 return Specimen(name, analyzer.config, prediction, is_example=False)
-        examples = analyzer.predict([*analyzer.config.provenance.examples[:1], _EXAMPLE])
+        examples = analyzer.predict([*analyzer.config.provenance.examples[:1], ANY_EXAMPLE])
         prediction = next(example for example in examples if example.sentences)
         return Specimen(name, analyzer.config, prediction, is_example=text is not None)
 

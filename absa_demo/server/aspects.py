@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from absa_demo.analysis.suggest import suggest
 from absa_demo.aspects.domains import Misfit
-from absa_demo.aspects.named import Aspects, NamedAspect, parse_aspects, read_aspects
+from absa_demo.aspects.named import Aspects, NamedAspect, parse_aspects
 from absa_demo.issues.edits import Edit
 from absa_demo.schema import InputError
 from absa_demo.server.edits import is_about_aspects
@@ -103,9 +102,6 @@ class AspectList:
 
     def remove(self, name: str) -> None:
         self.set([str(aspect) for aspect in self.current() if aspect.name != name])
-
-    def read(self, path: Path) -> None:
-        self.set(read_aspects(path))
 
     def undo(self) -> None:
         self.set(self._workspace.state.earlier_aspects)

@@ -47,9 +47,6 @@ class Checking:
         task = Task("Choosing the sentences that teach most", subject=(key, queue))
         return self._workspace.tasks.start(CHOOSING, task, choose, MODEL_SLOTS)
 
-    def choose_more(self) -> None:
-        self._workspace.tasks.clear(CHOOSING)
-
     def question(self) -> Question | None:
         """Return the next sentence to check."""
         done = {correction.text for correction in self._edits.aspect_corrections}

@@ -33,11 +33,11 @@ def is_filler(word: str) -> bool:
 
 
 @lru_cache(maxsize=100_000)
-def lemma(word: str, language: str = "en") -> str:
-    """Return "movie" for "movies". A word of a language with no dictionary stays as it is."""
+def lemma(word: str) -> str:
+    """Return "movie" for "movies". A word that is not English stays as it is."""
     try:
-        return simplemma.lemmatize(word, language).lower()
-    except ValueError:
+        return simplemma.lemmatize(word, "en").lower()
+    except ValueError:  # an empty word
         return word
 
 

@@ -53,8 +53,11 @@ def test_a_column_says_what_its_bare_words_mean_in_every_output(command, analyze
     assert list(table["food_polarity"].fillna("")) == [each.get("food", "") for each in expected]
     assert table["status"].iloc[-1] == "empty"
     assert "breakfast" in set(analysis.words("food", polarity="negative")["word"])
-    [complaint], _ = analysis.summaries.passages(Selection("food", side=-1), limit=9)
-    assert (complaint.text, complaint.column) == ("Breakfast", "disliked")
+    complaints, _ = analysis.summaries.passages(Selection("food", side=-1), limit=9)
+    assert sorted((each.text, each.column) for each in complaints) == [
+        ("Breakfast", "disliked"),
+        ("Cold soup.", "disliked"),  # of the mixed review
+    ]
 
 
 def test_a_column_ends_a_sentence_and_offsets_follow_the_joined_text(command, write):

@@ -59,7 +59,7 @@ def test_a_model_that_learned_thai_by_letter_is_still_given_letters(tiny):
 
 def test_a_plural_has_the_lemma_of_its_singular():
     assert list(map(lemma, ["cookies", "berries", "lens", ""])) == ["cookie", "berry", "lens", ""]
-    assert lemma("屏幕", "zh") == "屏幕"
+    assert lemma("屏幕") == "屏幕"
 
 
 def test_sentences_end_at_stops_and_paragraphs_but_not_at_abbreviations():

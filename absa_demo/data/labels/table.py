@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from absa_demo.data.files.export import without_guard
-from absa_demo.data.labels.choices import TEXT, LabelChoices
+from absa_demo.data.labels.choices import LABELS, TEXT, LabelChoices
 from absa_demo.data.labels.codes import Label, code_key
 from absa_demo.data.labels.examples import RawText
 from absa_demo.data.reviews.contents import as_text
@@ -66,9 +66,9 @@ class LabelTable:
         rows = enumerate(zip(self.texts, labels, strict=True), 1)
         return [RawText(str(row), text, found) for row, (text, found) in rows]
 
-    def candidates(self, role: str) -> list[str]:
-        """Return the columns that the user gave this role, or else those that have none yet."""
-        return having(self.settled, role) or self.unsettled
+    def label_candidates(self) -> list[str]:
+        """Return the columns that the user marked as labels, or else those with no role yet."""
+        return having(self.settled, LABELS) or self.unsettled
 
     @cached_property
     def unsettled(self) -> list[str]:

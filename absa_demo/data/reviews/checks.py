@@ -18,7 +18,7 @@ from absa_demo.schema import ANALYZED
 from absa_demo.text.names import spelling_key
 from absa_demo.text.wording import counted, listed
 
-Topic = Literal["file", "date", "group", "rating", "model", "columns"]
+Topic = Literal["file", "date", "group", "rating", "columns"]
 
 _SAMPLE_CHARACTERS = 2000  # of each text
 _PLAIN_ENCODINGS = ("ascii", "utf-8", "utf-8-sig")

@@ -85,7 +85,7 @@ class Picked:
 
     model: str
     ready_list: str  # "" if the model has fixed aspects
-    subject: str  # "app reviews"
+    subject: str  # "reviews of a hotel or other place to stay"
     note: str  # the choice, as a sentence
 
 

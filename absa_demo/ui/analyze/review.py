@@ -4,12 +4,12 @@ from pydantic import Field, NonNegativeInt
 
 from absa_demo.aspects.named import ready_lists
 from absa_demo.checkpoint.config import Config
+from absa_demo.server.answers import ANY_EXAMPLE
 from absa_demo.server.store import ModelStore
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.choices import Choices
 
 OTHER_KINDS = ("hotels", "apps", "travel", "health care")  # of ready lists
-_ANY_EXAMPLE = "The pizza was divine, but our waiter ignored us."
 
 
 class Review(Choices):
@@ -32,7 +32,7 @@ Examples = list[tuple[str, str]]  # the label of each, and its text
 
 
 def own_examples(config: Config) -> Examples:
-    return [(text, text) for text in config.provenance.examples[:6] or [_ANY_EXAMPLE]]
+    return [(text, text) for text in config.provenance.examples[:6] or [ANY_EXAMPLE]]
 
 
 def automatic_examples(store: ModelStore) -> Examples:

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from unicodedata import east_asian_width
 
 _TITLE, _LINE, _PADDING = 22, 19, 8  # heights
-_SCRIPT = re.compile(r"([_^])\{(.*?)\}")
-_SHIFTS = {"_": 3, "^": -5}
+_SUBSCRIPT = re.compile(r"_\{(.*?)\}")
+_SHIFT = 3  # of a subscript, downwards
 
 Point = tuple[float, float]
 # Whose weights a box has: all aspects', each aspect's own, or none. The last two stand out.
@@ -32,11 +32,11 @@ def fitted(text: str, letters: int) -> str:
 
 
 def runs(formula: str) -> list[tuple[str, int, bool]]:
-    """Cut a formula at `x_{i}` and `x^{i}`. Return (text, shift down, is_script) triples."""
-    first, *rest = _SCRIPT.split(formula)
+    """Cut a formula at `x_{i}`. Return (text, shift down, is_script) triples."""
+    first, *rest = _SUBSCRIPT.split(formula)
     found = [(first, 0, False)]
-    for mark, script, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        found += [(script, _SHIFTS[mark], True), (after or "\u200b", -_SHIFTS[mark], False)]
+    for script, after in zip(rest[::2], rest[1::2], strict=True):
+        found += [(script, _SHIFT, True), (after or "\u200b", -_SHIFT, False)]
     return found
 
 
@@ -83,7 +83,6 @@ class Wire(NamedTuple):
 class Drawing:
     boxes: Sequence[Box]
     wires: Sequence[Wire]
-    width: int = 580
 
     @property
     def height(self) -> float:

@@ -18,7 +18,7 @@ _LABELS = 4  # on the axis of periods
 def draw_aspects(analysis: Analysis, section: Section, notes: list[str]) -> str:
     summary, info = analysis.summaries, analysis.info
     aspect = section.aspect if section.aspect in info.aspects else summary.most_criticised()
-    blamed = summary.mentions(Selection(aspect, side=-1, mixed_complains=True))
+    blamed = summary.mentions(Selection(aspect, side=-1))
     charts = {facet: _chart(summary, aspect, facet) for facet in ("period", "rating")}
     return render(
         "reviews/aspects.html",

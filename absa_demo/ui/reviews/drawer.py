@@ -75,7 +75,7 @@ def _of_finding(found: Findings, opened: Opened) -> _Listed:
 def _of_aspect(analysis: Analysis, opened: Opened) -> _Listed:
     summary, value = analysis.summaries, opened.value
     fields = opened.model_dump(include={"aspect", "side", "by", "value", "role", "word"})
-    selection = Selection(**fields, mixed_complains=True)
+    selection = Selection(**fields)
     places = {"rating": f"{value} ★", "period": f"the {summary.period_name} from {value}"}
     title = [
         plain_names([*analysis.info.aspects, opened.aspect])[opened.aspect],

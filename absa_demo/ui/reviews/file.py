@@ -114,10 +114,9 @@ def toggle_text_column(visitor: Visitor, column: str, is_read: bool = True) -> N
     visitor.files.correct(text=tuple(text), sides=sides)
 
 
-def choose_model(visitor: Visitor, model: str = AUTO) -> None:
-    visitor.models.select([model, *visitor.models.selected[1:]])
-    if model == AUTO:
-        visitor.files.pick_again()
+def choose_model(visitor: Visitor) -> None:
+    visitor.models.select([AUTO, *visitor.models.selected[1:]])
+    visitor.files.pick_again()
 
 
 def _key(visitor: Visitor) -> object:

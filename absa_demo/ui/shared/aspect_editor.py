@@ -5,16 +5,14 @@ from pathlib import Path
 
 import gradio as gr
 
-from absa_demo.aspects.named import format_aspects, ready_lists
+from absa_demo.aspects.named import format_aspects, read_aspects, ready_lists
 from absa_demo.server.storage.tasks import SUGGESTING
 from absa_demo.server.visitor import Visitor
 from absa_demo.ui.shared.page import Page
 from absa_demo.ui.shared.templates import render
 
 
-def add_aspect_editor(
-    page: Page, tab: str, is_wanted: Callable[[Visitor], bool] = lambda _: True
-) -> None:
+def add_aspect_editor(page: Page, tab: str, is_wanted: Callable[[Visitor], bool]) -> None:
     def key(visitor: Visitor) -> object:
         if not (is_wanted(visitor) and (model := visitor.aspects.model)):
             return None
@@ -23,7 +21,7 @@ def add_aspect_editor(
 
     page.view(f"{tab}-aspects", lambda visitor: _draw(visitor, tab) if key(visitor) else "", key)
     upload = gr.UploadButton(elem_id=f"{tab}-aspect-list", elem_classes="unseen")
-    page.on_upload(upload, lambda visitor, path: visitor.aspects.read(path))
+    page.on_upload(upload, lambda visitor, path: visitor.aspects.set(read_aspects(path)))
     page.actions(edit_aspect, remove_aspect, take_ready_list, undo_aspects, suggest_aspects)
     page.downloads(aspect_list)
 

@@ -1,4 +1,4 @@
-"""What a chart shows. charts.html draws it as SVG or plain HTML, which fits any width."""
+"""What a chart shows. charts.html draws it as SVG, which fits any width."""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -82,8 +82,7 @@ class Page:
         self._downloads: dict[str, Callable[..., Path]] = {}
 
         def act(sent: dict[str, Any], request: gr.Request) -> dict[str, Any]:
-            reply, _ = self._answer(request, sent, partial(_call, self._actions, sent))
-            return reply
+            return self._answer(request, sent, partial(_call, self._actions, sent))
 
         # This runs page.js, which sends the templates' actions and shows every action's reply.
         self._channel = gr.HTML(
@@ -146,14 +145,9 @@ class Page:
             _register(self._downloads, write.__name__, write)
 
     def on(
-        self,
-        triggers: Sequence[Any],
-        handler: Handler,
-        inputs: Sequence[Any] = (),
-        outputs: Sequence[Any] = (),
-        **options: Any,
+        self, triggers: Sequence[Any], handler: Handler, inputs: Sequence[Any] = (), **options: Any
     ) -> Any:
-        """Bind an action that a Gradio component starts. It may return updates to `outputs`."""
+        """Bind an action that a Gradio component starts. It may return a message of success."""
 
         def call(request: gr.Request, sent: dict[str, Any], *values: Any) -> Updates:
             return self.reply(request, sent, lambda visitor: handler(visitor, *values))
@@ -161,15 +155,12 @@ class Page:
         name = f"page_{handler.__name__.strip('<>')}"  # or it could take an endpoint's name
         options = _EVENT_OPTIONS | {"fn": call, "api_name": name} | options
         event = gr.on(
-            list(triggers),
-            inputs=[self._channel, *inputs],
-            outputs=[self._channel, *outputs],
-            **options,
+            list(triggers), inputs=[self._channel, *inputs], outputs=[self._channel], **options
         )
         event.failure(None, js="() => absa.unanswered()", api_visibility="private")
         return event
 
-    def on_upload(self, control: Any, handler: Handler, outputs: Sequence[Any] = ()) -> None:
+    def on_upload(self, control: Any, handler: Handler) -> None:
         """Give the handler a Path or, from a control that takes several files, a list of them."""
 
         def take_upload(visitor: Visitor, sent: str | list[str]) -> Any:
@@ -178,14 +169,13 @@ class Page:
                 visitor.workspace.add_copy(path)
             return handler(visitor, paths[0] if isinstance(sent, str) else paths)
 
-        taken = self.on([control.upload], take_upload, [control], outputs, preprocess=True)
+        taken = self.on([control.upload], take_upload, [control], preprocess=True)
         # Emptied, so that the next file can be dropped in.
         taken.then(None, None, control, js="() => [null]", api_visibility="private")
 
     def reply(self, request: gr.Request, sent: dict[str, Any], act: Handler) -> Updates:
         """Run an action for a Gradio event, and return the event's outputs."""
-        reply, result = self._answer(request, sent, act)
-        return {self._channel: reply} | (result if isinstance(result, dict) else {})
+        return {self._channel: self._answer(request, sent, act)}
 
     def keys(self, visitor: Visitor) -> dict[str, str]:
         return {name: _digest(visitor, key) for name, key in self._keys.items()}
@@ -194,10 +184,8 @@ class Page:
         path: Path = _call(self._downloads, sent, visitor, folder)
         return path
 
-    def _answer(
-        self, request: gr.Request, sent: dict[str, Any], act: Handler
-    ) -> tuple[dict[str, Any], object]:
-        """Return the reply for page.js, and the action's own result.
+    def _answer(self, request: gr.Request, sent: dict[str, Any], act: Handler) -> dict[str, Any]:
+        """Run an action, and return the reply for page.js.
 
         Gradio shows no error of an unqueued event, so a refusal travels in the reply.
         """
@@ -206,9 +194,9 @@ class Page:
             visitor = self.services.visitor(request, sent.get("secret"))
             result = act(visitor)
             done = result if isinstance(result, str) else None
-            return reply | {"done": done, "keys": self.keys(visitor)}, result
+            return reply | {"done": done, "keys": self.keys(visitor)}
         except Exception as error:
-            return reply | {"problem": message_for(error)}, None
+            return reply | {"problem": message_for(error)}
 
 
 def _digest(visitor: Visitor, key: Key) -> str:

@@ -31,7 +31,7 @@ def undo_check(visitor: Visitor) -> None:
 
 
 def choose_more_checks(visitor: Visitor) -> None:
-    visitor.checking.choose_more()
+    visitor.tasks.clear(CHOOSING)
 
 
 def update_model(visitor: Visitor) -> None:

@@ -20,7 +20,7 @@ _WHOLE_TEXT = ("None", "None")  # the span of a choice that has no start and end
 def guess(table: LabelTable, insist: bool) -> Guess:
     found = [
         name
-        for name in table.candidates(LABELS)
+        for name in table.label_candidates()
         if (name not in _MACHINE_MADE or name in table.settled)
         and any(
             "result" in entry or not entry.keys().isdisjoint(_NAME_KEYS)

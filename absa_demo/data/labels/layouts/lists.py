@@ -32,7 +32,7 @@ _BETWEEN_NAMES = ";,|#\n{} "
 
 def guess(table: LabelTable, insist: bool) -> Guess:
     listing, named = [], []
-    for name in table.candidates(LABELS):
+    for name in table.label_candidates():
         cells, is_named = table.sample(name), not _LABEL_WORDS.isdisjoint(name_words(name))
         if sum(_lists_labels(cell, is_named or insist) for cell in cells) > 0.6 * len(cells):
             listing.append(name)

@@ -121,8 +121,7 @@ async function send(source, fields = []) {
 }
 
 function valueOf(field) {
-  if (field.type === "checkbox") return field.checked;
-  return field.multiple ? [...field.selectedOptions].map((option) => option.value) : field.value;
+  return field.type === "checkbox" ? field.checked : field.value;
 }
 
 const typing = new WeakMap(); // a field -> the timer that will send it
