@@ -21,6 +21,8 @@ NO_POLARITY = "n/a"  # the one "polarity" of a model that only detects
 Sides = Mapping[str, int | None]
 _USUAL_SIDES: Sides = {POSITIVE: 1, NEUTRAL: 0, NEGATIVE: -1}
 
+MAIN_ATTENTIONS = ("aspect", "sentiment")  # to the words of the topic, and of the opinion
+
 HARMS = ("illness", "injury", "pests", "fraud", "discrimination", "abuse", "danger to life")
 
 # What became of a row of a table.

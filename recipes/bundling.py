@@ -14,6 +14,7 @@ import torch
 from absa_demo import Analyzer, Example, evaluate
 from absa_demo.checkpoint.card import percent
 from absa_demo.evaluation.evaluate import Evaluation, calibrate, examine
+from absa_demo.evaluation.metrics import MAIN_METRICS
 from absa_demo.inference.devices import choose_device
 from absa_demo.models.presets import Preset
 from absa_demo.text.vocabulary import WordVectors
@@ -82,8 +83,7 @@ def train_once(
 
 def validation_score(analyzer: Analyzer, validation: Sets) -> float:
     scores = [evaluate(analyzer, examples) for examples in validation.values()]
-    metrics = ("detection_f1", "polarity_accuracy", "pair_f1")
-    score = fmean(found[metric] for found in scores for metric in metrics)
+    score = fmean(found[metric] for found in scores for metric in MAIN_METRICS)
     print(f"{analyzer.name}: {score:.4f} on validation", file=sys.stderr)
     return score
 

@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 from absa_demo.analysis.predictions import ReviewPrediction
 from absa_demo.data.files.export import to_json
 from absa_demo.inference.prediction import WORDS_LISTED, Prediction, Sentence
-from absa_demo.schema import ModelInfo
+from absa_demo.schema import MAIN_ATTENTIONS, ModelInfo
 
 Indices = NDArray[np.intp]
 
-_ATTENTIONS = ("aspect", "sentiment")
 _AT_ONCE = 10_000  # aspects of reviews
 _WORD = b'{"word":%b,"start":%d,"end":%d,"weight":'
 
@@ -47,7 +46,7 @@ def json_lines(
 
 
 def _gives_all(info: ModelInfo) -> bool:
-    return info.detects and info.judges and all(name in info.attentions for name in _ATTENTIONS)
+    return info.detects and info.judges and all(name in info.attentions for name in MAIN_ATTENTIONS)
 
 
 def _entries(predictions: list[Prediction]) -> Iterator[list[bytes]]:
@@ -86,7 +85,7 @@ def _write(
     probabilities = _stacked((each.probabilities for each in own), width)[rows, aspects]
     sentiments = _stacked((each.sentiments for each in own), width, len(info.polarities))
     attentions = _stacked((each.attentions for each in own), width, len(info.attentions), length)
-    kinds = list(map(info.attentions.index, _ATTENTIONS))
+    kinds = list(map(info.attentions.index, MAIN_ATTENTIONS))
     sentiments, attentions = sentiments[rows, aspects], attentions[rows, aspects][:, kinds]
 
     words = np.array([_words(*each) for each in sentences], object)

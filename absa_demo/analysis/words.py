@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 
 from absa_demo.analysis.lexicon import base_forms, rarity, zipf_frequencies
 from absa_demo.corpus.corpus import Corpus, Passage, storable
-from absa_demo.schema import ANALYZED, InputError, ModelInfo, word_key
+from absa_demo.schema import ANALYZED, MAIN_ATTENTIONS, InputError, ModelInfo, word_key
 from absa_demo.text.names import aspects_under
 from absa_demo.text.words import content_lemmas, is_filler, lemma
 
-ATTENTIONS = ("aspect", "sentiment")
 PAPER_RANKS = ("significant", "mean")
 RANKS = (*PAPER_RANKS, "rare")
 _SCORES = {"significant": "significance", "mean": "weight", "rare": "rare"}  # columns of `weigh`
@@ -41,7 +40,7 @@ class WordFilter:
 
     def checked(self, info: ModelInfo) -> "WordFilter":
         """Return the filter with names as the model spells them, or refuse one that it lacks."""
-        if self.attention not in ATTENTIONS:
+        if self.attention not in MAIN_ATTENTIONS:
             raise InputError(f"The attention is aspect or sentiment, not '{self.attention}'.")
         if self.attention not in info.attentions:
             raise InputError(f"This model has no {self.attention} attention (n/a).")
@@ -80,7 +79,7 @@ class WordIndex:
         found = self.corpus.occurrences.take(_occurrences_of(mentions))
         # What each word would weigh if attention were spread evenly over its sentence.
         even = np.repeat(mentions["probability"].to_numpy() / lengths.clip(1), lengths)
-        weights = found[list(ATTENTIONS)].astype(float).assign(count=1, even=even)
+        weights = found[list(MAIN_ATTENTIONS)].astype(float).assign(count=1, even=even)
         keys = {
             "number": found["word"].to_numpy(),
             "about": np.repeat(self._aspects[block], lengths),

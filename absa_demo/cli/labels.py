@@ -14,6 +14,7 @@ from absa_demo.data.labels.choices import (
     SIDES,
     LabelChoices,
 )
+from absa_demo.evaluation.metrics import MAIN_METRICS
 
 # Each option that takes NAME=VALUE pairs: what it says, an example, and its values if they are few.
 _PAIR_OPTIONS = {
@@ -69,9 +70,8 @@ def print_scores(scores: dict[str, Any], as_json: bool) -> None:
         return
     print_table((title, percent(scores[metric])) for metric, title in HEADLINE.items())
     print()
-    metrics = ("detection_f1", "polarity_accuracy", "pair_f1")
     rows = [
-        (aspect, details["labels"], *(percent(details[metric]) for metric in metrics))
+        (aspect, details["labels"], *(percent(details[metric]) for metric in MAIN_METRICS))
         for aspect, details in scores["aspects"].items()
     ]
-    print_table([("Aspect", "Labels", *(HEADLINE[metric] for metric in metrics)), *rows])
+    print_table([("Aspect", "Labels", *(HEADLINE[metric] for metric in MAIN_METRICS)), *rows])

@@ -4,18 +4,19 @@ from argparse import ArgumentParser, Namespace
 
 from absa_demo.analysis.pipeline import Outputs
 from absa_demo.analysis.predictions import require_detection
-from absa_demo.analysis.words import ATTENTIONS, RANKS, WordFilter, rank_words, weigh
+from absa_demo.analysis.words import RANKS, WordFilter, rank_words, weigh
 from absa_demo.cli.options import add_model_options, positive_integer
 from absa_demo.cli.output import print_json, print_table
 from absa_demo.cli.reviews import add_file_options, checked_loader, open_with_model, run_pipeline
 from absa_demo.data.files.export import write_table
 from absa_demo.inference.analyzer import Analyzer
+from absa_demo.schema import MAIN_ATTENTIONS
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_file_options(parser, required=True)
     parser.add_argument("--aspect", help="default: all together")
-    parser.add_argument("--attention", choices=ATTENTIONS, default="aspect")
+    parser.add_argument("--attention", choices=MAIN_ATTENTIONS, default="aspect")
     parser.add_argument("--polarity", help="count only the sentences with this polarity")
     ranks = "mean weight times log count, alone, or times rarity in the language"
     parser.add_argument("--rank", choices=RANKS, default="significant", help=ranks)

@@ -15,7 +15,7 @@ from absa_demo.evaluation.metrics import Answer, score
 from absa_demo.explain.attention import highlights
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.inference.prediction import Prediction
-from absa_demo.schema import CONFLICT, MIXED, Example, InputError, Sides
+from absa_demo.schema import CONFLICT, MAIN_ATTENTIONS, MIXED, Example, InputError, Sides
 
 _MISTAKES_KEPT = 12
 _CHUNK = 1000
@@ -133,5 +133,5 @@ def _mistakes(example: Example, prediction: Prediction) -> Iterator[Mistake]:
 
 
 def _highlighted(mistake: Mistake, prediction: Prediction) -> Mistake:
-    words = highlights(prediction, mistake.aspect, ("aspect", "sentiment"))
+    words = highlights(prediction, mistake.aspect, MAIN_ATTENTIONS)
     return replace(mistake, highlights=tuple((w.start, w.end, round(w.strength, 2)) for w in words))

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from absa_demo.inference.prediction import Prediction
 from absa_demo.schema import CONFLICT, MIXED
 
+MAIN_METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")  # each aspect has these too
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -11,7 +11,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from absa_demo import notebook
+from absa_demo.inference import notebook
 from absa_demo.schema import (
     NO_POLARITY,
     Meaning,

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from absa_demo.evaluation.metrics import Answer, score
+from absa_demo.evaluation.metrics import MAIN_METRICS, Answer, score
 from absa_demo.models.batch import UNJUDGED
 from absa_demo.models.network import Network
 from absa_demo.models.presets import Preset, Schedule
@@ -20,7 +20,6 @@ from absa_demo.training.progress import Progress, Validation, Watcher
 
 _MAX_GRADIENT_NORM = 5.0
 _WARM_UP = 0.1  # the share of the steps in which the learning rate rises; it then falls to zero
-_METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
 _THRESHOLDS = (0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)
 
 
@@ -112,7 +111,7 @@ def validate(network: Network, held_out: Dataset, threshold: float | None) -> Va
             for row, xs in zip(likeliest, probabilities, strict=True)
         ]
         found = score(gold, answers, network.head.detects, network.head.judges)
-        figures = {name: found[name] for name in _METRICS if found[name] is not None}
+        figures = {name: found[name] for name in MAIN_METRICS if found[name] is not None}
         return Validation(math.fsum(losses) / len(gold), cut, figures)
 
     return max(map(judge, [threshold] if threshold else _THRESHOLDS), key=lambda v: v.rank)

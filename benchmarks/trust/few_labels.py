@@ -10,6 +10,7 @@ from absa_demo import Analyzer, Example, SentenceCache
 from absa_demo.analysis.checking import distinct, most_teaching
 from absa_demo.checkpoint.card import percent
 from absa_demo.evaluation.evaluate import examine
+from absa_demo.evaluation.metrics import MAIN_METRICS
 from absa_demo.text.tokens import fingerprint
 from absa_demo.training.update import update
 from recipes.any_aspect.scoring import named_set
@@ -20,7 +21,6 @@ DOMAINS = {"oats-hotels": HOTELS} | {
 }
 TRIALS = ((10, "random"), (30, "random"), (100, "random"), (100, "chosen"), (300, "chosen"))
 _POOL, _SEEDS, _ROUND = 1500, 3, 100
-_METRICS = ("detection_f1", "polarity_accuracy", "pair_f1")
 
 
 def _adapted(model: Analyzer, labelled: list[Example]) -> Analyzer:
@@ -52,14 +52,14 @@ def curve(
 ) -> Iterator[tuple[str, ...]]:
     """Yield the mean scores with no labels, and then after the update of each trial."""
     scores = examine(model, test).scores
-    yield "0", *(percent(scores[metric]) for metric in _METRICS)
+    yield "0", *(percent(scores[metric]) for metric in MAIN_METRICS)
     for count, how in trials:
         found = []
         for seed in range(seeds):
             drawn = random.Random(seed).sample(pool, min(len(pool), _POOL))
             labelled = drawn[:count] if how == "random" else _choose(model, drawn, count)
             found.append(examine(_adapted(model, labelled), test).scores)
-        yield f"{count}, {how}", *(percent(fmean(each[m] for each in found)) for m in _METRICS)
+        yield f"{count}, {how}", *(percent(fmean(each[m] for each in found)) for m in MAIN_METRICS)
 
 
 def measure(model: Analyzer, data: Path) -> Iterator[tuple[str, ...]]:

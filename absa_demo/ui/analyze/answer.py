@@ -10,13 +10,13 @@ from absa_demo.corpus.corrections import Correction, overrule
 from absa_demo.explain.attention import Heatmap, heatmap, highlights, parts
 from absa_demo.explain.verdicts import Removal, disagreements, evidence, ranked, remove_word
 from absa_demo.inference.prediction import AspectResult, Prediction
-from absa_demo.schema import Span
+from absa_demo.schema import MAIN_ATTENTIONS, Span
 from absa_demo.server.answers import Answer, at_threshold
 from absa_demo.server.visitor import Visitor
 from absa_demo.text.language import language_name
 from absa_demo.text.names import aspects_under, by_entity, entity_name, plain_names
 from absa_demo.ui.analyze.review import Review
-from absa_demo.ui.shared.palette import ATTENTION_NAMES, MAIN_ATTENTIONS, Piece, word_style
+from absa_demo.ui.shared.palette import ATTENTION_NAMES, Piece, word_style
 from absa_demo.ui.shared.templates import render
 
 _ROUGH = 0.5  # a model whose joint accuracy is lower is called rough

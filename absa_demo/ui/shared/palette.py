@@ -33,7 +33,6 @@ ATTENTION_NAMES = {
     "aspect_states": "Topic words, in context",
     "sentiment_vectors": "Opinion words, alone",
 }
-MAIN_ATTENTIONS = ("aspect", "sentiment")
 _STRONG = 0.5  # from here a word is underlined too, so that colour is not the only cue
 _UNDERLINES = {1: "praise", -1: "complaint", 0: "other"}
 

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from absa_demo.checkpoint.card import HEADLINE, percent
 from absa_demo.checkpoint.locate import model_title
 from absa_demo.evaluation.evaluate import Evaluation
+from absa_demo.evaluation.metrics import MAIN_METRICS
 from absa_demo.ui.shared.templates import render
-
-_PER_ASPECT = ("detection_f1", "polarity_accuracy", "pair_f1")
 
 
 def score_rows(found: Mapping[str, Mapping[str, float | None]]) -> list[list[str]]:
@@ -36,9 +35,9 @@ def scores(evaluations: Mapping[str, Evaluation], remark: str, is_invented: bool
         accuracy=accuracy,
         titles=list(titles.values()),
         rows=score_rows({model_title(name): e.headline for name, e in evaluations.items()}),
-        aspect_titles=[titles[metric] for metric in _PER_ASPECT],
+        aspect_titles=[titles[metric] for metric in MAIN_METRICS],
         aspects={
-            a: [f"{s['labels']:,}", *(percent(s[m]) for m in _PER_ASPECT)] for a, s in aspects
+            a: [f"{s['labels']:,}", *(percent(s[m]) for m in MAIN_METRICS)] for a, s in aspects
         },
         confusion={gold: [counts.get((gold, said), 0) for said in answers] for gold in answers},
     )

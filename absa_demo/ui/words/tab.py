@@ -7,7 +7,7 @@ import pandas as pd
 
 from absa_demo.analysis.words import rank_words
 from absa_demo.data.files.export import write_table
-from absa_demo.schema import InputError
+from absa_demo.schema import MAIN_ATTENTIONS, InputError
 from absa_demo.server.answers import nearest_words
 from absa_demo.server.storage.tasks import UPLOADING
 from absa_demo.server.visitor import Visitor
@@ -15,7 +15,7 @@ from absa_demo.ui.reviews.choices import results_key
 from absa_demo.ui.reviews.file import add_run_status
 from absa_demo.ui.reviews.filter_bar import add_filter_bar
 from absa_demo.ui.shared.page import Page, Updates
-from absa_demo.ui.shared.palette import ATTENTION_NAMES, MAIN_ATTENTIONS
+from absa_demo.ui.shared.palette import ATTENTION_NAMES
 from absa_demo.ui.shared.templates import render
 from absa_demo.ui.words.choices import OpenedWord, WordFilters, analyses
 from absa_demo.ui.words.word_map import word_map

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from jinja2 import Template
 
+from absa_demo.schema import MAIN_ATTENTIONS
+
 if TYPE_CHECKING:
     from absa_demo.inference.prediction import Prediction, Sentence
 
@@ -22,7 +24,7 @@ def draw(prediction: Prediction) -> str:
 
 def _weighed(sentence: Sentence, aspect: int) -> Iterator[tuple[int, int, float]]:
     """Yield each word's start and end, and the larger of its two attentions."""
-    names = [name for name in ("aspect", "sentiment") if name in sentence.info.attentions]
+    names = [name for name in MAIN_ATTENTIONS if name in sentence.info.attentions]
     rows = [sentence.attention(aspect, name) for name in names]
     for start, end, *weights in zip(sentence.starts, sentence.ends, *rows, strict=True):
         yield start, end, max(weights, default=0.0)
