@@ -1,7 +1,7 @@
 """The parts of a long file on all the cores of this machine, for a command.
 
-Half of a small model's time is Python's own, which threads cannot share, so each core gets a
-process. A forked one starts at once and shares the model's memory. Only Linux forks safely.
+Little of a transformer's time is Python's own, so each core gets a thread. Half of a small model's
+is, so there it gets a process. A forked one starts at once, but only Linux forks safely.
 """
 
 import multiprocessing
@@ -10,9 +10,10 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -31,18 +32,24 @@ def map_on_cores(analyzer: Analyzer, work: Work, parts: Iterable[Any]) -> Iterat
     parts = iter(parts)
     # The first part loads all that is loaded at first use, which the workers then inherit.
     yield from (work(analyzer, part) for part in islice(parts, 1))
-    can_fork = sys.platform == "linux" and analyzer.device.type == "cpu"
-    first = list(islice(parts, min(torch.get_num_threads(), _MOST_WORKERS) if can_fork else 1))
-    # A transformer's own threads keep two cores busy, and need no more memory.
-    if len(first) < (3 if analyzer.config.base else 2):
+    can_divide = analyzer.device.type == "cpu" and (analyzer.config.base or sys.platform == "linux")
+    cores = torch.get_num_threads()
+    first = list(islice(parts, min(cores, _MOST_WORKERS) if can_divide else 1))
+    if len(first) < 2:
         yield from (work(analyzer, part) for part in chain(first, parts))
         return
-    fork = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(len(first), fork, _start_worker, (analyzer, work))
+    pool: Executor
+    if analyzer.config.base:
+        pool = ThreadPoolExecutor(len(first), "part", torch.set_num_threads, (cores // len(first),))
+        work_on: Callable[[Any], Any] = partial(work, analyzer)
+    else:
+        fork = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(len(first), fork, _start_worker, (analyzer, work))
+        work_on = _work_on
     waiting: deque[Future[Any]] = deque()
     try:
         for part in chain(first, parts):
-            waiting.append(pool.submit(_work_on, part))
+            waiting.append(pool.submit(work_on, part))
             if len(waiting) > 2 * len(first):  # which bounds the memory
                 yield waiting.popleft().result()
         while waiting:
@@ -54,6 +61,7 @@ def map_on_cores(analyzer: Analyzer, work: Work, parts: Iterable[Any]) -> Iterat
         ) from error
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+        torch.set_num_threads(cores)  # a thread's setting also holds for those started later
 
 
 def _start_worker(analyzer: Analyzer, work: Work) -> None:

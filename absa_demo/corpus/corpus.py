@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
 from absa_demo.data.labels.codes import ABSENT
-from absa_demo.schema import ModelInfo, merge_polarities
+from absa_demo.schema import MAIN_ATTENTIONS, ModelInfo, merge_polarities
 from absa_demo.text.cleaning import clean
 
 Kind = Literal["aspect", "issue", "loved", "harm", "complaint"]
@@ -258,7 +258,7 @@ class Corpus:
             self.passages(mentions), about, strict=True
         ):
             found = self.occurrences.iloc[first:last]
-            weights = found[[attention] if attention else ["aspect", "sentiment"]].to_numpy().max(1)
+            weights = found[[attention] if attention else [*MAIN_ATTENTIONS]].to_numpy().max(1)
             spans = [
                 (start - offset, end - offset) for start, end in records(found, "start", "end")
             ]
