@@ -119,9 +119,9 @@ def compare(
     table = np.concatenate(counts) if counts else np.empty((0, 4), dtype=int)
     adjusted, comparisons = adjusted_p_values(table, FALSE_ALARMS)
     found = [
-        _change_of_share(*tested[at], table[at], float(adjusted[at]))
-        for at in range(len(table))
-        if tested[at][1] is None or adjusted[at] <= FALSE_ALARMS
+        _change_of_share(*tested[at], table[at], p_value)
+        for at, p_value in enumerate(adjusted.tolist())
+        if tested[at][1] is None or p_value <= FALSE_ALARMS
     ]
     clear = [change for change in found if change.is_clear]
     return Comparison(

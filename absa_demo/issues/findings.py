@@ -140,7 +140,8 @@ class Findings:
 
     def _quotable(self, names: list[str]) -> dict[str, list[Passage]]:
         """Return the best few sentences of these findings, in one go so that a filter is quick."""
-        best = self._ranked[self._ranked["name"].isin(names)].groupby("name").head(_CANDIDATES)
+        best = self._ranked.groupby("name").head(_CANDIDATES)
+        best = best[best["name"].isin(names)]
         quotable: dict[str, list[Passage]] = {}
         for name, passage in zip(best["name"].tolist(), self.corpus.passages(best), strict=True):
             quotable.setdefault(name, []).append(passage)
@@ -163,12 +164,11 @@ class Findings:
     def _all_findings(self) -> list[Finding]:
         named = self._ranked.loc[self._ranked["name"] != "", "name part row kind source".split()]
         parts: dict[str, list[Part]] = {}
-        in_parts = named[named["part"] != ""].drop_duplicates(["name", "part", "row"])
-        for (name, part), count in _counted(in_parts, "name", "part").items():
-            parts.setdefault(name, []).append(Part(part, count))
+        for (name, part), count in _reviews_by(named, "name", "part").items():
+            if part:
+                parts.setdefault(name, []).append(Part(part, count))
         by_model = named[named["source"] != "user"].drop_duplicates("name")
         sources = dict(records(by_model, "name", "source"))
-        counts = _counted(named.drop_duplicates(["name", "row"]), "name", "kind")
         found = [
             Finding(
                 name,
@@ -178,7 +178,7 @@ class Findings:
                 sources.get(name, "user"),
                 tuple(sorted(parts.get(name, ()), key=_commonest_first)),
             )
-            for (name, kind), count in counts.items()
+            for (name, kind), count in _reviews_by(named, "name", "kind").items()
         ]
         return sorted(found, key=_commonest_first)
 
@@ -313,12 +313,13 @@ class Findings:
         return rating_verdicts(self._distinct), dict(records(complaints, "group", "verdict"))
 
 
-def _counted(mentions: pd.DataFrame, *columns: str) -> dict[Any, int]:
-    """Count each pair of two columns' categories. `groupby` would slow a filter."""
+def _reviews_by(mentions: pd.DataFrame, *columns: str) -> dict[tuple[Any, Any], int]:
+    """Count the reviews under each pair of categories. `groupby` would slow a filter."""
     first, second = (mentions[name].cat for name in columns)
-    pairs = first.codes.to_numpy(int) * len(second.categories) + second.codes.to_numpy(int)
-    _, rows, counts = np.unique(pairs, return_index=True, return_counts=True)
-    return dict(zip(records(mentions.iloc[rows], *columns), counts.tolist(), strict=True))
+    firsts, seconds = first.categories.tolist(), second.categories.tolist()
+    pairs = first.codes.to_numpy(int) * len(seconds) + second.codes.to_numpy(int)
+    counts = Counter((pd.unique(pairs << 32 | mentions["row"].to_numpy()) >> 32).tolist())
+    return {(firsts[at // len(seconds)], seconds[at % len(seconds)]): n for at, n in counts.items()}
 
 
 def _commonest_first(found: Finding | Part) -> tuple[int, str]:

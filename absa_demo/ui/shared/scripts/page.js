@@ -82,7 +82,7 @@ function takeReply(reply) {
   if (!reply) return say(UNANSWERED);
   say(reply.problem ?? reply.done, reply.problem ? "problem" : "done");
   if (reply.keys) announce(reply.keys);
-  else askSoon();
+  askSoon(reply.keys && BUSY_MS);
 }
 watch("value", () => takeReply(props.value));
 

@@ -55,7 +55,8 @@ addEventListener("absa-keys", takeKeys);
 watch("value", () => {
   [asked, element.ariaBusy] = [undefined, null];
   show();
-  absa.askSoon(); // the workspace may have moved on meanwhile
+  // The workspace may have moved on meanwhile. Asking would slow any view that is still being drawn.
+  if (!document.querySelector(".markup[aria-busy]")) absa.askSoon();
 });
 props.shown = props.value.html;
 window.absa?.askSoon();
