@@ -37,6 +37,7 @@ from recipes.restaurant_data import (
 from recipes.teaching import TEACHER, label, unlabelled_sentences
 from recipes.terse import learn_terse_verdicts
 from recipes.toughening import star_labels, with_anchor
+from recipes.unknown_word import SENTENCES, learn_the_unknown_word
 from recipes.variations import variations
 
 # The "encoder" head has an anchor: in training it must also answer from the attended words alone.
@@ -159,7 +160,7 @@ def bundle(run: Namespace) -> None:
     else:
         tough = toughened(run, sets, first_student(run))
     publish(
-        learn_terse_verdicts(run, sets, tough),
+        learn_the_unknown_word(run, sets, learn_terse_verdicts(run, sets, tough)),
         sets.validation,
         sets.tests,
         run.output / run.name,
@@ -174,9 +175,10 @@ def bundle(run: Namespace) -> None:
             f"text that is model-labelled by {TEACHER}: {_REVIEW_SENTENCES:,} sentences of public "
             "reviews (Yelp, Zomato, Tripadvisor, Google Maps, and MAMS by Jiang et al.), "
             f"{_VARIATIONS:,} variations made by a program, and 28,000 sentences, nearly half of "
-            "low-rated reviews, whose stars corrected the teacher. Last, its polarity layers "
+            "low-rated reviews, whose stars corrected the teacher. Then its polarity layers "
             "learned 4,000 terse verdicts and scores that a program made from the terms that those "
-            f"sets label. The settings are that stage's. {TERMS}"
+            "sets label. The settings are that stage's. Last, its vector for unknown words "
+            f"learned from {SENTENCES:,} of these sentences, each with a word hidden. {TERMS}"
         ),
         examples=RESTAURANT_EXAMPLES,
         teacher=TEACHER,
@@ -186,5 +188,5 @@ def bundle(run: Namespace) -> None:
 if __name__ == "__main__":
     parser = recipe_parser(__doc__, [DEFAULT_MODEL])
     parser.add_argument("--spacy", type=Path, help="the folder with meta.json, for the first stage")
-    parser.add_argument("--start", type=Path, help="a toughened model, to run only the last stage")
+    parser.add_argument("--start", type=Path, help="a toughened model, to run the last two stages")
     bundle(parser.parse_args())

@@ -1,4 +1,4 @@
-"""The default model's last stage: terse verdicts ("Soggy fries!") and lists of scores.
+"""The default model's fourth stage: terse verdicts ("Soggy fries!") and lists of scores.
 
 Only the layers that give polarity are trained, so detection and the lists of aspect words stay as
 they are. The model also relearns its own answers to ordinary sentences, so as not to forget them.

@@ -11,6 +11,7 @@ from absa_demo.checkpoint.locate import bundled_models
 from absa_demo.text.tokens import word_keys
 from benchmarks.papers.protocols import as_published
 from benchmarks.papers.yelp_words import shared_with_paper
+from benchmarks.rare_words import DOMAINS, found_share
 from benchmarks.trust.faithfulness import removal_drops
 from benchmarks.trust.toughness import complaint_shares, mixed_pass_rate, with_slips
 from recipes.any_aspect import scoring
@@ -136,6 +137,13 @@ def test_the_default_reads_reviews_as_people_type_them(analyzer, text, expected)
     assert verdicts(analyzer, text) == expected
 
 
+def test_the_default_lists_most_dishes_that_it_never_met_and_takes_no_waiter_for_one(
+    data, analyzer
+):
+    assert found_share(analyzer, DOMAINS["dishes"], data, "test", rounds=3) >= 0.6
+    assert verdicts(analyzer, "Our server Zorblat was rude.") == {"service": "negative"}
+
+
 @pytest.mark.parametrize("name", OTHER_SETS)
 def test_a_product_model_tells_whose_opinion_is_whose(bundled, name):
     assert mixed_pass_rate(bundled(name), name) >= 0.8
@@ -174,5 +182,7 @@ def test_the_words_of_yelp_reviews_overlap_with_the_papers(data, analyzer):
     labelled = read_examples(data / RESTAURANTS / "train.xml")
     known = {key for example in labelled for key in word_keys(example.text)}
     assert len(set(rare["word"]) - known) >= 10
-    unseen = analysis.words("food", rank="mean", top=20, unseen_only=True)
-    assert {"muffuletta", "etouffee", "spatzle", "galaktoboureko"} <= set(unseen["word"])
+    unseen = analysis.words("food", rank="mean", top=100, unseen_only=True).set_index("word")
+    assert unseen["weight"][["muffuletta", "etouffee", "spatzle", "galaktoboureko"]].min() >= 0.3
+    without_vectors = {"doughssants", "flamenkutche", "scallabutt", "michelada"}
+    assert {"muffuletta", *without_vectors} <= set(unseen.index[:20])
