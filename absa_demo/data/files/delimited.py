@@ -58,7 +58,8 @@ def _read_rows(source: Source) -> Iterator[list[str]]:
     hint = _EXCEL_HINT.fullmatch(next(source.lines(), ""))
 
     def lines() -> Iterator[str]:
-        return islice(source.lines(), 1 if hint else 0, None)
+        for line in islice(source.lines(), 1 if hint else 0, None):
+            yield source.countable(line, _SEPARATORS, "cells in one line")
 
     separator = hint[1] if hint else _find_separator(lines())
     if separator is None:

@@ -20,6 +20,7 @@ from absa_demo.text.wording import listed
 MAX_NESTING = 20
 _REVIEW_LIST = re.compile(r"(?i)(.*\.)?(user_?|customer_?)?(reviews|feedback)(_?data|_?list)?")
 _HEADINGS = ("question", "heading", "section", "prompt", "title")
+_NODES = "{[", "objects and lists"
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -29,7 +30,7 @@ def read_json(source: Source, notes: list[str]) -> Iterator[Record]:
         if _has_a_record_per_line(source):
             records = _json_lines(source)
         else:
-            document = _DECODER.decode(source.document("{[", "objects and lists"))
+            document = _DECODER.decode(source.document(*_NODES))
             records = iter(_records_in(source.name, document, notes))
         for record in records:
             if _is_flat(record):  # as most are, which halves the time
@@ -62,7 +63,7 @@ def _has_a_record_per_line(source: Source) -> bool:
     if len(lines) < 2:
         return False
     try:
-        _DECODER.decode(lines[0])
+        _DECODER.decode(source.countable(lines[0], *_NODES))
     except json.JSONDecodeError:
         return False
     return True
@@ -72,7 +73,7 @@ def _json_lines(source: Source) -> Iterator[Any]:
     for number, line in enumerate(source.lines(), 1):
         try:
             if line.strip():
-                yield _DECODER.decode(line[:-1])
+                yield _DECODER.decode(source.countable(line[:-1], *_NODES))
         except json.JSONDecodeError as error:
             error.lineno = number
             raise

@@ -135,11 +135,15 @@ class Source:
             return file.read().removeprefix(_BYTE_ORDER_MARK)
 
     def document(self, openers: str, nodes: str) -> str:
-        """Return JSON or XML text. Its `nodes` are counted by their `openers`, such as "<"."""
+        """Return JSON or XML text, whose `nodes` start with `openers` such as "<"."""
         text = self.text()
         if text.startswith("```"):
             text = _CODE_FENCE.sub("", text)
-        if sum(map(text.count, openers)) > MAX_NODES:
+        return self.countable(text, openers, nodes)
+
+    def countable(self, text: str, marks: str, nodes: str) -> str:
+        """Return the text, unless parsing it would make too many `nodes`: one for each mark."""
+        if len(text) > MAX_NODES and sum(map(text.count, marks)) > MAX_NODES:
             raise InputError(f"{self.name} holds over {MAX_NODES:,} {nodes}. Split it first.")
         return text
 
@@ -229,7 +233,7 @@ def open_archive(source: Source, limit: int = MAX_UNPACKED_BYTES) -> Iterator[zi
     try:
         with source.open() as file, zipfile.ZipFile(file) as archive:
             members = archive.infolist()
-            if len(members) > MAX_ARCHIVE_FILES:
+            if len(archive_files(archive)) > MAX_ARCHIVE_FILES:
                 raise InputError(f"{source.name} holds over {MAX_ARCHIVE_FILES:,} files.")
             if sum(member.file_size for member in members) > limit:
                 raise InputError(f"{source.name} unpacks to over {limit // MEGABYTE} MB.")

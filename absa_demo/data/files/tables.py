@@ -67,7 +67,7 @@ def read_table(
     elif source.format == "workbook":
         sheets = (
             _stack(title, _batches(title, read_grid(title, rows, notes, source.options)), max_rows)
-            for title, rows in read_sheets(source).items()
+            for title, rows in read_sheets(source, max_rows).items()
         )
         table = _stack(name, sheets, max_rows, origin="sheet")
     else:

@@ -26,13 +26,13 @@ def _as_json(cell: object) -> object:
 
 
 def main() -> None:
-    """Print a sheet's title, and then each of its rows as a list."""
+    """Print a sheet's title and size, and then each of its rows as a list."""
     _limit_memory(int(sys.argv[1]))
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     for number, title in enumerate(book.sheet_names):
         sheet = book.get_sheet_by_index(number)
         if sheet.height:
-            print(json.dumps(title))
+            print(json.dumps({"title": title, "cells": sheet.height * sheet.width}))
             for row in sheet.iter_rows():
                 print(json.dumps(row, default=_as_json))
 

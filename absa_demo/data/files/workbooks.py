@@ -12,34 +12,37 @@ from subprocess import DEVNULL, PIPE
 from typing import Any
 
 from absa_demo.data.files.grid import Row
-from absa_demo.data.files.source import MEGABYTE, Source, open_archive, require_size
+from absa_demo.data.files.source import MAX_ROWS, MEGABYTE, Source, open_archive, require_size
 from absa_demo.schema import InputError
 
 _READER = Path(__file__).with_name("workbook_process.py")
 _READER_MEMORY = 4000 * MEGABYTE
 _EXACT_INTEGERS = 10**15
+_OUTSIDE_THE_TABLE = 100  # rows of a sheet, allowed for its title, header and totals
 
 
-def read_sheets(source: Source) -> dict[str, list[Row]]:
+def read_sheets(source: Source, max_rows: int = MAX_ROWS) -> dict[str, list[Row]]:
     if source.start().startswith(b"PK"):  # all but XLS are zips, so the same limits hold
         with open_archive(source):
             pass
     sheets: dict[str, list[Row]] = {}
     rows: list[Row] = []
-    cells = characters = 0
+    filled = cells = characters = 0
     with closing(_titles_and_rows(source)) as found:
         for item in found:
-            if isinstance(item, str):
-                rows = sheets.setdefault(item, [])
+            if isinstance(item, dict):
+                require_size(source.name, cells=(cells := cells + item["cells"]))
+                filled -= _OUTSIDE_THE_TABLE
+                rows = sheets.setdefault(item["title"], [])
                 continue
             rows.append([_cell(value) for value in item])
-            cells += len(item)
             characters += sum(len(value) for value in item if isinstance(value, str))
-            require_size(source.name, rows=len(rows), cells=cells, characters=characters)
+            filled += any(rows[-1])
+            require_size(source.name, rows=filled, characters=characters, max_rows=max_rows)
     return sheets
 
 
-def _titles_and_rows(source: Source) -> Generator[str | list[Any], None, None]:
+def _titles_and_rows(source: Source) -> Generator[dict[str, Any] | list[Any], None, None]:
     command = [sys.executable, "-P", str(_READER), str(_READER_MEMORY)]
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as reader:
         assert reader.stdin

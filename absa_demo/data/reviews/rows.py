@@ -134,7 +134,7 @@ def _first_copies(
         place = "anywhere" if is_long or any(ids[at] for at in unique) else f"after {previous}"
         if is_long and is_timed and date:  # the same, even if a scraper gave each row a new id
             ids = []
-        text = " ".join(text.split())
+        text = " ".join(text[: MAX_TEXT_CHARACTERS + 1].split())  # a longer one is never read
         previous = seen.first(row, place, text, date, rating, group_key(group), *ids)
         yield previous
 

@@ -156,6 +156,14 @@ def test_the_limits_of_size(write, monkeypatch):
         read_table(write("a.csv", delimited()))
 
 
+def test_a_workbook_is_refused_under_its_own_name_as_soon_as_its_sheets_pass_the_limit(write):
+    sheet = pd.DataFrame({"text": ["Good pie."] * 400})
+    path = write("a.xlsx", workbook(first=sheet, second=sheet))
+    with pytest.raises(InputError, match=r"a\.xlsx has over 200 rows"):
+        read_table(path, max_rows=200)
+    assert len(read_table(path, max_rows=800).frame) == 800
+
+
 def test_a_zip_is_refused_at_the_file_that_passes_the_limit(write):
     files = {"a.csv": delimited(), "b.csv": delimited(), "never-read.json": "[{"}
     with pytest.raises(InputError, match=r"a\.zip has over 5 rows"):
@@ -169,8 +177,10 @@ def test_a_zip_is_refused_at_the_file_that_passes_the_limit(write):
         ("a.json", json.dumps([dict.fromkeys(range(16_385))]), "over 16,384 columns"),
         ("a.json", "[" + "{}," * 10_000_000, "over 10,000,000 objects"),
         ("a.xml", "<a>" * 10_000_001, "over 10,000,000 tags"),
+        ("a.jsonl", "{}\n[" + "{}," * 10_000_000 + "\n", "over 10,000,000 objects"),
+        ("a.csv", "text,n\n" + "," * 10_000_001, "over 10,000,000 cells in one line"),
     ],
-    ids=["wide-csv", "wide-json", "objects", "tags"],
+    ids=["wide-csv", "wide-json", "objects", "tags", "objects-in-a-line", "cells-in-a-line"],
 )
 def test_the_limits_of_shape(write, name, content, cause):
     with pytest.raises(InputError, match=cause):
