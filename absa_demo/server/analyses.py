@@ -135,7 +135,7 @@ class Analyses:
             return None
         state, cached = self._workspace.state, self._workspace.cached
         place = self._models.place(order.model)
-        edits = tuple(edit for step in state.steps for edit in step.edits)
+        edits = tuple(edit for step in state.steps if state.applies(step) for edit in step.edits)
         edited = cached(f"edited {place}", (found, edits), lambda: found.edited(edits))
         chosen = state.filter
         return cached(f"filtered {place}", (edited, chosen), lambda: edited.filtered(chosen))

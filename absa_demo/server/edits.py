@@ -36,8 +36,8 @@ class Edits:
 
     @property
     def visible_steps(self) -> list[Step]:
-        """All steps but those that only skip a sentence."""
-        steps = self._workspace.state.steps
+        """The steps that hold for this file, but for those that only skip a sentence."""
+        steps = filter((state := self._workspace.state).applies, state.steps)
         return [s for s in steps if isinstance(s.edits[0], IssueEdit) or s.edits[0].labels]
 
     def find(self, step_id: str) -> Step | None:
@@ -53,7 +53,8 @@ class Edits:
         return self._add(Step(tuple(corrections)))
 
     def edit_issue(self, action: Action, name: str, value: str = "") -> Step:
-        return self._add(Step((self._analyses.current().issue_edit(action, name, value),)))
+        edit = self._analyses.current().issue_edit(action, name, value)
+        return self._add(Step((edit,), domain=self._workspace.state.domain))
 
     def undo(self, step_id: str) -> None:
         self._workspace.update(
@@ -62,7 +63,7 @@ class Edits:
 
     def _add(self, step: Step) -> Step:
         def add(state: State) -> State:
-            if state.steps and state.steps[-1].edits == step.edits:  # it was pressed twice
+            if state.steps and replace(state.steps[-1], id=step.id) == step:  # pressed twice
                 return state
             every = [edit for each in (*state.steps, step) for edit in each.edits]
             if len(every) > MAX_EDITS or sum(map(_characters, every)) > MAX_EDITED_CHARACTERS:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from absa_demo.aspects.named import NamedAspect
+from absa_demo.checkpoint.locate import model_title
 from absa_demo.checkpoint.storage import read_config
 from absa_demo.evaluation.evaluate import Evaluation
 from absa_demo.evaluation.matching import respell
@@ -87,7 +88,7 @@ class Training:
 
     def _beside(self, earlier: str, report: TrainingReport, split: Split) -> Trained:
         """Score the earlier model on the new one's held-out texts. A failure costs only that."""
-        evaluation, subject = None, "The model selected before"
+        evaluation, subject = None, f"The earlier model, “{model_title(earlier)}”,"
         try:
             analyzer = self._models.prepared(earlier)
             labelled = set(label_names(respell(analyzer.info, split.held_out)[0])[0])

@@ -7,6 +7,7 @@ from absa_demo.corpus.corrections import Correction
 from absa_demo.corpus.filters import ReviewFilter
 from absa_demo.inference.analyzer import Analyzer
 from absa_demo.schema import InputError
+from absa_demo.server.storage.state import Picked
 from tests.support.visitors import send, settle
 
 MAY = "review,date,branch\nThe waiter was rude.,2024-05-20,Quay\nBland soup.,2024-05-21,Mill\n"
@@ -79,6 +80,18 @@ def test_another_column_is_counted_by_without_reading_again(visitor, read):
     visitor.files.correct(group="")
     assert settle(visitor).findings.groups.table.empty
     assert read == []
+
+
+def test_an_edit_of_an_issue_holds_only_for_its_kind_of_review(visitor):
+    def pick(ready_list):
+        visitor.workspace.change(picked=Picked(visitor.state.picked.model, ready_list, "", ""))
+
+    pick("restaurants")
+    step = visitor.edits.edit_issue("rename", "Service", "Staff")
+    pick("apps")
+    assert ("Service" in issues(visitor), visitor.edits.visible_steps) == (True, [])
+    pick("restaurants")
+    assert ("Staff" in issues(visitor), visitor.edits.visible_steps) == (True, [step])
 
 
 def test_edits_are_undone_and_outlast_another_file(visitor, write):

@@ -60,6 +60,8 @@ class Step:
 
     edits: tuple[Correction | IssueEdit, ...]
     id: str = field(default_factory=lambda: token_hex(8))
+    # The ready list that fitted the file whose issue was edited. Empty if the step holds for any.
+    domain: str = ""
 
     def describe(self) -> str:
         more = len(self.edits) - 1
@@ -137,6 +139,14 @@ class State:
     trained: Scorecard | None = None
     scoring_files: LabelledFiles | None = None
     scored: Scorecard | None = None
+
+    @property
+    def domain(self) -> str:
+        return self.picked.ready_list if self.picked else ""
+
+    def applies(self, step: Step) -> bool:
+        """Say if a step holds for this file: a bank's issues mean nothing to a restaurant."""
+        return step.domain in ("", self.domain) or not self.domain
 
 
 _ADAPTER = TypeAdapter(State)
