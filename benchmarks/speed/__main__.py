@@ -9,7 +9,8 @@ from pathlib import Path
 
 from benchmarks.speed import gpu, page, report, small_models, transformers_on_cpu
 
-USUAL_PARTS, LONG_PARTS = ("bare", "predict", "report", "reviews"), ("tenfold", "rounding", "gpu")
+USUAL_PARTS = ("bare", "predict", "report", "reviews")
+LONG_PARTS = ("tenfold", "hundredfold", "rounding", "gpu")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
@@ -26,6 +27,7 @@ with tempfile.TemporaryDirectory() as folder:
         "report": report.against_others(data, scratch, options.release, options.bertopic),
         "reviews": page.measure(data, scratch),
         "tenfold": report.tenfold(data, scratch),
+        "hundredfold": report.hundredfold(data, scratch),
         "rounding": transformers_on_cpu.rounding(data),
         "gpu": gpu.measure(sentences),
     }

@@ -62,11 +62,17 @@ def against_others(
         yield row("`report` against BERTopic", "not measured", "give --bertopic")
 
 
-def tenfold(data: Path, scratch: Path) -> Iterator[str]:
-    """No one export is large enough, so both files are drawn from reviews of many kinds."""
+def _of_many_kinds(data: Path) -> pd.DataFrame:
+    """No one export is large enough for the long runs."""
     files = sorted((data / "rated").glob("*.jsonl.gz"))
-    pool = pd.concat(pd.read_json(path, lines=True)[["text", "rating"]] for path in files)
-    costs = []
+    return pd.concat(
+        pd.read_json(path, lines=True)[["text", "rating"]].assign(product=path.name.split(".")[0])
+        for path in files
+    )
+
+
+def tenfold(data: Path, scratch: Path) -> Iterator[str]:
+    pool, costs = _of_many_kinds(data)[["text", "rating"]], []
     for count in (_REVIEWS, 10 * _REVIEWS):
         pool.sample(count, random_state=0).to_csv(path := scratch / "mixed.csv", index=False)
         costs.append(_report(path, "products"))
@@ -77,3 +83,11 @@ def tenfold(data: Path, scratch: Path) -> Iterator[str]:
         f"{many.gigabytes / few.gigabytes:.2f} times the memory",
         f"{many} against {few}",
     )
+
+
+def hundredfold(data: Path, scratch: Path) -> Iterator[str]:
+    """The texts recur, but on other days, so each is read as a review of its own."""
+    reviews = _of_many_kinds(data).sample(100 * _REVIEWS, replace=True, random_state=0)
+    reviews["date"] = pd.date_range("2020-01-01", "2024-12-31", len(reviews)).date
+    reviews.to_csv(path := scratch / "long.csv", index=False)
+    yield row(f"`report` on {len(reviews):,} reviews", "finishes", str(_report(path, "products")))

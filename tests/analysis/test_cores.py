@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 import torch
@@ -17,7 +18,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux fork
 
 @pytest.fixture(autouse=True)
 def two_threads(monkeypatch):
+    threads = torch.get_num_threads()
     monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    yield
+    torch.set_num_threads(threads)
 
 
 def test_workers_answer_in_order_and_only_a_few_parts_are_read_ahead(tiny):
@@ -28,6 +32,17 @@ def test_workers_answer_in_order_and_only_a_few_parts_are_read_ahead(tiny):
     assert [number for number, _, _ in found] == list(range(30))
     assert os.getpid() not in {process for _, process, _ in found[1:]}
     assert max(ahead - number for number, _, ahead in found) <= 5
+
+
+def test_a_transformer_reads_on_threads_what_it_reads_alone(bundled):
+    model, texts = bundled("any-aspect"), [f"The lid cracked on day {n}." for n in range(9)]
+
+    def work(analyzer, text):
+        return [r.probability for r in analyzer.predict(text)[0].aspects], threading.get_ident()
+
+    found, threads = zip(*map_on_cores(model, work, texts), strict=True)
+    assert list(found) == [pytest.approx(work(model, text)[0], abs=1e-4) for text in texts]
+    assert len(set(threads)) == 3  # this one reads the first part
 
 
 def test_a_refusal_keeps_its_words_and_a_dead_worker_is_explained(tiny):
