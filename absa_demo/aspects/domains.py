@@ -193,7 +193,7 @@ def _describe(domain: str, own: frozenset[str], texts: Sequence[Sequence[str]]) 
     subject = _PRODUCTS.get(domain, ready.description) if ready else "something else"
     finding = (
         f"{looks} of {subject}, but this model was trained on reviews of "
-        f"{' and '.join(sorted(own))}, so do not trust its results."
+        f"{' and '.join(sorted(own))}, so do not trust its aspects."
     )
     if ready is None:
         return Misfit(finding, "Name your own aspects instead.", None)

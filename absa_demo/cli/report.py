@@ -92,9 +92,10 @@ def _print_changes(report: Report) -> None:
         (
             wording.subject(change),
             wording.estimate(change, change.before, change.before_low, change.before_high),
-            "to " + wording.estimate(change, change.after, change.after_low, change.after_high),
+            wording.estimate(change, change.after, change.after_low, change.after_high),
             wording.verdict(change, report.since),
         )
         for change in changes
     ]
-    print_table(rows, indent="  ")
+    if rows and comparison.start:
+        print_table([("", "Before", f"Since {wording.day(comparison.start)}", ""), *rows], "  ")

@@ -13,6 +13,7 @@ from absa_demo.cli.reviews import (
     filtered,
     open_file,
 )
+from absa_demo.corpus.corpus import Passage
 from absa_demo.issues.search import tidy_query
 from absa_demo.report import wording
 from absa_demo.report.cards import timeline
@@ -41,10 +42,15 @@ def run(arguments: Namespace) -> None:
         return
     print(printable(wording.search_result(found)))
     closest = found.passages(limit=arguments.top)
-    print_table([(f"review {each.row + 1:,}", each.quote) for each in closest], indent="  ")
+    near = [(each.row, each.text) for each in found.borderline]
+    _print_passages([each for each in closest if (each.row, each.text) not in near])
     if found.borderline:
         print("\nBorderline, whether counted or not:")
-        print_table([(f"review {each.row + 1:,}", each.quote) for each in found.borderline], "  ")
+        _print_passages(found.borderline)
     if found.reviews and (periods := timeline(found.findings, query)):
         print("\nOver time:")
         print_table([(p.label, f"{p.hits:,} of {p.reviews:,}") for p in periods], indent="  ")
+
+
+def _print_passages(passages: list[Passage]) -> None:
+    print_table([(f"review {each.row + 1:,}", each.quote) for each in passages], indent="  ")

@@ -134,7 +134,7 @@ def _news(findings: Findings, comparison: Comparison) -> str:
 
 def _harm(findings: Findings) -> str:
     kinds = ", ".join(f"{each.name.lower()} ({each.reviews:,})" for each in findings.harms)
-    return kinds and f"Some reviews claim harm: {kinds}."
+    return kinds and f"Possible harm, to check: {kinds}."
 
 
 def headline(findings: Findings, since: str = "") -> str:
@@ -148,7 +148,7 @@ def search_result(search: Search) -> str:
     findings = search.findings
     share = percent(search.reviews / max(findings.reviews, 1))
     reviews = f"{search.reviews:,} of {counted(findings.reviews, 'review')} ({share})"
-    return f"{reviews} {'mentions' if search.reviews == 1 else 'mention'} “{search.query}”."
+    return f"{reviews} {'says' if search.reviews == 1 else 'say'} something like “{search.query}”."
 
 
 def quoted(name: str) -> str:

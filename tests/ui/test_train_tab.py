@@ -143,7 +143,7 @@ def test_any_own_model_can_be_downloaded_renamed_and_removed(page, write, tmp_pa
     for name in ("my-model is ready", "my-model (2) is ready"):
         press(tab, "Train a model")
         expect(tab.locator("#train-outcome")).to_contain_text(name)
-    tab.get_by_label("Continue from my-model (2)").check()
+    tab.get_by_label("Continue from “my-model (2)”").check()
     expect(tab.get_by_label("Kind of model")).to_be_disabled()
 
     first, second = (tab.locator(".own-models > li").nth(place) for place in (0, 1))

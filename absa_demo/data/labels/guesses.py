@@ -46,7 +46,8 @@ def first_examples(file: LabelFile) -> list[RawText]:
 
 def describe(labels: Labels) -> list[str]:
     """Return lines for a terminal: each file's role, layout, columns, codes and first examples."""
-    lines = [line for file in labels.files[:_FILES] for line in _describe_file(file)]
+    are_several = len(labels.files) > 1  # one file has no role: it is trained on, or else scored
+    lines = [line for file in labels.files[:_FILES] for line in _describe_file(file, are_several)]
     lines += [f"{file.name}: {file.role}" for file in labels.files[_FILES:]]
     names = {side: name for name, side in SIDES.items()}
     sides = [
@@ -56,10 +57,10 @@ def describe(labels: Labels) -> list[str]:
     return [*lines, f"Sides: {_listed(sides)}"] if sides else lines
 
 
-def _describe_file(file: LabelFile) -> list[str]:
+def _describe_file(file: LabelFile, with_role: bool) -> list[str]:
     if file.role == IGNORE:
         return [f"{file.name}: ignored"]
-    lines = [f"{file.name}: {file.role}"]
+    lines = [f"{file.name}: {file.role}" if with_role else file.name]
     if file.layout:
         lines.append(f"  Layout: {file.layout} ({LAYOUTS[file.layout]})")
     if roles := [role for role in COLUMN_ROLES if having(file.columns, role)]:
