@@ -1,4 +1,4 @@
-"""The Reviews tab in Chromium: from a dropped file to its findings, and a filter."""
+"""The Reviews tab in Chromium: from a dropped file to its findings, a filter and a search."""
 
 import os
 import shutil
@@ -21,16 +21,16 @@ _REVIEWS = 10_000
 _STEP_MS, _RUN_MS = 180_000, 1_800_000  # the longest waits
 _IS_DONE = """document.querySelector("#summary .lead")
   && !document.querySelector("#reviews :is(.working, .sampled)")"""
-_TIME_A_FILTER = """(box) => new Promise((resolve, reject) => {
-  const parts = ["#reviews-filter", "#summary", "#findings"];
+_QUERIES = ("waiting for a table", "cold food", "rude manager", "too oily", "no parking")
+_TIME_A_CLICK = """(control, parts) => new Promise((resolve, reject) => {
   const shown = (part) => document.querySelector(part).textContent;
   const before = parts.map(shown), started = performance.now();
   const look = () => parts.every((part, at) => shown(part) !== before[at])
     ? setTimeout(() => resolve(performance.now() - started))  // once this frame is painted
     : requestAnimationFrame(look);
   requestAnimationFrame(look);
-  setTimeout(reject, 60000, new Error("The filter did not redraw the tab."));
-  box.click();
+  setTimeout(reject, 60000, new Error("The click did not redraw the tab."));
+  control.click();
 })"""
 
 
@@ -87,6 +87,14 @@ def measure(data: Path, scratch: Path) -> Iterator[str]:
         for stars in "12345" * 2:  # tick each, and then untick each
             page.wait_for_timeout(500)
             box = page.locator(f"#reviews-ratings label:has(span:text-is('{stars}')) input")
-            times.append(box.evaluate(_TIME_A_FILTER))
+            times.append(box.evaluate(_TIME_A_CLICK, ["#reviews-filter", "#summary", "#findings"]))
         spread = f"{len(times)} clicks, from {min(times):.0f} to {max(times):.0f} ms"
         yield row("A filter, until all of Reviews is drawn", f"{median(times):.0f} ms", spread)
+
+        times, button = [], page.locator("form.search button.link")
+        for query in _QUERIES:
+            page.get_by_label("Search by meaning").fill(query)
+            page.wait_for_timeout(500)
+            times.append(button.evaluate(_TIME_A_CLICK, ["#findings"]))
+        spread = f"{len(times)} queries, from {min(times):.0f} to {max(times):.0f} ms"
+        yield row("A search, until it is drawn", f"{median(times):.0f} ms", spread)
