@@ -86,8 +86,9 @@ def tenfold(data: Path, scratch: Path) -> Iterator[str]:
 
 
 def hundredfold(data: Path, scratch: Path) -> Iterator[str]:
-    """The texts recur, but on other days, so each is read as a review of its own."""
+    """The texts recur. Each gets a number, or its copies would meet in a chunk and be read once."""
     reviews = _of_many_kinds(data).sample(100 * _REVIEWS, replace=True, random_state=0)
+    reviews["text"] = [f"{text} #{number}" for number, text in enumerate(reviews["text"])]
     reviews["date"] = pd.date_range("2020-01-01", "2024-12-31", len(reviews)).date
     reviews.to_csv(path := scratch / "long.csv", index=False)
     yield row(f"`report` on {len(reviews):,} reviews", "finishes", str(_report(path, "products")))
