@@ -318,4 +318,4 @@ def test_the_command_answers_as_python_does(analysis, command, tmp_path):
     assert "too early to tell" in command("report", *options, "--since", "2024-03-03")[1]
     found = json.loads(command("search", "slow service", *options, "--json")[1])
     assert (found["query"], found["reviews"], found["rows"]) == ("slow service", 40, WAITS)
-    assert "40 of 189 reviews (21%) mention" in command("search", "slow service", *options)[1]
+    assert "40 of 189 reviews (21%) say" in command("search", "slow service", *options)[1]
