@@ -48,7 +48,7 @@ def fastest_runtime(
 class QuantizedRuntime(TorchRuntime):
     """Runs a transformer's layers in ONNX Runtime, and all else in torch."""
 
-    least_batch_tokens = 6000  # enough groups of texts to keep the cores busy
+    least_batch_tokens = 3000  # enough groups of texts to keep the cores busy
 
     @property
     def cost(self) -> float:

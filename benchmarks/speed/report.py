@@ -86,9 +86,8 @@ def tenfold(data: Path, scratch: Path) -> Iterator[str]:
 
 
 def hundredfold(data: Path, scratch: Path) -> Iterator[str]:
-    """The texts recur. Each gets a number, or its copies would meet in a chunk and be read once."""
+    """For memory alone: each text recurs on other days, and the model reads its copies once."""
     reviews = _of_many_kinds(data).sample(100 * _REVIEWS, replace=True, random_state=0)
-    reviews["text"] = [f"{text} #{number}" for number, text in enumerate(reviews["text"])]
     reviews["date"] = pd.date_range("2020-01-01", "2024-12-31", len(reviews)).date
     reviews.to_csv(path := scratch / "long.csv", index=False)
     yield row(f"`report` on {len(reviews):,} reviews", "finishes", str(_report(path, "products")))
