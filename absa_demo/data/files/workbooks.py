@@ -38,7 +38,8 @@ def read_sheets(source: Source, max_rows: int = MAX_ROWS) -> dict[str, list[Row]
             rows.append([_cell(value) for value in item])
             characters += sum(len(value) for value in item if isinstance(value, str))
             filled += any(rows[-1])
-            require_size(source.name, rows=filled, characters=characters, max_rows=max_rows)
+            require_size(source.name, rows=filled, max_rows=max_rows)
+            require_size(source.name, rows=len(rows), characters=characters)  # blank rows too
     return sheets
 
 
