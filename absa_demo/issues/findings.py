@@ -318,6 +318,7 @@ def _reviews_by(mentions: pd.DataFrame, *columns: str) -> dict[tuple[Any, Any], 
     first, second = (mentions[name].cat for name in columns)
     firsts, seconds = first.categories.tolist(), second.categories.tolist()
     pairs = first.codes.to_numpy(int) * len(seconds) + second.codes.to_numpy(int)
+    # With the row in the low 32 bits, a review counts once for each pair.
     counts = Counter((pd.unique(pairs << 32 | mentions["row"].to_numpy()) >> 32).tolist())
     return {(firsts[at // len(seconds)], seconds[at % len(seconds)]): n for at, n in counts.items()}
 
